@@ -1,0 +1,49 @@
+const layer = (...names) => `^src/(${names.join('|')})/`;
+
+const only = (name, ...allowed) => ({
+  name: `${name}-imports`,
+  severity: 'error',
+  from: { path: layer(name) },
+  to: { path: '^src/', pathNot: [layer(name, 'text'), ...allowed] },
+});
+
+// The parts of kube/ that describe objects and do no I/O.
+const KUBE_DATA = '^src/kube/(objects|kinds|labels|query|snapshot)\\.ts$';
+
+module.exports = {
+  forbidden: [
+    only('text'),
+    only('kube'),
+    only('olm', KUBE_DATA),
+    only('actions', layer('olm', 'kube')),
+    only('ui', layer('actions', 'olm', 'kube')),
+    only('hosts', layer('ui', 'olm', 'kube'), '^src/server/protocol\\.ts$'),
+    only('kubeconfig', layer('kube')),
+    only('server', layer('olm', 'kube', 'kubeconfig')),
+    only('sandbox', layer('olm', 'kube', 'kubeconfig')),
+    only('cli', layer('actions', 'olm', 'kube', 'kubeconfig', 'server', 'sandbox')),
+    {
+      name: 'only-the-sandbox-command-knows-the-sandbox',
+      severity: 'error',
+      from: { pathNot: [layer('sandbox'), '^src/cli/sandbox\\.ts$'] },
+      to: { path: layer('sandbox') },
+    },
+    {
+      name: 'react-stays-in-the-pages',
+      severity: 'error',
+      from: { path: '^src/', pathNot: layer('ui', 'hosts') },
+      to: { path: 'node_modules/(@types/)?(react|@patternfly|@tanstack)' },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.tsx?$' },
+    tsPreCompilationDeps: true,
+  },
+};

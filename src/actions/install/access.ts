@@ -1,0 +1,87 @@
+import type { KubeClient } from '../../kube/client';
+import { nameOf } from '../../kube/objects';
+import type { Snapshot } from '../../kube/snapshot';
+import { ignoring } from '../../kube/transport';
+import { Csvs, OperatorGroups, PackageManifests, Subscriptions } from '../../olm/kinds';
+import { catalogKey, idOf } from '../../olm/packages';
+import { t } from '../../text/translate';
+import type { Plan } from '../plan';
+import type { Blocker } from './blockers';
+import type { InstallRequest } from './request';
+
+const EXCLUDE_GLOBAL = 'olm.operatorframework.io/exclude-global-namespace-resolution';
+
+/** The blockers that only the API server can tell: what this user may do, and what OLM sees from there. */
+export async function accessBlockers(
+  client: KubeClient,
+  request: InstallRequest,
+  plan: Plan,
+  snapshot: Snapshot,
+): Promise<Blocker[]> {
+  const [hidden, forbidden] = await Promise.all([
+    hiddenCatalog(client, request, snapshot),
+    forbiddenAccess(client, request, plan),
+  ]);
+  return [...hidden, ...forbidden];
+}
+
+async function hiddenCatalog(
+  client: KubeClient,
+  { manifest, namespace }: InstallRequest,
+  snapshot: Snapshot,
+) {
+  const id = idOf(manifest);
+  if (id.catalogNamespace === namespace) return [];
+  const values = { catalog: catalogKey(id), catalogNamespace: id.catalogNamespace, namespace };
+  const blocker = (message: string): Blocker[] => [{ code: 'catalog-not-visible', message }];
+  const [group] = snapshot.list(OperatorGroups, namespace);
+  if (group?.metadata.annotations?.[EXCLUDE_GLOBAL] === 'true') {
+    return blocker(
+      t('OperatorGroup {{name}} keeps {{namespace}} from using catalog {{catalog}}.', {
+        ...values,
+        name: nameOf(group),
+      }),
+    );
+  }
+  // The package server lists a namespace's own catalogs and the global ones, as the resolver does.
+  const offered = await client
+    .list({ kind: PackageManifests, namespace, name: id.name })
+    .catch(ignoring(403));
+  if (!offered || offered.some((other) => catalogKey(idOf(other)) === catalogKey(id))) return [];
+  return blocker(
+    t('Catalog {{catalog}} is not visible from {{namespace}}. It serves only {{catalogNamespace}}.', values),
+  );
+}
+
+async function forbiddenAccess(
+  client: KubeClient,
+  { namespace }: InstallRequest,
+  plan: Plan,
+): Promise<Blocker[]> {
+  const needs = [
+    ...plan.steps.map(({ kind, object }) => ({ verb: 'create', kind, namespace: object.metadata.namespace })),
+    // Without these the other blockers cannot be seen.
+    ...[OperatorGroups, Subscriptions, Csvs].map((kind) => ({ verb: 'list', kind, namespace })),
+  ];
+  const allowed = await Promise.all(needs.map((need) => client.may(need)));
+  const lacking = needs.filter((_, index) => !allowed[index]);
+  const rights = (namespaced: boolean) => [
+    ...new Set(
+      lacking
+        .filter(({ kind }) => kind.namespaced === namespaced)
+        .map(({ verb, kind }) => `${verb} ${kind.plural}`),
+    ),
+  ];
+  const messages = [
+    ...rights(false).map((right) => t('You lack the permission to {{right}}.', { right })),
+    ...(rights(true).length > 0
+      ? [
+          t('You lack these permissions in {{namespace}}: {{rights}}.', {
+            namespace,
+            rights: rights(true).join(', '),
+          }),
+        ]
+      : []),
+  ];
+  return messages.map((message) => ({ code: 'forbidden', message }));
+}

@@ -1,0 +1,99 @@
+import { Namespaces } from '../../kube/kinds';
+import { namespaceOf } from '../../kube/objects';
+import type { Query } from '../../kube/query';
+import type { Snapshot } from '../../kube/snapshot';
+import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/installModes';
+import { OperatorGroups } from '../../olm/kinds';
+import { isGlobal, targetsOf } from '../../olm/operatorGroups';
+import { csvsQuery, subscriptionsQuery } from '../../olm/operators';
+import { channelOf, suggestedNamespace, versionsOf } from '../../olm/packages';
+import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } from '../../olm/types';
+import { t } from '../../text/translate';
+
+/** What the user said. The rest has defaults. */
+export interface InstallChoices {
+  channel?: string;
+  csv?: string;
+  mode?: InstallMode;
+  namespace?: string;
+  watched?: string[];
+  approval?: Approval;
+}
+
+export interface InstallRequest {
+  manifest: PackageManifest;
+  channel: Channel;
+  entry: ChannelEntry;
+  mode: InstallMode;
+  namespace: string;
+  /** As an OperatorGroup's status lists them. */
+  targets: string[];
+  approval: Approval;
+}
+
+// Where OpenShift and upstream OLM put operators that watch every namespace.
+const GLOBAL_NAMESPACES = ['openshift-operators', 'operators'];
+
+export const isHead = ({ channel, entry }: Pick<InstallRequest, 'channel' | 'entry'>): boolean =>
+  entry.name === channel.currentCSV;
+
+export function completeRequest(
+  manifest: PackageManifest,
+  choices: InstallChoices,
+  snapshot: Snapshot,
+): InstallRequest {
+  const channel = channelOf(manifest, choices.channel);
+  if (!channel) throw new Error(t('Package {{name}} has no channel.', { name: manifest.status.packageName }));
+  const versions = versionsOf(channel);
+  const entry = versions.find(({ name }) => name === choices.csv) ?? versions[0];
+  const suggested = suggestedNamespace(channel.currentCSVDesc);
+  const fitted = fitExistingGroup(channel, choices.namespace ?? suggested, snapshot);
+  const mode = choices.mode ?? fitted?.mode ?? supportedModes(channel.currentCSVDesc)[0] ?? 'AllNamespaces';
+  const namespace = choices.namespace ?? suggested ?? defaultNamespace(manifest, mode, snapshot);
+  return {
+    manifest,
+    channel,
+    entry,
+    mode,
+    namespace,
+    targets: targetsFor(mode, namespace, choices.watched ?? (fitted?.mode === mode ? fitted.targets : [])),
+    // Automatic would upgrade an older version at once.
+    approval: choices.approval ?? (isHead({ channel, entry }) ? 'Automatic' : 'Manual'),
+  };
+}
+
+/** A namespace's OperatorGroup leaves one mode possible there. */
+function fitExistingGroup(channel: Channel, namespace: string | undefined, snapshot: Snapshot) {
+  const [group] = namespace ? snapshot.list(OperatorGroups, namespace) : [];
+  if (!group || !namespace) return undefined;
+  const targets = targetsOf(group);
+  return missingMode(channel.currentCSVDesc, namespace, targets)
+    ? undefined
+    : { mode: modeOf(namespace, targets), targets };
+}
+
+function defaultNamespace({ status }: PackageManifest, mode: InstallMode, snapshot: Snapshot): string {
+  const withGlobalGroup = snapshot.list(OperatorGroups).filter(isGlobal).map(namespaceOf);
+  const shared =
+    mode === 'AllNamespaces' ? GLOBAL_NAMESPACES.find((name) => withGlobalGroup.includes(name)) : undefined;
+  const own = status.packageName
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 63)
+    .replace(/^-|-$/g, '');
+  return shared ?? own;
+}
+
+/** Undefined when it cannot be told. */
+export function namespaceExists(snapshot: Snapshot, name: string): boolean | undefined {
+  if (snapshot.get(Namespaces, name) ?? snapshot.list(OperatorGroups, name)[0]) return true;
+  return snapshot.sees(Namespaces) ? false : undefined;
+}
+
+/** What defaults, blockers and the plan are worked out from. */
+export const installQueries = (namespace?: string): Query[] => [
+  subscriptionsQuery(namespace),
+  csvsQuery(namespace),
+  { kind: OperatorGroups, namespace },
+  { kind: Namespaces, view: 'metadata' },
+];

@@ -1,0 +1,41 @@
+import { apiVersionPath } from '../kube/query';
+import { ApiError, messageOf } from '../kube/transport';
+import { connect, type Connection } from '../kubeconfig/connect';
+import type { KubeconfigChoice } from '../kubeconfig/load';
+import { Subscriptions } from '../olm/kinds';
+
+const TIMEOUT_SECONDS = 10;
+
+/** Connects, and turns each way that this fails into one sentence with the cause and the next step. */
+export async function connectToOlm(choice: KubeconfigChoice): Promise<Connection> {
+  const connection = await connect(choice);
+  try {
+    await connection.client.json(apiVersionPath(Subscriptions.apiVersion), {
+      signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
+    });
+    return connection;
+  } catch (cause) {
+    const { name, cluster } = connection.context;
+    const url = new URL(cluster.server);
+    throw new Error(explain(cause, `${url.origin}${url.pathname.replace(/\/$/, '')} (context "${name}")`), {
+      cause,
+    });
+  }
+}
+
+function explain(error: unknown, cluster: string): string {
+  if (error instanceof ApiError) {
+    if (error.code === 404) {
+      return `OLM is not installed on the cluster at ${cluster}; install it with "operator-sdk olm install", or pass another --context.`;
+    }
+    return [401, 403].includes(error.code)
+      ? `You are not authorised by the cluster at ${cluster}, which refused your credentials with ${error.code}; log in again, or pass another --context.`
+      : `The cluster at ${cluster} answered ${error.code} (${error.message}); check its health, or pass another --context.`;
+  }
+  const { code = '', name } = error as NodeJS.ErrnoException;
+  if (/CERT|SIGNATURE/.test(code)) {
+    return `The certificate of the cluster at ${cluster} is not trusted (${messageOf(error)}); check certificate-authority in your kubeconfig.`;
+  }
+  const reason = name === 'AbortError' ? `no answer in ${TIMEOUT_SECONDS} s` : messageOf(error) || code;
+  return `Cannot reach the cluster at ${cluster}: ${reason}; check that it is running and that your network or VPN is up, or pass another --context.`;
+}

@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+import { Command, InvalidArgumentError } from 'commander';
+import { description, version } from '../../package.json';
+import { messageOf } from '../kube/transport';
+import '../text/english';
+import { report } from './terminal';
+
+function port(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65535)
+    throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
+const withCluster = (command: Command) =>
+  command
+    .option('--kubeconfig <file>', 'the kubeconfig (default: $KUBECONFIG, else ~/.kube/config)')
+    .option('--context <name>', "the context (default: the kubeconfig's current one)");
+
+const withPages = (command: Command) =>
+  command
+    .option('--port <number>', 'the loopback port; 0 picks a free one (default: 8642 if it is free)', port)
+    .option('--no-open', 'do not open a browser');
+
+/** Each command's code loads only when it runs. Options may also stand before the command's name. */
+function run<Options>(load: () => Promise<(options: Options, ...args: string[]) => Promise<void>>) {
+  return async function (this: Command) {
+    const given = Object.entries(program.opts()).filter(
+      ([name]) => program.getOptionValueSource(name) === 'cli',
+    );
+    await (
+      await load()
+    )({ ...this.opts(), ...Object.fromEntries(given) } as Options, ...this.args);
+  };
+}
+
+const program = new Command('operator-hub')
+  .description(description)
+  .version(version)
+  .enablePositionalOptions();
+
+withPages(withCluster(program)).action(run(async () => (await import('./serve')).serve));
+
+withPages(program.command('sandbox'))
+  .description('serve a throwaway local cluster with a stand-in for OLM')
+  .option('--catalog <dir>', 'a file-based catalog in JSON or YAML (default: invented operators)')
+  .option('--no-olm', 'leave OLM out, so that real OLM can run against this cluster')
+  .action(run(async () => (await import('./sandbox')).sandbox));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  report(messageOf(error));
+  process.exitCode = 1;
+}
+// Kept-alive connections and watches would hold the process open.
+process.stdout.write('', () => process.exit());

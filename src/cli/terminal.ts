@@ -1,0 +1,15 @@
+/** Text from catalogs and clusters must not move the cursor, or pose as a line of ours. */
+const printable = (line: string) =>
+  line.replace(/\s*\n\s*/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+
+/** A result, on standard output. */
+export const print = (line: string): void => void process.stdout.write(`${printable(line)}\n`);
+
+/** Progress and problems, on standard error. */
+export const report = (line: string): void => void process.stderr.write(`${printable(line)}\n`);
+
+export function untilInterrupted(): AbortSignal {
+  const interrupted = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupted.abort());
+  return interrupted.signal;
+}

@@ -1,0 +1,19 @@
+import '@patternfly/react-core/dist/styles/base.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { BrowserRouter } from 'react-router';
+import '../../text/english';
+import { createQueryClient } from '../../ui/cluster/queryClient';
+import { App } from './App';
+import './shell.css';
+
+const root = document.getElementById('root');
+if (root) {
+  createRoot(root).render(
+    <QueryClientProvider client={createQueryClient()}>
+      <BrowserRouter>
+        <App />
+      </BrowserRouter>
+    </QueryClientProvider>,
+  );
+}

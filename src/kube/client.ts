@@ -1,0 +1,81 @@
+import { groupOf, type Kind } from './kinds';
+import type { KubeObject } from './objects';
+import { acceptHeader, queryPath, resourcePath, withKind, type Query } from './query';
+import { expectOk, ignoring, type KubeRequest, type Transport } from './transport';
+
+export interface Access {
+  verb: string;
+  kind: Kind;
+  namespace?: string;
+}
+
+/** Anything that names one object. */
+export interface Target {
+  metadata: { name: string; namespace?: string; uid?: string; resourceVersion?: string };
+}
+
+const REQUEST_TIMEOUT_MS = 60_000;
+
+const pathOf = (kind: Kind, { metadata }: Target) => resourcePath(kind, metadata.namespace, metadata.name);
+
+export class KubeClient {
+  constructor(readonly transport: Transport) {}
+
+  async json<T>(path: string, request: KubeRequest = {}): Promise<T> {
+    const signal = request.signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+    const response = await expectOk(this.transport(path, { ...request, signal }));
+    return (await response.json()) as T;
+  }
+
+  async list<T extends KubeObject>(query: Query<T>): Promise<T[]> {
+    return (await this.listWithVersion(query)).items;
+  }
+
+  async listWithVersion<T extends KubeObject>(query: Query<T>, params?: Record<string, string>) {
+    const list = await this.json<{ metadata: { resourceVersion?: string }; items: T[] | null }>(
+      queryPath(query, params),
+      { headers: { accept: acceptHeader(query, 'list') } },
+    );
+    const items = (list.items ?? []).map((item) => withKind(query.kind, item));
+    return { items, resourceVersion: list.metadata.resourceVersion ?? '' };
+  }
+
+  find<T extends KubeObject>(kind: Kind<T>, name: string, namespace?: string): Promise<T | undefined> {
+    return this.json<T>(resourcePath(kind, namespace, name)).catch(ignoring(404));
+  }
+
+  create<T extends KubeObject>(kind: Kind<T>, object: T): Promise<T> {
+    return this.write('POST', resourcePath(kind, object.metadata.namespace), object);
+  }
+
+  replace<T extends KubeObject>(kind: Kind<T>, object: T, subresource?: 'status'): Promise<T> {
+    return this.write('PUT', pathOf(kind, object) + (subresource ? `/${subresource}` : ''), object);
+  }
+
+  patch<T extends KubeObject>(kind: Kind<T>, target: Target, mergePatch: object): Promise<T> {
+    return this.write('PATCH', pathOf(kind, target), mergePatch, 'application/merge-patch+json');
+  }
+
+  /** Deletes the object with this UID, never a later one of the same name. Already gone counts as done. */
+  async delete(kind: Kind, target: Target): Promise<void> {
+    const options = { propagationPolicy: 'Background', preconditions: { uid: target.metadata.uid } };
+    await this.write('DELETE', pathOf(kind, target), options).catch(ignoring(404));
+  }
+
+  async may({ verb, kind, namespace }: Access): Promise<boolean> {
+    const review = await this.write<{ status: { allowed: boolean } }>(
+      'POST',
+      '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
+      { spec: { resourceAttributes: { verb, group: groupOf(kind), resource: kind.plural, namespace } } },
+    );
+    return review.status.allowed;
+  }
+
+  private write<T>(method: string, path: string, body: object, contentType = 'application/json'): Promise<T> {
+    return this.json<T>(path, {
+      method,
+      headers: { 'content-type': contentType },
+      body: JSON.stringify(body),
+    });
+  }
+}

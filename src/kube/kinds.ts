@@ -1,0 +1,39 @@
+import type { ConfigMap, Crd, Deployment, Job, KubeObject, Pod } from './objects';
+
+export interface Kind<T extends KubeObject = KubeObject> {
+  apiVersion: string;
+  kind: string;
+  plural: string;
+  namespaced: boolean;
+  /** Never set: it carries the objects' type. */
+  objectType?: T;
+}
+
+export function namespacedKind<T extends KubeObject>(apiVersion: string, kind: string): Kind<T> {
+  return { apiVersion, kind, plural: `${kind.toLowerCase()}s`, namespaced: true };
+}
+
+export function clusterKind<T extends KubeObject>(apiVersion: string, kind: string): Kind<T> {
+  return { ...namespacedKind<T>(apiVersion, kind), namespaced: false };
+}
+
+export const groupOf = ({ apiVersion }: { apiVersion: string }): string =>
+  apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+
+export const Namespaces = clusterKind('v1', 'Namespace');
+export const Projects = clusterKind('project.openshift.io/v1', 'Project');
+export const Pods = namespacedKind<Pod>('v1', 'Pod');
+export const ConfigMaps = namespacedKind<ConfigMap>('v1', 'ConfigMap');
+export const ServiceAccounts = namespacedKind('v1', 'ServiceAccount');
+export const Deployments = namespacedKind<Deployment>('apps/v1', 'Deployment');
+export const Jobs = namespacedKind<Job>('batch/v1', 'Job');
+export const Crds = clusterKind<Crd>('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
+
+/** The start of a new object of this kind. */
+export function headerOf(kind: Kind, name: string, namespace?: string): KubeObject {
+  return {
+    apiVersion: kind.apiVersion,
+    kind: kind.kind,
+    metadata: namespace ? { name, namespace } : { name },
+  };
+}

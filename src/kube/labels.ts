@@ -1,0 +1,35 @@
+import type { LabelSelector, Labels } from './objects';
+
+export function matchesSelector(selector: LabelSelector, labels: Labels = {}): boolean {
+  const equal = Object.entries(selector.matchLabels ?? {}).every(([key, value]) => labels[key] === value);
+  return (
+    equal &&
+    (selector.matchExpressions ?? []).every(({ key, operator, values = [] }) => {
+      const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+      const listed = value !== undefined && values.includes(value);
+      if (operator === 'In') return listed;
+      if (operator === 'NotIn') return !listed;
+      return (operator === 'Exists') === (value !== undefined);
+    })
+  );
+}
+
+/**
+ * Few label selectors that together find everything these selectors match, and possibly more.
+ * It lets hundreds of Deployments share a handful of pod watches.
+ */
+export function coveringSelectors(selectors: LabelSelector[]): string[] {
+  const valuesByKey = new Map<string, Set<string>>();
+  for (const selector of selectors) {
+    const terms = [
+      ...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => ({ key, values: [value] })),
+      ...(selector.matchExpressions ?? []).filter(({ operator }) => operator === 'In'),
+    ];
+    const term = terms.find(({ key }) => valuesByKey.has(key)) ?? terms[0];
+    if (!term) return [''];
+    const values = valuesByKey.get(term.key) ?? new Set();
+    term.values?.forEach((value) => values.add(value));
+    valuesByKey.set(term.key, values);
+  }
+  return [...valuesByKey].map(([key, values]) => `${key} in (${[...values].sort().join(',')})`).sort();
+}

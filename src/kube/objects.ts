@@ -1,0 +1,169 @@
+export type Labels = Record<string, string>;
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid: string;
+  controller?: boolean;
+  blockOwnerDeletion?: boolean;
+}
+
+export interface ObjectMeta {
+  name: string;
+  generateName?: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  labels?: Labels;
+  annotations?: Labels;
+  ownerReferences?: OwnerReference[];
+  finalizers?: string[];
+  managedFields?: { manager?: string }[];
+}
+
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: ObjectMeta;
+}
+
+/** An object as written, with whatever fields its kind has. */
+export type Manifest = KubeObject & Record<string, unknown>;
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason?: string;
+  message?: string;
+  lastTransitionTime?: string;
+}
+
+export interface LabelSelector {
+  matchLabels?: Labels;
+  matchExpressions?: { key: string; operator: string; values?: string[] }[];
+}
+
+export interface PolicyRule {
+  verbs: string[];
+  apiGroups?: string[];
+  resources?: string[];
+  resourceNames?: string[];
+  nonResourceURLs?: string[];
+}
+
+export interface Container {
+  name: string;
+  image?: string;
+  command?: string[];
+  env?: { name: string; value?: string }[];
+  resources?: object;
+}
+
+export interface PodSpec {
+  containers: Container[];
+  initContainers?: Container[];
+  serviceAccountName?: string;
+  restartPolicy?: string;
+  nodeSelector?: Labels;
+  tolerations?: object[];
+}
+
+interface Termination {
+  exitCode: number;
+  reason?: string;
+  message?: string;
+  finishedAt?: string;
+}
+
+export interface ContainerStatus {
+  name: string;
+  ready: boolean;
+  restartCount: number;
+  image: string;
+  imageID?: string;
+  state?: {
+    waiting?: { reason?: string; message?: string };
+    running?: { startedAt?: string };
+    terminated?: Termination;
+  };
+  lastState?: { terminated?: Termination };
+}
+
+export interface Pod extends KubeObject {
+  spec: PodSpec;
+  status?: {
+    phase?: string;
+    conditions?: Condition[];
+    containerStatuses?: ContainerStatus[];
+    initContainerStatuses?: ContainerStatus[];
+  };
+}
+
+export interface DeploymentSpec {
+  replicas?: number;
+  selector?: LabelSelector;
+  template?: { metadata?: Partial<ObjectMeta>; spec?: PodSpec };
+}
+
+export interface Deployment extends KubeObject {
+  spec: DeploymentSpec;
+  status?: {
+    observedGeneration?: number;
+    replicas?: number;
+    updatedReplicas?: number;
+    availableReplicas?: number;
+    conditions?: Condition[];
+  };
+}
+
+export interface Job extends KubeObject {
+  spec: object;
+  status?: { conditions?: Condition[] };
+}
+
+export interface ConfigMap extends KubeObject {
+  data?: Labels;
+  binaryData?: Labels;
+}
+
+export interface CrdVersion {
+  name: string;
+  served: boolean;
+  storage: boolean;
+  schema?: { openAPIV3Schema?: object };
+}
+
+/** `spec` and `status` are absent when only metadata was read. */
+export interface Crd extends KubeObject {
+  spec?: {
+    group: string;
+    scope: 'Namespaced' | 'Cluster';
+    names: { kind: string; plural: string };
+    versions: CrdVersion[];
+  };
+  status?: { conditions?: Condition[]; storedVersions?: string[] };
+}
+
+export function conditionOf(
+  object: { status?: { conditions?: Condition[] | null } },
+  type: string,
+): Condition | undefined {
+  return object.status?.conditions?.find((condition) => condition.type === type);
+}
+
+export function trueCondition(...args: Parameters<typeof conditionOf>): Condition | undefined {
+  const condition = conditionOf(...args);
+  return condition?.status === 'True' ? condition : undefined;
+}
+
+export const nameOf = (object: KubeObject): string => object.metadata.name;
+
+export const namespaceOf = (object: KubeObject): string => object.metadata.namespace ?? '';
+
+export const keyOf = (object: KubeObject): string => `${namespaceOf(object)}/${nameOf(object)}`;
+
+export const isNamespaceName = (name: string): boolean => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name);

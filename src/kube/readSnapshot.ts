@@ -1,0 +1,19 @@
+import type { KubeClient } from './client';
+import type { Query } from './query';
+import { Snapshot, type ClusterFacts, type Reading } from './snapshot';
+import { ignoring } from './transport';
+
+/** Reads once. A query that is refused, or whose API is absent, leaves its kind unseen. */
+export async function readSnapshot(
+  client: KubeClient,
+  queries: Query[],
+  facts?: ClusterFacts,
+): Promise<Snapshot> {
+  const readings = await Promise.all(
+    queries.map(async (query): Promise<Reading[]> => {
+      const objects = await client.list(query).catch(ignoring(403, 404));
+      return objects ? [{ ...query, objects }] : [];
+    }),
+  );
+  return new Snapshot(readings.flat(), facts);
+}

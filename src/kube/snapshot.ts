@@ -1,0 +1,66 @@
+import type { Kind } from './kinds';
+import { nameOf, namespaceOf, type KubeObject } from './objects';
+
+/** The objects of one kind that could be read in one namespace, or everywhere if there is none. */
+export interface Reading {
+  kind: Pick<Kind, 'apiVersion' | 'kind'>;
+  namespace?: string;
+  /** Set when only one object was asked for, which says nothing of the others. */
+  name?: string;
+  objects: Iterable<KubeObject>;
+}
+
+export interface ClusterFacts {
+  now?: number;
+  /** From discovery, as `plural.group/version`. */
+  servedApis?: ReadonlySet<string>;
+}
+
+const EVERYWHERE = '';
+
+interface KindIndex {
+  readIn: Set<string>;
+  byNamespace: Map<string, Map<string, KubeObject>>;
+}
+
+const kindKey = ({ apiVersion, kind }: Reading['kind']) => `${apiVersion}/${kind}`;
+
+/** The cluster at one moment. Ask `sees` before taking an absent object for a missing one. */
+export class Snapshot {
+  readonly now: number;
+  readonly servedApis?: ReadonlySet<string>;
+  private readonly kinds = new Map<string, KindIndex>();
+
+  constructor(readings: Reading[], facts: ClusterFacts = {}) {
+    this.now = facts.now ?? Date.now();
+    this.servedApis = facts.servedApis;
+    for (const reading of readings) this.add(reading);
+  }
+
+  sees(kind: Kind, namespace = EVERYWHERE): boolean {
+    const readIn = this.kinds.get(kindKey(kind))?.readIn;
+    return readIn !== undefined && (readIn.has(EVERYWHERE) || readIn.has(namespace));
+  }
+
+  get<T extends KubeObject>(kind: Kind<T>, name: string | undefined, namespace = EVERYWHERE): T | undefined {
+    const objects = this.kinds.get(kindKey(kind))?.byNamespace.get(namespace);
+    return name === undefined ? undefined : (objects?.get(name) as T | undefined);
+  }
+
+  list<T extends KubeObject>(kind: Kind<T>, namespace?: string): T[] {
+    const byNamespace = this.kinds.get(kindKey(kind))?.byNamespace;
+    if (!byNamespace) return [];
+    const scopes = namespace === undefined ? [...byNamespace.values()] : [byNamespace.get(namespace)];
+    return scopes.flatMap((objects) => [...(objects?.values() ?? [])]) as T[];
+  }
+
+  private add({ kind, namespace = EVERYWHERE, name, objects }: Reading): void {
+    const index: KindIndex = this.kinds.get(kindKey(kind)) ?? { readIn: new Set(), byNamespace: new Map() };
+    this.kinds.set(kindKey(kind), index);
+    if (!name) index.readIn.add(namespace);
+    for (const object of objects) {
+      const byName = index.byNamespace.get(namespaceOf(object)) ?? new Map<string, KubeObject>();
+      index.byNamespace.set(namespaceOf(object), byName.set(nameOf(object), object));
+    }
+  }
+}

@@ -1,0 +1,133 @@
+import type { KubeClient } from './client';
+import type { KubeObject } from './objects';
+import { acceptHeader, queryPath, withKind, type Query } from './query';
+import { ApiError, expectOk, hasCode, messageOf } from './transport';
+
+export type WatchEvent<T extends KubeObject = KubeObject> =
+  | { type: 'listed'; objects: T[] }
+  | { type: 'changed' | 'deleted'; object: T }
+  /** `code` is the HTTP status, or 0 when there was no answer. A `listed` event follows on recovery. */
+  | { type: 'failed'; code: number; message: string };
+
+/** Reports a query's objects and then their changes, until the returned function is called. */
+export type Watch = (query: Query, emit: (event: WatchEvent) => void) => () => void;
+
+type ApiEvent =
+  | { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject }
+  | { type: 'ERROR'; object: { code: number; message: string } };
+
+// The API server ends each watch after this long, so a longer one is a dead link.
+const WATCH_SECONDS = 45;
+const STALL_GRACE_SECONDS = 10;
+const REFUSED_RETRY_MS = 15_000;
+const MIN_RECONNECT_MS = 500;
+
+export function watchOver(client: KubeClient): Watch {
+  return (query, emit) => {
+    const stop = new AbortController();
+    const emitUntilStopped = (event: WatchEvent) => {
+      if (!stop.signal.aborted) emit(event);
+    };
+    void listAndWatch(client, query, emitUntilStopped, stop.signal);
+    return () => stop.abort();
+  };
+}
+
+async function listAndWatch(
+  client: KubeClient,
+  query: Query,
+  emit: (event: WatchEvent) => void,
+  stop: AbortSignal,
+) {
+  const stopped = () => stop.aborted;
+  let failures = 0;
+  while (!stopped()) {
+    let listed = false;
+    try {
+      // Version 0 reads the API server's cache instead of etcd; the watch then catches up.
+      const list = await client.listWithVersion(query, { resourceVersion: '0' });
+      listed = true;
+      emit({ type: 'listed', objects: list.items });
+      let version = list.resourceVersion;
+      while (!stopped()) {
+        const pacing = pause(MIN_RECONNECT_MS, stop);
+        version = await followChanges(client, query, version, emit, stop);
+        failures = 0;
+        await pacing;
+      }
+    } catch (error) {
+      // An expired version needs a new list. So does a user who may list but not watch: they poll.
+      const listIsGood = listed && hasCode(error, 403, 405, 410);
+      const code = error instanceof ApiError ? error.code : 0;
+      if (!listIsGood) emit({ type: 'failed', code, message: messageOf(error) });
+      await pause(retryDelay(error, failures++), stop);
+    }
+  }
+}
+
+function retryDelay(error: unknown, failures: number): number {
+  if (error instanceof ApiError && error.retryAfterSeconds) return error.retryAfterSeconds * 1000;
+  return hasCode(error, 403, 404, 405) ? REFUSED_RETRY_MS : Math.min(250 * 2 ** failures, 8000);
+}
+
+async function followChanges(
+  client: KubeClient,
+  query: Query,
+  version: string,
+  emit: (event: WatchEvent) => void,
+  stop: AbortSignal,
+): Promise<string> {
+  const request = new AbortController();
+  const abort = () => request.abort();
+  const stalled = setTimeout(abort, (WATCH_SECONDS + STALL_GRACE_SECONDS) * 1000);
+  stop.addEventListener('abort', abort);
+  try {
+    const path = queryPath(query, {
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      resourceVersion: version,
+      timeoutSeconds: String(WATCH_SECONDS),
+    });
+    const headers = { accept: acceptHeader(query, 'object') };
+    const response = await expectOk(client.transport(path, { headers, signal: request.signal }));
+    for await (const line of linesOf(response)) {
+      const event = JSON.parse(line) as ApiEvent;
+      if (event.type === 'ERROR') throw new ApiError(event.object.code, event.object.message);
+      version = event.object.metadata.resourceVersion ?? version;
+      if (event.type === 'BOOKMARK') continue;
+      emit({
+        type: event.type === 'DELETED' ? 'deleted' : 'changed',
+        object: withKind(query.kind, event.object),
+      });
+    }
+    return version;
+  } finally {
+    clearTimeout(stalled);
+    stop.removeEventListener('abort', abort);
+    abort();
+  }
+}
+
+async function* linesOf({ body }: Response): AsyncGenerator<string> {
+  if (!body) return;
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = '';
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const [first = '', ...rest] = chunk.value.split('\n');
+    const lines = [unfinished + first, ...rest];
+    unfinished = lines.pop() ?? '';
+    yield* lines.filter(Boolean);
+  }
+}
+
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', finish);
+      resolve();
+    };
+    const timer = setTimeout(finish, signal?.aborted ? 0 : ms);
+    signal?.addEventListener('abort', finish);
+  });
+}

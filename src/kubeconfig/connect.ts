@@ -1,0 +1,48 @@
+import type { KubeClient } from '../kube/client';
+import { messageOf } from '../kube/transport';
+import { credentialsOf } from './credentials';
+import { loadContext, type KubeconfigChoice, type KubeContext } from './load';
+import { clientOver, send, type Upstream } from './upstream';
+
+export interface Connection {
+  context: KubeContext;
+  upstream: Upstream;
+  client: KubeClient;
+}
+
+// Credentials that were refused when this fresh are wrong, not expired.
+const MIN_RENEWAL_MS = 2000;
+
+/** Credentials are kept until the API server refuses them, and are then loaded again. */
+export async function connect(choice: KubeconfigChoice): Promise<Connection> {
+  const context = loadContext(choice);
+  const { server } = context.cluster;
+  let credentials = credentialsOf(context);
+  let loadedAt = Date.now();
+  await credentials.catch((cause: unknown) => {
+    throw new Error(
+      `Context "${context.name}" has no usable credentials: ${messageOf(cause)}; mend that, or log in again.`,
+      { cause },
+    );
+  });
+
+  async function reload() {
+    // The file may by now give this context's name to another cluster, whose credentials must not come here.
+    const latest = loadContext({ ...choice, context: context.name });
+    return credentialsOf(latest.cluster.server === server ? latest : context);
+  }
+
+  const upstream: Upstream = async (path, request) => {
+    const used = credentials;
+    const reply = await send(server, await used, path, request);
+    if (reply.statusCode !== 401) return reply;
+    if (used === credentials) {
+      if (Date.now() - loadedAt < MIN_RENEWAL_MS) return reply;
+      loadedAt = Date.now();
+      credentials = reload().catch(() => used);
+    }
+    reply.resume();
+    return send(server, await credentials, path, request);
+  };
+  return { context, upstream, client: clientOver(upstream) };
+}

@@ -1,0 +1,100 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join, resolve, sep } from 'node:path';
+import { decodeBuffer } from 'encoding-sniffer';
+import { parseAllDocuments } from 'yaml';
+import { ZodError } from 'zod';
+import { messageOf } from '../kube/transport';
+import { kubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './schema';
+
+export interface KubeconfigChoice {
+  kubeconfig?: string;
+  context?: string;
+}
+
+export interface KubeContext {
+  name: string;
+  namespace?: string;
+  cluster: ClusterEntry & { server: string };
+  user: UserEntry;
+}
+
+/**
+ * Follows kubectl, where client-node's loader does not: missing files in KUBECONFIG are passed over,
+ * and the first file to define a name or the current context wins.
+ */
+export function loadContext(choice: KubeconfigChoice, env: NodeJS.ProcessEnv = process.env): KubeContext {
+  const paths = findFiles(choice, env);
+  const files = paths.map(readKubeconfig);
+  const where = paths.join(delimiter);
+  const contexts = files.flatMap((file) => file.contexts ?? []);
+  const name = choice.context ?? files.map((file) => file['current-context']).find(Boolean);
+  const context = contexts.find((entry) => entry.name === name)?.context;
+  if (!name || !context) {
+    const problem = name ? `has no context "${name}"` : 'sets no current context';
+    const names = [...new Set(contexts.map((entry) => entry.name))];
+    const next =
+      names.length > 0 ? `pass --context with one of ${names.join(', ')}` : 'log in to a cluster first';
+    throw new Error(`The kubeconfig ${where} ${problem}; ${next}.`);
+  }
+  const cluster = files
+    .flatMap((file) => file.clusters ?? [])
+    .find((entry) => entry.name === context.cluster)?.cluster;
+  const server =
+    cluster?.server && (cluster.server.includes('://') ? cluster.server : `https://${cluster.server}`);
+  if (!server || !URL.canParse(server)) {
+    throw new Error(
+      `Context "${name}" in ${where} names no cluster with a valid server address; mend it, or pass another --context.`,
+    );
+  }
+  const user =
+    files.flatMap((file) => file.users ?? []).find((entry) => entry.name === context.user)?.user ?? {};
+  return { name, namespace: context.namespace ?? undefined, cluster: { ...cluster, server }, user };
+}
+
+function findFiles({ kubeconfig }: KubeconfigChoice, env: NodeJS.ProcessEnv): string[] {
+  const listed = env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
+  const candidates = kubeconfig
+    ? [kubeconfig]
+    : listed.length > 0
+      ? listed
+      : [join(homedir(), '.kube', 'config')];
+  const found = candidates.filter((path) => existsSync(path));
+  if (found.length > 0) return found;
+  throw new Error(
+    `There is no kubeconfig at ${candidates.join(' or ')}; pass --kubeconfig, set KUBECONFIG, or try "operator-hub sandbox", which needs no cluster.`,
+  );
+}
+
+function readKubeconfig(path: string): KubeconfigFile {
+  try {
+    const text = decodeBuffer(readFileSync(path), { transportLayerEncodingLabel: 'utf-8' });
+    const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false });
+    // A parser's own message quotes the line, which may hold a token.
+    const [error] = documents.flatMap(({ errors }) => errors);
+    if (error) throw new Error(`line ${error.linePos?.[0].line ?? 1} is not valid YAML`);
+    const content = documents.map((document): unknown => document.toJS()).find(Boolean);
+    return withAbsolutePaths(kubeconfigFile.parse(content ?? {}), dirname(path));
+  } catch (cause) {
+    const issue = cause instanceof ZodError ? cause.issues[0] : undefined;
+    const reason = issue ? `${issue.path.join('.') || 'top level'}: ${issue.message}` : messageOf(cause);
+    throw new Error(
+      `The kubeconfig ${path} cannot be read (${reason}); mend it, or pass another --kubeconfig.`,
+      { cause },
+    );
+  }
+}
+
+function withAbsolutePaths(file: KubeconfigFile, folder: string): KubeconfigFile {
+  for (const { cluster } of file.clusters ?? []) {
+    if (cluster?.['certificate-authority'])
+      cluster['certificate-authority'] = resolve(folder, cluster['certificate-authority']);
+  }
+  for (const { user } of file.users ?? []) {
+    for (const field of ['client-certificate', 'client-key', 'tokenFile'] as const) {
+      if (user?.[field]) user[field] = resolve(folder, user[field]);
+    }
+    if (user?.exec?.command.includes(sep)) user.exec.command = resolve(folder, user.exec.command);
+  }
+  return file;
+}

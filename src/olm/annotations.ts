@@ -1,0 +1,10 @@
+import { jsonOrUndefined } from '../text/json';
+
+/** Annotations are typed by hand: reads `["a", "b"]`, and also `[a]` and `a, b`. */
+export function looseList(text = ''): string[] {
+  const parsed = jsonOrUndefined(text);
+  const items = Array.isArray(parsed) ? parsed : text.replace(/[[\]"'“”‘’]/g, '').split(',');
+  return items.flatMap((item: unknown) => (typeof item === 'string' && item.trim() ? [item.trim()] : []));
+}
+
+export const isLooselyTrue = (text: string): boolean => /^\W*true\W*$/i.test(text);

@@ -1,0 +1,89 @@
+import { Crds, Deployments, Pods } from '../kube/kinds';
+import type { Crd, Deployment, KubeObject, Pod } from '../kube/objects';
+import { deploymentsOf, PROPERTIES } from './csv';
+import { Csvs, InstallPlans } from './kinds';
+import { stepsOf } from './plans';
+import type { ApiDescriptions, Csv, InstallPlan } from './types';
+
+const MAX_STEP_MANIFEST = 4096;
+
+/** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
+export function brief(object: KubeObject): KubeObject {
+  switch (object.kind) {
+    case Csvs.kind:
+      return briefCsv(object as Csv);
+    case InstallPlans.kind:
+      return briefPlan(object as InstallPlan);
+    case Deployments.kind:
+      return briefDeployment(object as Deployment);
+    case Pods.kind:
+      return briefPod(object as Pod);
+    case Crds.kind:
+      return briefCrd(object as Crd);
+    default:
+      return object;
+  }
+}
+
+function briefMetadata({ metadata }: KubeObject) {
+  const kept = Object.entries(metadata.annotations ?? {}).filter(
+    ([key]) => key === PROPERTIES || (key.startsWith('olm.') && key !== 'olm.properties'),
+  );
+  return { ...metadata, managedFields: undefined, annotations: Object.fromEntries(kept) };
+}
+
+function briefApis({ owned = [], required = [] }: ApiDescriptions = {}): ApiDescriptions {
+  const names = (apis: typeof owned) =>
+    apis.map(({ name, group, version, kind, displayName }) => ({ name, group, version, kind, displayName }));
+  return { owned: names(owned), required: names(required) };
+}
+
+function briefCsv(csv: Csv): Csv {
+  const { displayName, version, provider, replaces, installModes, minKubeVersion } = csv.spec;
+  const deployments = deploymentsOf(csv).map(({ name }) => ({ name, spec: {} }));
+  const requirementStatus = csv.status?.requirementStatus?.map((requirement) => ({
+    ...requirement,
+    dependents: requirement.dependents?.filter(({ status }) => status !== 'Satisfied'),
+  }));
+  return {
+    ...csv,
+    metadata: briefMetadata(csv),
+    spec: {
+      displayName,
+      version,
+      provider,
+      replaces,
+      installModes,
+      minKubeVersion,
+      customresourcedefinitions: briefApis(csv.spec.customresourcedefinitions),
+      apiservicedefinitions: briefApis(csv.spec.apiservicedefinitions),
+      install: { spec: { deployments } },
+    },
+    status: csv.status && { ...csv.status, requirementStatus },
+  };
+}
+
+function briefPlan(plan: InstallPlan): InstallPlan {
+  const steps = stepsOf(plan).map((step) =>
+    (step.resource.manifest?.length ?? 0) > MAX_STEP_MANIFEST || plan.status?.phase === 'Complete'
+      ? { ...step, resource: { ...step.resource, manifest: undefined } }
+      : step,
+  );
+  const { phase, message, conditions } = plan.status ?? {};
+  return { ...plan, metadata: briefMetadata(plan), status: { phase, message, conditions, plan: steps } };
+}
+
+function briefDeployment(deployment: Deployment): Deployment {
+  const { replicas, selector } = deployment.spec;
+  return { ...deployment, metadata: briefMetadata(deployment), spec: { replicas, selector } };
+}
+
+function briefPod(pod: Pod): Pod {
+  const containers = pod.spec.containers.map(({ name, image }) => ({ name, image }));
+  return { ...pod, metadata: briefMetadata(pod), spec: { containers } };
+}
+
+function briefCrd(crd: Crd): Crd {
+  const versions = crd.spec?.versions.map(({ name, served, storage }) => ({ name, served, storage })) ?? [];
+  return { ...crd, metadata: briefMetadata(crd), spec: crd.spec && { ...crd.spec, versions } };
+}

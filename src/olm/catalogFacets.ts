@@ -1,0 +1,66 @@
+import type { PackageSummary } from './catalogSummary';
+import { catalogKey } from './packages';
+
+export const FACETS = [
+  'installed',
+  'category',
+  'source',
+  'provider',
+  'capability',
+  'mode',
+  'feature',
+] as const;
+export type Facet = (typeof FACETS)[number];
+export type Selection = Record<Facet, string[]>;
+export type FacetCounts = Record<Facet, Map<string, number>>;
+
+export const perFacet = <T>(make: (facet: Facet) => T) =>
+  Object.fromEntries(FACETS.map((facet) => [facet, make(facet)])) as Record<Facet, T>;
+
+function valuesOf(
+  summary: PackageSummary,
+  facet: Facet,
+  isInstalled: (summary: PackageSummary) => boolean,
+): string[] {
+  switch (facet) {
+    case 'installed':
+      return [isInstalled(summary) ? 'yes' : 'no'];
+    case 'category':
+      return summary.categories;
+    case 'source':
+      return [catalogKey(summary)];
+    case 'mode':
+      return summary.modes;
+    case 'feature':
+      return summary.features;
+    default:
+      return summary[facet] ? [summary[facet]] : [];
+  }
+}
+
+/**
+ * Values of one facet widen the result, and facets narrow each other. So each value is counted among the
+ * packages that pass every other facet.
+ */
+export function applyFacets(
+  packages: PackageSummary[],
+  selection: Selection,
+  isInstalled: (summary: PackageSummary) => boolean,
+): { matches: PackageSummary[]; counts: FacetCounts } {
+  const counts = perFacet((facet) => new Map(selection[facet].map((value) => [value, 0])));
+  const active = FACETS.filter((facet) => selection[facet].length > 0);
+  const matches: PackageSummary[] = [];
+  for (const summary of packages) {
+    const failed = active.filter(
+      (facet) => !valuesOf(summary, facet, isInstalled).some((value) => selection[facet].includes(value)),
+    );
+    if (failed.length > 1) continue;
+    if (failed.length === 0) matches.push(summary);
+    for (const facet of failed.length === 0 ? FACETS : failed) {
+      for (const value of valuesOf(summary, facet, isInstalled)) {
+        counts[facet].set(value, (counts[facet].get(value) ?? 0) + 1);
+      }
+    }
+  }
+  return { matches, counts };
+}

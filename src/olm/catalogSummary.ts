@@ -1,0 +1,71 @@
+import { looseList } from './annotations';
+import { apisOf } from './csv';
+import { featuresOf, type Feature } from './features';
+import { supportedModes } from './installModes';
+import { channelOf, idOf, packageKey, titleOf, type PackageId } from './packages';
+import type { InstallMode, PackageManifest } from './types';
+
+/** What a tile shows, and what search and facets read. */
+export interface PackageSummary extends PackageId {
+  title: string;
+  source: string;
+  provider: string;
+  version: string;
+  blurb: string;
+  keywords: string;
+  categories: string[];
+  capability: string;
+  modes: InstallMode[];
+  features: Feature[];
+  deprecated?: true;
+}
+
+const BLURB_LENGTH = 150;
+const KEYWORDS_LENGTH = 200;
+
+export function summarize(manifest: PackageManifest): PackageSummary {
+  const { status } = manifest;
+  const bundle = channelOf(manifest)?.currentCSVDesc ?? {};
+  const annotations = bundle.annotations ?? {};
+  const keywords = new Set([...(bundle.keywords ?? []), ...apisOf(bundle, 'owned').map(({ kind }) => kind)]);
+  return {
+    ...idOf(manifest),
+    title: titleOf(status.packageName, bundle),
+    source: status.catalogSourceDisplayName || status.catalogSource,
+    provider: status.provider?.name?.trim() ?? '',
+    version: bundle.version ?? '',
+    blurb: shorten(plainText(annotations.description || bundle.description || ''), BLURB_LENGTH, '…'),
+    keywords: shorten([...keywords].join(' '), KEYWORDS_LENGTH, ''),
+    categories: [...new Set(looseList(annotations.categories))],
+    capability: annotations.capabilities?.trim() ?? '',
+    modes: supportedModes(bundle),
+    features: featuresOf(annotations),
+    ...(status.deprecation && { deprecated: true }),
+  };
+}
+
+function plainText(markdown: string): string {
+  return markdown
+    .slice(0, 2000)
+    .replace(/^\s*#.*\n(?=\s*\S)/gm, '')
+    .replace(/!\[[^\]]*\]\([^)]*\)|<[^>]*>/g, '')
+    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/[*`#]|\b_+|_+\b|[-=]{3,}/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+function shorten(text: string, length: number, ending: string): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/\s+\S*$/, '') + ending;
+}
+
+const alphabetical = new Intl.Collator('en', { sensitivity: 'base', numeric: true, ignorePunctuation: true });
+
+export const byTitle = (a: { title: string }, b: { title: string }): number =>
+  alphabetical.compare(a.title, b.title);
+
+/** One list in title order, each package of each catalog once. */
+export const joinCatalogs = (parts: PackageSummary[][]): PackageSummary[] =>
+  [...new Map(parts.flat().map((summary) => [packageKey(summary), summary])).values()].sort(
+    (a, b) => byTitle(a, b) || alphabetical.compare(packageKey(a), packageKey(b)),
+  );

@@ -1,0 +1,14 @@
+import { namespacedKind } from '../kube/kinds';
+import type { CatalogSource, Csv, InstallPlan, OperatorGroup, PackageManifest, Subscription } from './types';
+
+const V1ALPHA1 = 'operators.coreos.com/v1alpha1';
+
+export const Subscriptions = namespacedKind<Subscription>(V1ALPHA1, 'Subscription');
+export const InstallPlans = namespacedKind<InstallPlan>(V1ALPHA1, 'InstallPlan');
+export const Csvs = namespacedKind<Csv>(V1ALPHA1, 'ClusterServiceVersion');
+export const CatalogSources = namespacedKind<CatalogSource>(V1ALPHA1, 'CatalogSource');
+export const OperatorGroups = namespacedKind<OperatorGroup>('operators.coreos.com/v1', 'OperatorGroup');
+export const PackageManifests = namespacedKind<PackageManifest>(
+  'packages.operators.coreos.com/v1',
+  'PackageManifest',
+);

@@ -1,0 +1,56 @@
+import { nameOf, namespaceOf } from '../kube/objects';
+import type { Snapshot } from '../kube/snapshot';
+import { listOf, t } from '../text/translate';
+import { InstallPlans, Subscriptions } from './kinds';
+import type { InstallPlan, PlanStep, Subscription } from './types';
+
+export const stepsOf = (plan: InstallPlan): PlanStep[] => plan.status?.plan ?? [];
+
+export const isWaiting = (plan: InstallPlan): boolean =>
+  !plan.spec.approved && plan.status?.phase === 'RequiresApproval';
+
+export function newestPlan(plans: InstallPlan[]): InstallPlan | undefined {
+  const generation = (plan: InstallPlan) => plan.spec.generation ?? 0;
+  return plans.toSorted((a, b) => generation(b) - generation(a))[0];
+}
+
+/** The namespace's highest generation. A Subscription's `installPlanRef` can point at an older one. */
+export const currentPlan = (snapshot: Snapshot, namespace: string): InstallPlan | undefined =>
+  newestPlan(snapshot.list(InstallPlans, namespace));
+
+export const holds = (plan: InstallPlan, csvName: string | undefined): boolean =>
+  csvName !== undefined && plan.spec.clusterServiceVersionNames.includes(csvName);
+
+/** OLM adds a Subscription step for each operator that it brings in as a dependency. */
+export const isDependency = (plan: InstallPlan, csvName: string): boolean =>
+  stepsOf(plan).some(
+    ({ resolving, resource }) => resolving === csvName && resource.kind === Subscriptions.kind,
+  );
+
+/** The plan that installs, or would install, the version that this Subscription is after. */
+export function planFor(snapshot: Snapshot, subscription: Subscription): InstallPlan | undefined {
+  const namespace = namespaceOf(subscription);
+  const referred = snapshot.get(InstallPlans, subscription.status?.installPlanRef?.name, namespace);
+  if (referred && !isWaiting(referred)) return referred;
+  const since = subscription.status?.installPlanGeneration ?? 0;
+  const holding = snapshot
+    .list(InstallPlans, namespace)
+    .filter((plan) => holds(plan, subscription.status?.currentCSV) && (plan.spec.generation ?? 0) >= since);
+  return newestPlan(holding) ?? referred;
+}
+
+/** Why this waiting plan must not be approved, if there is a reason. */
+export function approvalObjection(snapshot: Snapshot, plan: InstallPlan): string | undefined {
+  const namespace = namespaceOf(plan);
+  const current = currentPlan(snapshot, namespace);
+  if (current && nameOf(current) !== nameOf(plan)) {
+    return t('InstallPlan {{newer}} has superseded this plan.', { newer: nameOf(current) });
+  }
+  const wanted = new Set(snapshot.list(Subscriptions, namespace).map(({ status }) => status?.currentCSV));
+  const unwanted = plan.spec.clusterServiceVersionNames.filter(
+    (csv) => !wanted.has(csv) && !isDependency(plan, csv),
+  );
+  return unwanted.length > 0
+    ? t('It would also install {{csvs}}, which no Subscription here asks for.', { csvs: listOf(unwanted) })
+    : undefined;
+}

@@ -1,0 +1,39 @@
+import type { Snapshot } from '../../kube/snapshot';
+import { t } from '../../text/translate';
+import type { Operator } from '../operators';
+import { checkApis } from './apis';
+import { bySeverity, verdict, type Check, type Verdict } from './check';
+import { checkCsv, isSymptom } from './csv';
+import { checkInstallPlan } from './installPlan';
+import { checkOperatorGroup, checkSubscription } from './subscription';
+import { checkWorkloads } from './workloads';
+
+export interface OperatorStatus extends Verdict {
+  checks: Record<'subscription' | 'plan' | 'csv' | 'apis' | 'workloads', Check[]>;
+}
+
+/** Ready only when every check is. Otherwise the worst check speaks, and of equals the nearest to the cause. */
+export function statusOf(operator: Operator, snapshot: Snapshot): OperatorStatus {
+  const checks = {
+    subscription: [...checkOperatorGroup(operator, snapshot), ...checkSubscription(operator, snapshot)],
+    plan: checkInstallPlan(operator, snapshot),
+    csv: checkCsv(operator, snapshot),
+    apis: checkApis(operator, snapshot),
+    workloads: checkWorkloads(operator, snapshot),
+  };
+  const { subscription, plan, csv, apis, workloads } = checks;
+  const running = isSymptom(operator.csv) ? [...apis, ...workloads, ...csv] : [...csv, ...apis, ...workloads];
+  const [worst] = [...subscription, ...plan, ...running].sort(bySeverity);
+  const { state, message } = worst && worst.state !== 'ready' ? worst : allReady(operator);
+  return { state, message, checks };
+}
+
+function allReady({ csv, subscription }: Operator): Verdict {
+  const version = csv?.spec.version;
+  return verdict(
+    'ready',
+    subscription
+      ? t('Version {{version}} is running.', { version })
+      : t('Version {{version}} is running, with no Subscription to upgrade it.', { version }),
+  );
+}

@@ -1,0 +1,77 @@
+import { trueCondition } from '../../kube/objects';
+import type { Snapshot } from '../../kube/snapshot';
+import { listOf, t } from '../../text/translate';
+import { Csvs, OperatorGroups, Subscriptions } from '../kinds';
+import { describeTargets, targetsOf } from '../operatorGroups';
+import type { Operator } from '../operators';
+import type { Subscription } from '../types';
+import { secondsSince, verdict, type Check, type Verdict } from './check';
+
+const PATIENCE_SECONDS = 120;
+
+/** With none or two, OLM makes no plan and reports nothing. */
+export function checkOperatorGroup({ namespace }: Operator, snapshot: Snapshot): Check[] {
+  if (!snapshot.sees(OperatorGroups, namespace)) return [];
+  const groups = snapshot.list(OperatorGroups, namespace);
+  const name = listOf(groups.map(({ metadata }) => metadata.name));
+  const [group, second] = groups;
+  const result = !group
+    ? verdict('failed', t('{{namespace}} has no OperatorGroup, and OLM needs exactly one.', { namespace }))
+    : second
+      ? verdict(
+          'failed',
+          t('{{namespace}} has OperatorGroups {{name}}, and OLM needs exactly one.', { namespace, name }),
+        )
+      : verdict('ready', t('Watches {{targets}}.', { targets: describeTargets(targetsOf(group)) }));
+  return [{ kind: OperatorGroups.kind, name, ...result }];
+}
+
+export function checkSubscription(operator: Operator, snapshot: Snapshot): Check[] {
+  const { subscription, name } = operator;
+  return subscription ? [{ kind: Subscriptions.kind, name, ...judge(operator, subscription, snapshot) }] : [];
+}
+
+function judge(operator: Operator, subscription: Subscription, snapshot: Snapshot): Verdict {
+  const { source, sourceNamespace, channel = t('default') } = subscription.spec;
+  const obstacle = obstacleOf(operator, subscription, snapshot);
+  if (obstacle) {
+    return operator.csv
+      ? verdict('warning', t('Upgrades are blocked. {{obstacle}}', { obstacle }))
+      : verdict('failed', obstacle);
+  }
+  if (subscription.status?.currentCSV) {
+    const catalog = `${sourceNamespace}/${source}`;
+    return verdict('ready', t('Follows channel {{channel}} of catalog {{catalog}}.', { channel, catalog }));
+  }
+  const unpacking = trueCondition(subscription, 'BundleUnpacking');
+  if (unpacking?.message) return verdict('failed', unpacking.message);
+  if (unpacking) return verdict('progressing', t('OLM is unpacking the bundle.'));
+  return secondsSince(subscription.metadata.creationTimestamp, snapshot.now) > PATIENCE_SECONDS
+    ? verdict(
+        'warning',
+        t('OLM has not resolved this Subscription. Check that its catalog-operator is running.'),
+      )
+    : verdict('progressing', t('Waiting for OLM to resolve the Subscription.'));
+}
+
+function obstacleOf(operator: Operator, subscription: Subscription, snapshot: Snapshot): string | undefined {
+  const catalog = trueCondition(subscription, 'CatalogSourcesUnhealthy')?.message;
+  if (catalog && /^targeted catalogsource/.test(catalog))
+    return t('OLM reports: {{message}}', { message: catalog });
+  const unpack = trueCondition(subscription, 'BundleUnpackFailed');
+  if (unpack) return unpack.message ?? t('The bundle could not be unpacked.');
+  const resolution = trueCondition(subscription, 'ResolutionFailed');
+  if (!resolution || isLeftover(resolution.message ?? '', operator, snapshot)) return undefined;
+  return t('OLM cannot resolve this namespace: {{message}}', {
+    message: resolution.message ?? resolution.reason,
+  });
+}
+
+/** Every upgrade fails resolution while both CSVs exist, and OLM often leaves that condition behind. */
+function isLeftover(message: string, { namespace }: Operator, snapshot: Snapshot): boolean {
+  if (!snapshot.sees(Csvs, namespace)) return false;
+  const csvs = snapshot.list(Csvs, namespace);
+  return [...message.matchAll(/clusterserviceversion (\S+) exists and is not referenced/g)].some(
+    ([, name]) => !snapshot.get(Csvs, name, namespace) || csvs.some(({ spec }) => spec.replaces === name),
+  );
+}

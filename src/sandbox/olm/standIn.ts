@@ -1,0 +1,121 @@
+import { servedApis } from '../../kube/discovery';
+import {
+  clusterKind,
+  Crds,
+  groupOf,
+  headerOf,
+  namespacedKind,
+  Namespaces,
+  type Kind,
+} from '../../kube/kinds';
+import { keyOf, nameOf } from '../../kube/objects';
+import {
+  CatalogSources,
+  Csvs,
+  InstallPlans,
+  OperatorGroups,
+  PackageManifests,
+  Subscriptions,
+} from '../../olm/kinds';
+import type { CatalogSource } from '../../olm/types';
+import type { Catalog } from '../catalog/package';
+import type { ControlPlane } from '../controlPlane/controlPlane';
+import { follow } from '../follow';
+import { retryUntil } from '../retry';
+import { startController } from './controller';
+import { OLM_CRDS } from './crds';
+import { startPackageServer } from './packageServer';
+import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed } from './world';
+
+const Services = namespacedKind('v1', 'Service');
+const ApiServices = clusterKind('apiregistration.k8s.io/v1', 'APIService');
+const ClusterRoles = clusterKind('rbac.authorization.k8s.io/v1', 'ClusterRole');
+
+const rule = (verbs: string[], ...kinds: Kind[]) => ({
+  verbs,
+  apiGroups: [...new Set(kinds.map(groupOf))],
+  resources: kinds.map(({ plural }) => plural),
+});
+
+// What OLM adds to the built-in roles. A namespace's admin may neither make an OperatorGroup nor approve a plan.
+const ADDED_RIGHTS = {
+  edit: [
+    rule(['create', 'update', 'patch', 'delete'], Subscriptions),
+    rule(['delete'], Csvs, CatalogSources, InstallPlans),
+  ],
+  view: [
+    rule(['get', 'list', 'watch'], Csvs, CatalogSources, InstallPlans, Subscriptions, OperatorGroups),
+    {
+      ...rule(['get', 'list', 'watch'], PackageManifests),
+      resources: ['packagemanifests', 'packagemanifests/icon'],
+    },
+  ],
+};
+
+/** Installs OLM's APIs and plays its part behind them. It talks only to the API server. */
+export async function startStandIn(
+  plane: ControlPlane,
+  catalog: Catalog,
+  report: (line: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const { client } = plane.connection;
+  const create = (kind: Kind, name: string, namespace: string | undefined, rest: object) =>
+    client.create(kind, { ...headerOf(kind, name, namespace), ...rest });
+
+  const sources = new Map<string, CatalogSource>();
+  const port = await startPackageServer(plane, catalog, () => [...sources.values()], signal);
+  for (const crd of OLM_CRDS) await client.create(Crds, crd);
+  for (const name of [GLOBAL_NAMESPACE, 'operators']) await create(Namespaces, name, undefined, {});
+  for (const [role, rules] of Object.entries(ADDED_RIGHTS)) {
+    const metadata = {
+      name: `aggregate-olm-${role}`,
+      labels: { [`rbac.authorization.k8s.io/aggregate-to-${role}`]: 'true' },
+    };
+    await create(ClusterRoles, metadata.name, undefined, { metadata, rules });
+  }
+  const service = { name: 'packageserver-service', namespace: GLOBAL_NAMESPACE, port };
+  await create(Services, service.name, service.namespace, {
+    spec: { type: 'ExternalName', externalName: 'localhost' },
+  });
+  const group = groupOf(PackageManifests);
+  await create(ApiServices, `v1.${group}`, undefined, {
+    spec: {
+      group,
+      version: 'v1',
+      service,
+      insecureSkipTLSVerify: true,
+      groupPriorityMinimum: 2000,
+      versionPriority: 15,
+    },
+  });
+  await retryUntil("OLM's API", signal, async () => {
+    const served = (await servedApis(client)) ?? [];
+    return [...OLM_CRDS.map(nameOf), `${PackageManifests.plural}.${group}`].every((name) =>
+      served.some((api) => api.startsWith(`${name}/`)),
+    );
+  });
+
+  await create(OperatorGroups, 'global-operators', 'operators', { spec: {} });
+  await create(CatalogSources, 'demo', GLOBAL_NAMESPACE, {
+    spec: {
+      sourceType: 'grpc',
+      address: CATALOG_ADDRESS,
+      displayName: 'Demo operators',
+      publisher: 'Example',
+    },
+  });
+  follow(client, { kind: CatalogSources }, signal, (source, deleted) => {
+    if (deleted || !isServed(source)) sources.delete(keyOf(source));
+    else sources.set(keyOf(source), source);
+  });
+  const { gitVersion } = await client.json<{ gitVersion: string }>('/version');
+  startController(
+    { client, catalog, kubernetesVersion: gitVersion.replace(/^v|[-+].*/g, '') },
+    report,
+    signal,
+  );
+  await retryUntil('The catalog', signal, () =>
+    Promise.resolve([...sources.values()].some(({ status }) => status)),
+  );
+}

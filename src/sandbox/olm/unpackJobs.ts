@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { ConfigMaps, headerOf, Jobs } from '../../kube/kinds';
+import { namespaceOf } from '../../kube/objects';
+import { ignoring } from '../../kube/transport';
+import type { Choice } from './resolver';
+import { ownedBy, type World } from './world';
+
+export const UNPACK_LABEL = 'operatorframework.io/bundle-unpack-ref';
+
+export const configMapName = ({ bundle }: Choice): string =>
+  createHash('sha256').update(bundle.image).digest('hex').slice(0, 63);
+
+/** Starts the Job that unpacks a bundle beside its CatalogSource, and says whether it has finished. */
+export async function isUnpacked({ client }: World, choice: Choice): Promise<boolean> {
+  const name = configMapName(choice);
+  const namespace = namespaceOf(choice.source);
+  const labels = { 'olm.managed': 'true' };
+  const header = headerOf(ConfigMaps, name, namespace);
+  const configMap =
+    (await client.find(ConfigMaps, name, namespace)) ??
+    (await client.create(ConfigMaps, {
+      ...header,
+      metadata: { ...header.metadata, labels, ownerReferences: [ownedBy(choice.source)] },
+    }));
+  if (configMap.binaryData) return true;
+  const { image } = choice.bundle;
+  const command = ['opm', 'alpha', 'bundle', 'extract', '-m', '/bundle/', '-n', namespace, '-c', name, '-z'];
+  const containers = [{ name: 'extract', image, command, env: [{ name: 'CONTAINER_IMAGE', value: image }] }];
+  const jobLabels = { ...labels, [UNPACK_LABEL]: name };
+  await client
+    .create(Jobs, {
+      ...headerOf(Jobs, name),
+      metadata: { name, namespace, labels: jobLabels, ownerReferences: [ownedBy(configMap)] },
+      spec: { template: { metadata: { labels: jobLabels }, spec: { restartPolicy: 'Never', containers } } },
+    })
+    .catch(ignoring(409));
+  return false;
+}

@@ -1,0 +1,52 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { KubeClient } from '../../kube/client';
+import type { Kind } from '../../kube/kinds';
+import { nameOf, namespaceOf, type KubeObject, type Labels, type OwnerReference } from '../../kube/objects';
+import type { CatalogSource } from '../../olm/types';
+import type { Catalog } from '../catalog/package';
+
+export const GLOBAL_NAMESPACE = 'olm';
+
+/** A CatalogSource with this address serves the sandbox's catalog. Any other is unreachable. */
+export const CATALOG_ADDRESS = 'demo-catalog.olm.svc:50051';
+
+export const isServed = (source: CatalogSource): boolean => source.spec.address === CATALOG_ADDRESS;
+
+/** What each part of the stand-in works with. */
+export interface World {
+  client: KubeClient;
+  catalog: Catalog;
+  kubernetesVersion: string;
+}
+
+export function ownedBy(owner: KubeObject): OwnerReference {
+  const { apiVersion, kind, metadata } = owner;
+  return {
+    apiVersion,
+    kind,
+    name: metadata.name,
+    uid: metadata.uid ?? '',
+    controller: false,
+    blockOwnerDeletion: false,
+  };
+}
+
+export const ownerLabels = (csv: KubeObject): Labels => ({
+  'olm.owner': nameOf(csv),
+  'olm.owner.kind': csv.kind,
+  'olm.owner.namespace': namespaceOf(csv),
+});
+
+const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? {}));
+
+/** Writes only a change, or every write would start another round. */
+export async function setStatus<T extends KubeObject & { status?: object }>(
+  { client }: World,
+  kind: Kind<T>,
+  object: T,
+  status: T['status'],
+): Promise<T> {
+  return isDeepStrictEqual(asJson(object.status), asJson(status))
+    ? object
+    : client.replace(kind, { ...object, status }, 'status');
+}

@@ -1,0 +1,88 @@
+import { setMaxListeners } from 'node:events';
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ServiceAccounts } from '../kube/kinds';
+import type { Connection } from '../kubeconfig/connect';
+import { DEMO_OPERATORS } from './catalog/demo';
+import { inventedFile } from './catalog/invent';
+import { filesIn, loadCatalog } from './catalog/load';
+import { findBinaries } from './controlPlane/binaries';
+import { startControlPlane } from './controlPlane/controlPlane';
+import { Programs } from './controlPlane/programs';
+import { startKubelet } from './kubelet/kubelet';
+import { startStandIn } from './olm/standIn';
+import { retryUntil } from './retry';
+
+export interface SandboxOptions {
+  /** A file-based catalog. Without one, the invented operators are served. */
+  catalog?: string;
+  olm: boolean;
+  report: (line: string) => void;
+  signal: AbortSignal;
+}
+
+export interface Sandbox {
+  kubeconfig: string;
+  connection: Connection;
+  /** Aborts when asked to stop, or with the error of a program that died. */
+  signal: AbortSignal;
+}
+
+/** Runs `use` against a fresh local cluster, and leaves no process or file behind however that ends. */
+export async function withSandbox(
+  options: SandboxOptions,
+  use: (sandbox: Sandbox) => Promise<void>,
+): Promise<void> {
+  const { report } = options;
+  const files = options.catalog ? await filesIn(options.catalog) : DEMO_OPERATORS.map(inventedFile);
+  const binaries = await findBinaries(options);
+  const folder = await mkdtemp(join(tmpdir(), 'operator-hub-'));
+  const ending = new AbortController();
+  const signal = AbortSignal.any([options.signal, ending.signal]);
+  setMaxListeners(0, signal);
+  const programs = new Programs((error) => ending.abort(error));
+  const removeFolder = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  const onCrash = () => {
+    void programs.stop();
+    removeFolder();
+  };
+  process.once('exit', onCrash);
+  report('Starting etcd and the Kubernetes API server…');
+  const starting = startControlPlane(binaries, folder, programs, signal);
+  try {
+    const [plane, catalog] = await Promise.all([starting, readCatalog(files, options, signal)]);
+    const { connection, kubeconfig } = plane;
+    if (options.olm) await startStandIn(plane, catalog, report, signal);
+    plane.startControllers();
+    startKubelet(connection.client, catalog, report, signal);
+    await retryUntil('The controller manager', signal, () =>
+      connection.client.find(ServiceAccounts, 'default', 'default'),
+    );
+    await use({ kubeconfig, connection, signal });
+  } finally {
+    ending.abort();
+    await starting.catch(() => undefined);
+    await programs.stop();
+    removeFolder();
+    process.off('exit', onCrash);
+  }
+}
+
+async function readCatalog(
+  files: Parameters<typeof loadCatalog>[0],
+  options: SandboxOptions,
+  signal: AbortSignal,
+) {
+  const { catalog, skipped } = await loadCatalog(files, signal);
+  for (const { name, file, reason } of skipped)
+    options.report(`Skipped package ${name} (${file}): ${reason}`);
+  if (catalog.size === 0) {
+    throw new Error(
+      `${options.catalog ?? ''} holds no usable package; --catalog takes a folder with a file-based catalog in JSON or YAML.`,
+    );
+  }
+  options.report(`Packages in the catalog: ${catalog.size}`);
+  return catalog;
+}

@@ -1,0 +1,12 @@
+import type { IncomingMessage } from 'node:http';
+import type { Upstream } from '../kubeconfig/upstream';
+import type { KubeClient } from '../kube/client';
+
+/** The API server, as the user behind one request. */
+export interface Caller {
+  upstream: Upstream;
+  client: KubeClient;
+}
+
+/** Says who a request is from, or throws an ApiError with the reason to refuse it. */
+export type Identify = (request: IncomingMessage) => Caller;

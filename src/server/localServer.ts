@@ -1,0 +1,46 @@
+import getPort from 'get-port';
+import { pause } from '../kube/watch';
+import type { Connection } from '../kubeconfig/connect';
+import { createApp, serveCluster } from './app';
+import { catalogRoutes } from './catalog/routes';
+import { LaunchSecret } from './launchSecret';
+import { servePages } from './pages';
+import { SESSION_PATH, type Session } from './protocol';
+
+const HOST = '127.0.0.1';
+const USUAL_PORT = 8642;
+const WARM_UP_MS = 2000;
+
+export interface LocalServer {
+  url: string;
+  close: () => Promise<void>;
+}
+
+/** Serves one user on loopback, with the credentials of their kubeconfig. */
+export async function startLocalServer(
+  connection: Connection,
+  options: { port?: number; pages: string; notice?: string },
+): Promise<LocalServer> {
+  const app = await createApp();
+  const secret = new LaunchSecret(connection);
+  secret.swapSecretForCookie(app);
+  serveCluster(app, secret.identify);
+  const warmCatalog = catalogRoutes(app);
+  const { name: cluster, namespace = 'default' } = connection.context;
+  app.get(SESSION_PATH, (): Session => ({ cluster, namespace, notice: options.notice }));
+  await servePages(app, options.pages);
+
+  const port = options.port ?? (await getPort({ host: HOST, port: USUAL_PORT }));
+  const origin = await app.listen({ host: HOST, port }).catch((cause: unknown) => {
+    const taken = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw taken
+      ? new Error(`Port ${port} is in use; pass another --port, or --port 0 for a free one.`, { cause })
+      : cause;
+  });
+  // The page reports a catalog that cannot be read, and waits for one that is slow.
+  await Promise.race([warmCatalog(connection.client).catch(() => undefined), pause(WARM_UP_MS)]);
+  return {
+    url: secret.launchUrl(origin),
+    close: () => app.close(),
+  };
+}

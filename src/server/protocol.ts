@@ -1,0 +1,39 @@
+import type { Query } from '../kube/query';
+import type { WatchEvent } from '../kube/watch';
+
+// What the server and its page say to each other. This file runs in both.
+
+export const KUBERNETES_PATH = '/api/kubernetes';
+export const WATCH_PATH = '/api/watch';
+export const CATALOG_PATH = '/api/catalog';
+export const ICON_PATH = '/api/icon';
+export const SESSION_PATH = '/api/session';
+
+export interface Session {
+  cluster: string;
+  /** The kubeconfig's namespace, where a user who may not list namespaces starts. */
+  namespace?: string;
+  /** Shown across the top of every page. */
+  notice?: string;
+}
+
+/** A message with no query ends that watch. */
+export interface WatchRequest {
+  id: number;
+  query?: Query;
+}
+
+/** The server sends an empty message as a sign of life. */
+export interface WatchReply {
+  id?: number;
+  event?: WatchEvent;
+}
+
+export const HEARTBEAT_MS = 15_000;
+
+export const catalogUrl = (namespace?: string): string =>
+  namespace ? `${CATALOG_PATH}?namespace=${encodeURIComponent(namespace)}` : CATALOG_PATH;
+
+/** The version only makes browsers fetch a changed icon. */
+export const iconUrl = (namespace: string, name: string, version: string): string =>
+  `${ICON_PATH}/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}?v=${encodeURIComponent(version)}`;

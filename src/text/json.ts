@@ -1,0 +1,21 @@
+/** For text that should hold JSON and may not. */
+export function jsonOrUndefined(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+export function fieldOf(value: unknown, ...path: string[]): unknown {
+  return path.reduce(
+    (current, key) =>
+      typeof current === 'object' && current ? (current as Record<string, unknown>)[key] : undefined,
+    value,
+  );
+}
+
+export function textAt(value: unknown, ...path: string[]): string | undefined {
+  const found = fieldOf(value, ...path);
+  return typeof found === 'string' ? found : undefined;
+}

@@ -1,0 +1,34 @@
+import { lazy, Suspense } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
+import { Navigate, Route, Routes, useLocation } from 'react-router';
+import { t } from '../text/translate';
+import { CatalogPage } from './catalog/CatalogPage';
+import { Crashed, Loading, Notice } from './components/PageStates';
+import './hub.css';
+import { usePaths } from './paths';
+
+// Only the catalog is part of the first download.
+const PackagePage = lazy(() => import('./package/PackagePage'));
+const InstallPage = lazy(() => import('./install/InstallPage'));
+const InstalledPage = lazy(() => import('./installed/InstalledPage'));
+const OperatorPage = lazy(() => import('./operator/OperatorPage'));
+
+export function HubRoutes() {
+  const paths = usePaths();
+  const { pathname } = useLocation();
+  return (
+    <ErrorBoundary FallbackComponent={Crashed} resetKeys={[pathname]}>
+      <Suspense fallback={<Loading />}>
+        <Routes>
+          <Route index element={<Navigate to={paths.catalog} replace />} />
+          <Route path="catalog" element={<CatalogPage />} />
+          <Route path="catalog/:catalogNamespace/:catalog/:name" element={<PackagePage />} />
+          <Route path="catalog/:catalogNamespace/:catalog/:name/install" element={<InstallPage />} />
+          <Route path="installed" element={<InstalledPage />} />
+          <Route path="installed/:namespace/:name" element={<OperatorPage />} />
+          <Route path="*" element={<Notice title={t('There is no such page')} />} />
+        </Routes>
+      </Suspense>
+    </ErrorBoundary>
+  );
+}

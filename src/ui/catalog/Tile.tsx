@@ -1,0 +1,46 @@
+import { Label } from '@patternfly/react-core';
+import { memo } from 'react';
+import { Link } from 'react-router';
+import type { PackageSummary } from '../../olm/catalogSummary';
+import { t } from '../../text/translate';
+import { PackageIcon } from '../components/PackageIcon';
+import { usePaths } from '../paths';
+
+interface Props {
+  summary: PackageSummary;
+  seenFrom?: string;
+  installed: boolean;
+}
+
+export const Tile = memo(function Tile({ summary, seenFrom, installed }: Props) {
+  const { name, title, provider, blurb, version, source, deprecated } = summary;
+  return (
+    <div role="listitem">
+      <Link className="oh-tile" to={usePaths().package(summary)}>
+        <div className="oh-tile__head">
+          <PackageIcon namespace={seenFrom ?? summary.catalogNamespace} name={name} version={version} />
+          <div className="oh-tile__name">
+            <div className="oh-tile__title">{title}</div>
+            <div className="oh-tile__line oh-subtle">{provider}</div>
+          </div>
+        </div>
+        <div className="oh-tile__blurb">{blurb}</div>
+        <div className="oh-tile__foot">
+          <span className="oh-tile__line oh-subtle">
+            {version} · {source}
+          </span>
+          {deprecated && (
+            <Label isCompact color="orange">
+              {t('Deprecated')}
+            </Label>
+          )}
+          {installed && (
+            <Label isCompact color="blue">
+              {t('Installed')}
+            </Label>
+          )}
+        </div>
+      </Link>
+    </div>
+  );
+});

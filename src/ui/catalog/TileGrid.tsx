@@ -1,0 +1,93 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useLayoutEffect, useState } from 'react';
+import type { PackageSummary } from '../../olm/catalogSummary';
+import { packageKey } from '../../olm/packages';
+import { t } from '../../text/translate';
+import { Tile } from './Tile';
+
+// In rem, so that tiles grow with the user's font size.
+const TILE = { minWidth: 16, height: 10.5, gap: 1 };
+
+interface Props {
+  packages: PackageSummary[];
+  seenFrom?: string;
+  isInstalled: (summary: PackageSummary) => boolean;
+}
+
+interface Layout {
+  scroller: HTMLElement | null;
+  top: number;
+  columns: number;
+  rem: number;
+}
+
+/** The page scrolls in an element that belongs to the host. */
+function measure(grid: HTMLElement): Layout {
+  let scroller = grid.parentElement;
+  while (scroller && !/auto|scroll/.test(getComputedStyle(scroller).overflowY))
+    scroller = scroller.parentElement;
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const top = scroller
+    ? grid.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop
+    : 0;
+  const columns = Math.max(1, Math.floor((grid.clientWidth / rem + TILE.gap) / (TILE.minWidth + TILE.gap)));
+  return { scroller, top, columns, rem };
+}
+
+/** Only the rows in view exist, so neither the DOM nor the icons fetched grow with the catalog. */
+export function TileGrid({ packages, seenFrom, isInstalled }: Props) {
+  const [grid, setGrid] = useState<HTMLElement | null>(null);
+  const [{ scroller, top, columns, rem }, setLayout] = useState<Layout>({
+    scroller: null,
+    top: 0,
+    columns: 1,
+    rem: 16,
+  });
+  useLayoutEffect(() => {
+    if (!grid) return;
+    const observer = new ResizeObserver(() => setLayout(measure(grid)));
+    observer.observe(grid);
+    return () => observer.disconnect();
+  }, [grid]);
+
+  // eslint-disable-next-line react-hooks/incompatible-library -- the React compiler is not in use
+  const rows = useVirtualizer({
+    count: Math.ceil(packages.length / columns),
+    getScrollElement: () => scroller,
+    estimateSize: () => (TILE.height + TILE.gap) * rem,
+    scrollMargin: top,
+    overscan: 1,
+  });
+
+  return (
+    <div
+      ref={setGrid}
+      className="oh-tiles"
+      role="list"
+      aria-label={t('Operators')}
+      style={{ height: rows.getTotalSize() }}
+    >
+      {rows.getVirtualItems().map(({ index, start }) => (
+        <div
+          key={index}
+          className="oh-tiles__row"
+          style={{
+            top: start - top,
+            height: `${TILE.height}rem`,
+            gap: `${TILE.gap}rem`,
+            gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
+          }}
+        >
+          {packages.slice(index * columns, (index + 1) * columns).map((summary) => (
+            <Tile
+              key={packageKey(summary)}
+              summary={summary}
+              seenFrom={seenFrom}
+              installed={isInstalled(summary)}
+            />
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}

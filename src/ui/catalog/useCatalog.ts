@@ -1,0 +1,62 @@
+import { useQuery } from '@tanstack/react-query';
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import { CatalogSearch } from '../../olm/catalogSearch';
+import type { PackageSummary } from '../../olm/catalogSummary';
+import { CatalogSources, Subscriptions } from '../../olm/kinds';
+import { subscribedPackage, subscriptionsQuery } from '../../olm/operators';
+import { packageKey } from '../../olm/packages';
+import { whereAllowed } from '../cluster/namespaces';
+import { useSnapshot } from '../cluster/useSnapshot';
+import { useHost } from '../host';
+
+// The package server lags behind a changed CatalogSource, so the catalog is read often for a while.
+const REFRESH_MS = { settled: 60_000, changing: 3000 };
+const SETTLING_MS = 45_000;
+const INDEXED_PER_TASK = 150;
+
+export function useCatalog() {
+  const host = useHost();
+  const changing = useSourcesChanging();
+  return useQuery({
+    queryKey: ['catalog', host.activeNamespace, host.knownNamespaces],
+    queryFn: () => whereAllowed(host, host.activeNamespace, host.fetchCatalog),
+    refetchInterval: ({ state }) =>
+      changing || !state.data?.result.length ? REFRESH_MS.changing : REFRESH_MS.settled,
+  });
+}
+
+function useSourcesChanging(): boolean {
+  const { snapshot, loading } = useSnapshot([{ kind: CatalogSources, view: 'metadata' }]);
+  const revision = loading
+    ? undefined
+    : snapshot
+        .list(CatalogSources)
+        .map(({ metadata }) => metadata.resourceVersion)
+        .join();
+  const [settled, setSettled] = useState(revision);
+  if (settled === undefined && revision !== undefined) setSettled(revision);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(revision), SETTLING_MS);
+    return () => clearTimeout(timer);
+  }, [revision]);
+  return settled !== revision;
+}
+
+/** The index is built in short tasks after the first paint. */
+export function useSearch(packages: PackageSummary[]): CatalogSearch {
+  const search = useMemo(() => new CatalogSearch(packages), [packages]);
+  useEffect(() => {
+    let timer = setTimeout(function index() {
+      if (search.prepare(INDEXED_PER_TASK)) timer = setTimeout(index);
+    }, 50);
+    return () => clearTimeout(timer);
+  }, [search]);
+  return search;
+}
+
+export function useIsInstalled(): (summary: PackageSummary) => boolean {
+  const { snapshot } = useSnapshot([subscriptionsQuery(useHost().activeNamespace)]);
+  const keys = snapshot.list(Subscriptions).map(subscribedPackage).map(packageKey).join('\n');
+  const installed = useMemo(() => new Set(keys.split('\n')), [keys]);
+  return useCallback((summary) => installed.has(packageKey(summary)), [installed]);
+}

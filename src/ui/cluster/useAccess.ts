@@ -1,0 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Access } from '../../kube/client';
+import { useHost } from '../host';
+
+/** Undefined until the API server has answered. */
+export function useAccess(access: Access): boolean | undefined {
+  const { client } = useHost();
+  return useQuery({ queryKey: ['access', access], queryFn: () => client.may(access) }).data;
+}

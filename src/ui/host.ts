@@ -1,0 +1,26 @@
+import { createContext, useContext } from 'react';
+import type { KubeClient } from '../kube/client';
+import type { CollectionStore } from '../kube/collectionStore';
+import type { PackageSummary } from '../olm/catalogSummary';
+
+/** All that the pages need from the place where they run. */
+export interface Host {
+  client: KubeClient;
+  store: CollectionStore;
+  /** The router path that the pages are under. */
+  basePath: string;
+  /** The namespace that the user has narrowed the pages to. */
+  activeNamespace?: string;
+  /** Where to look for a user who may not list namespaces. */
+  knownNamespaces: string[];
+  fetchCatalog: (namespace: string | undefined) => Promise<PackageSummary[]>;
+  iconUrl: (namespace: string, packageName: string, version: string) => string;
+}
+
+export const HostContext = createContext<Host | undefined>(undefined);
+
+export function useHost(): Host {
+  const host = useContext(HostContext);
+  if (!host) throw new Error('The pages need a Host.');
+  return host;
+}

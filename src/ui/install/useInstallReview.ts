@@ -1,0 +1,50 @@
+import { useQuery } from '@tanstack/react-query';
+import { accessBlockers } from '../../actions/install/access';
+import { blockersOf } from '../../actions/install/blockers';
+import { planInstall } from '../../actions/install/plan';
+import { completeRequest, installQueries, type InstallChoices } from '../../actions/install/request';
+import { isNamespaceName } from '../../kube/objects';
+import { messageOf } from '../../kube/transport';
+import { Subscriptions } from '../../olm/kinds';
+import type { PackageManifest } from '../../olm/types';
+import { useLastComplete, useSnapshot } from '../cluster/useSnapshot';
+import { useHost } from '../host';
+
+export type InstallReview = NonNullable<ReturnType<typeof useInstallReview>>;
+
+/** The request with its defaults, its plan and what blocks it, kept current by watch. */
+export function useInstallReview(manifest: PackageManifest, choices: InstallChoices) {
+  const { client, activeNamespace } = useHost();
+  const wide = useSnapshot(installQueries());
+  // A restricted user starts in a namespace of their own, and may type one that nothing lists.
+  const chosen = choices.namespace ?? (wide.onlyIn && (activeNamespace ?? wide.onlyIn[0]));
+  const narrow = wide.onlyIn && chosen && isNamespaceName(chosen) ? installQueries(chosen) : [];
+  const current = useSnapshot([...installQueries(), ...narrow]);
+  const live = useLastComplete(current, current.loading);
+  const { snapshot } = live ?? current;
+
+  const request = completeRequest(manifest, { ...choices, namespace: chosen }, snapshot);
+  const plan = planInstall(request, snapshot);
+  const seen = blockersOf(request, snapshot);
+  const valid = live !== undefined && !seen.some(({ code }) => code === 'invalid-request');
+  const access = useQuery({
+    queryKey: ['install access', plan],
+    queryFn: () => accessBlockers(client, request, plan, snapshot),
+    enabled: valid,
+    gcTime: 0,
+  });
+  if (!live) return undefined;
+  return {
+    live,
+    request,
+    plan,
+    blockers: [...seen, ...(access.data ?? [])],
+    checking: valid && (current.loading || access.isPending),
+    checkError: access.error
+      ? messageOf(access.error)
+      : live.main.state === 'stale'
+        ? live.main.error
+        : undefined,
+    seesEverywhere: snapshot.sees(Subscriptions),
+  };
+}

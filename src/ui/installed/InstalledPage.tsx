@@ -1,0 +1,107 @@
+import { PageSection, SearchInput } from '@patternfly/react-core';
+import { useMemo } from 'react';
+import { Link } from 'react-router';
+import { hasObjects } from '../../kube/collection';
+import type { Snapshot } from '../../kube/snapshot';
+import { byTitle } from '../../olm/catalogSummary';
+import { OperatorGroups } from '../../olm/kinds';
+import { describeTargets, targetsOf } from '../../olm/operatorGroups';
+import { operatorsIn } from '../../olm/operators';
+import { bySeverity } from '../../olm/status/check';
+import { statusOf } from '../../olm/status/operatorStatus';
+import { listOf, t } from '../../text/translate';
+import { useOperatorSnapshot } from '../cluster/useOperators';
+import { LinkButton } from '../components/LinkButton';
+import { PageHeader } from '../components/PageHeader';
+import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { SimpleTable } from '../components/SimpleTable';
+import { StateLabel } from '../components/StateLabel';
+import { useUrlParams } from '../components/useUrlParams';
+import { useHost } from '../host';
+import { usePaths } from '../paths';
+
+export default function InstalledPage() {
+  const { activeNamespace } = useHost();
+  return <Installed key={activeNamespace} namespace={activeNamespace} />;
+}
+
+function Installed({ namespace }: { namespace?: string }) {
+  const live = useOperatorSnapshot(namespace);
+  const onlyIn = namespace ? [namespace] : (live?.onlyIn ?? []);
+  const subtitle =
+    onlyIn.length > 0 && t('Operators that run in {{namespaces}}.', { namespaces: listOf(onlyIn) });
+  return (
+    <>
+      <PageHeader title={t('Installed operators')} subtitle={subtitle} />
+      {!live ? (
+        <Loading />
+      ) : hasObjects(live.main) || live.onlyIn?.length ? (
+        <OperatorList snapshot={live.snapshot} />
+      ) : (
+        <Unreadable collection={live.main} />
+      )}
+    </>
+  );
+}
+
+function OperatorList({ snapshot }: { snapshot: Snapshot }) {
+  const paths = usePaths();
+  const [params, setParams] = useUrlParams();
+  const query = params.get('q') ?? '';
+  const all = useMemo(
+    () =>
+      operatorsIn(snapshot)
+        .map((operator) => ({ operator, status: statusOf(operator, snapshot) }))
+        .sort((a, b) => bySeverity(a.status, b.status) || byTitle(a.operator, b.operator)),
+    [snapshot],
+  );
+  if (all.length === 0) {
+    return (
+      <Notice
+        title={t('No operator is installed')}
+        action={<LinkButton to={paths.catalog}>{t('Browse the catalog')}</LinkButton>}
+      />
+    );
+  }
+  const rows = all
+    .filter(({ operator: { title, name, namespace } }) =>
+      `${title} ${name} ${namespace}`.toLowerCase().includes(query.trim().toLowerCase()),
+    )
+    .map(({ operator, status }) => ({
+      key: `${operator.namespace}/${operator.name}`,
+      cells: [
+        <Link key="name" to={paths.operator(operator)}>
+          {operator.title}
+        </Link>,
+        operator.namespace,
+        snapshot.list(OperatorGroups, operator.namespace).map(targetsOf).map(describeTargets).join('; '),
+        operator.csv?.spec.version,
+        <StateLabel key="state" state={status.state} />,
+        <span key="message" className="oh-wrap">
+          {status.message}
+        </span>,
+      ],
+    }));
+  return (
+    <PageSection hasBodyWrapper={false}>
+      <div className="oh-toolbar">
+        <SearchInput
+          aria-label={t('Filter operators')}
+          placeholder={t('Filter by name or namespace')}
+          inputProps={{ type: 'search' }}
+          value={query}
+          onChange={(_event, q) => setParams({ q })}
+          onClear={() => setParams({ q: '' })}
+        />
+        <span role="status">
+          {t('{{count}} operator', { count: rows.length, defaultValue_other: '{{count}} operators' })}
+        </span>
+      </div>
+      <SimpleTable
+        label={t('Installed operators')}
+        columns={[t('Operator'), t('Namespace'), t('Watches'), t('Version'), t('Status'), t('Details')]}
+        rows={rows}
+      />
+    </PageSection>
+  );
+}

@@ -1,0 +1,28 @@
+import { FormSelect, FormSelectOption } from '@patternfly/react-core';
+import type { PackageManifest } from '../../olm/types';
+import { t } from '../../text/translate';
+
+interface Props {
+  manifest: PackageManifest;
+  value: string;
+  onChange: (channel: string) => void;
+}
+
+export function ChannelSelect({ manifest: { status }, value, onChange }: Props) {
+  return (
+    <FormSelect
+      id="channel"
+      aria-label={t('Channel')}
+      value={value}
+      onChange={(_event, name) => onChange(name)}
+    >
+      {status.channels.map(({ name }) => (
+        <FormSelectOption
+          key={name}
+          value={name}
+          label={name === status.defaultChannel ? t('{{name}} (default)', { name }) : name}
+        />
+      ))}
+    </FormSelect>
+  );
+}

@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react';
+
+/** Catalogs are untrusted: anything but a web or mail address stays text. */
+export function ExternalLink({ href = '', children }: { href?: string; children?: ReactNode }) {
+  return /^(https?:\/\/|mailto:)/i.test(href) ? (
+    <a href={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  ) : (
+    <>{children}</>
+  );
+}

@@ -1,0 +1,45 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { PackageManifests } from '../../olm/kinds';
+import { catalogKey, idOf, packageKey } from '../../olm/packages';
+import type { PackageManifest } from '../../olm/types';
+import { t } from '../../text/translate';
+import { whereAllowed } from '../cluster/namespaces';
+import { LinkButton } from '../components/LinkButton';
+import { PageHeader } from '../components/PageHeader';
+import { CatalogError, Loading, Notice } from '../components/PageStates';
+import { useHost } from '../host';
+import { usePaths } from '../paths';
+
+/** Loads the package that the URL names. */
+export function WithPackage({ children }: { children: (manifest: PackageManifest) => ReactNode }) {
+  const host = useHost();
+  const paths = usePaths();
+  const { catalogNamespace = '', catalog = '', name = '' } = useParams();
+  const id = { catalogNamespace, catalog, name };
+  const { data, error, isPending } = useQuery({
+    queryKey: ['package', id, host.knownNamespaces],
+    // A list, because a GET by name may answer from another catalog.
+    queryFn: () =>
+      whereAllowed(host, catalogNamespace, (namespace) =>
+        host.client.list({ kind: PackageManifests, namespace, name }),
+      ),
+  });
+  const manifest = data?.result.find((found) => packageKey(idOf(found)) === packageKey(id));
+  if (manifest) return children(manifest);
+  if (isPending) return <Loading />;
+  return (
+    <>
+      <PageHeader title={name} />
+      {error ? (
+        <CatalogError error={error} />
+      ) : (
+        <Notice
+          title={t('Catalog {{catalog}} offers no package {{name}}', { catalog: catalogKey(id), name })}
+          action={<LinkButton to={paths.catalog}>{t('Browse the catalog')}</LinkButton>}
+        />
+      )}
+    </>
+  );
+}

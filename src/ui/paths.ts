@@ -1,0 +1,18 @@
+import { useMemo } from 'react';
+import type { PackageId } from '../olm/packages';
+import { useHost } from './host';
+
+export function usePaths() {
+  const { basePath } = useHost();
+  return useMemo(() => {
+    const path = (...segments: string[]) => `${basePath}/${segments.map(encodeURIComponent).join('/')}`;
+    return {
+      catalog: path('catalog'),
+      installed: path('installed'),
+      package: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name),
+      install: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name, 'install'),
+      operator: ({ namespace, name }: { namespace: string; name: string }) =>
+        path('installed', namespace, name),
+    };
+  }, [basePath]);
+}

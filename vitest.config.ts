@@ -1,0 +1,32 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = { setupFiles: ['src/text/english.ts', 'tests/support/seed.ts'] };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: 'unit',
+          include: ['src/**/*.test.{ts,tsx}'],
+          isolate: false,
+          testTimeout: 30_000,
+        },
+      },
+      {
+        // Each of these starts processes, and they would starve each other on a small machine.
+        test: {
+          ...shared,
+          name: 'system',
+          include: ['tests/**/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 120_000,
+          hookTimeout: 300_000,
+          expect: { poll: { timeout: 30_000, interval: 100 } },
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
+  },
+});
