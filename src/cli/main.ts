@@ -22,14 +22,13 @@ const withPages = (command: Command) =>
     .option('--no-open', 'do not open a browser');
 
 /** Each command's code loads only when it runs. Options may also stand before the command's name. */
-function run<Options>(load: () => Promise<(options: Options, ...args: string[]) => Promise<void>>) {
+function run(load: () => Promise<(options: never, ...args: string[]) => Promise<void>>) {
   return async function (this: Command) {
     const given = Object.entries(program.opts()).filter(
       ([name]) => program.getOptionValueSource(name) === 'cli',
     );
-    await (
-      await load()
-    )({ ...this.opts(), ...Object.fromEntries(given) } as Options, ...this.args);
+        const options = { ...this.opts(), ...Object.fromEntries(given) };
+    await (await load())(options as never, ...this.args);
   };
 }
 

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { isatty } from 'node:tty';
 import { z } from 'zod';
 import { jsonOrUndefined } from '../text/json';
 import type { ClusterEntry, ExecEntry } from './schema';
@@ -19,12 +20,12 @@ const credential = z.object({
  * prompts, so a device-code login would hang unseen.
  */
 export async function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry) {
-  const interactive = exec.interactiveMode !== 'Never' && process.stdin.isTTY;
+  const interactive = exec.interactiveMode !== 'Never' && isatty(0);
   const info = {
     apiVersion: exec.apiVersion,
     kind: 'ExecCredential',
     spec: {
-      interactive: interactive || false,
+      interactive,
       cluster: exec.provideClusterInfo ? clusterInfo(cluster) : undefined,
     },
   };

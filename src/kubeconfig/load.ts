@@ -73,7 +73,7 @@ function readKubeconfig(path: string): KubeconfigFile {
     // A parser's own message quotes the line, which may hold a token.
     const [error] = documents.flatMap(({ errors }) => errors);
     if (error) throw new Error(`line ${error.linePos?.[0].line ?? 1} is not valid YAML`);
-    const content = documents.map((document): unknown => document.toJS()).find(Boolean);
+    const content = documents.map((document) => document.toJS() as unknown).find(Boolean);
     return withAbsolutePaths(kubeconfigFile.parse(content ?? {}), dirname(path));
   } catch (cause) {
     const issue = cause instanceof ZodError ? cause.issues[0] : undefined;

@@ -17,10 +17,12 @@ export type Upstream = (path: string, request?: UpstreamRequest) => Promise<Inco
 
 export function send(server: string, credentials: Credentials, path: string, request: UpstreamRequest = {}) {
   const url = new URL(server);
+  // Node frames no body for a DELETE by itself.
+  const length = request.body && { 'content-length': Buffer.byteLength(request.body) };
   const options = {
     path: url.pathname.replace(/\/$/, '') + path,
     method: request.method,
-    headers: { 'user-agent': 'operator-hub', ...request.headers, ...credentials.headers },
+    headers: { 'user-agent': 'operator-hub', ...length, ...request.headers, ...credentials.headers },
     agent: credentials.agent,
     signal: request.signal,
   };

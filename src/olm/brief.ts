@@ -19,7 +19,7 @@ export function brief(object: KubeObject): KubeObject {
     case Pods.kind:
       return briefPod(object as Pod);
     case Crds.kind:
-      return briefCrd(object as Crd);
+      return briefCrd(object);
     default:
       return object;
   }

@@ -1,5 +1,5 @@
-import compare from 'semver/functions/compare';
-import valid from 'semver/functions/valid';
+import compare from 'semver/functions/compare.js';
+import valid from 'semver/functions/valid.js';
 
 // OLM's ranges are Go's blang/semver: prereleases are plainly ordered, and there is no ~ or ^.
 export type VersionRange = (version: string) => boolean;

@@ -48,7 +48,7 @@ export function kubernetesProxy(app: FastifyInstance): void {
       const answer = await caller.upstream(path, {
         method,
         body,
-        headers: { ...pick(headers, REQUEST_HEADERS), ...(body && { 'content-length': body.length }) },
+        headers: pick(headers, REQUEST_HEADERS),
         signal: untilClosed(reply),
       });
       return reply

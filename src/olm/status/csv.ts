@@ -54,8 +54,10 @@ function judge(csv: Csv, { plan }: Operator, snapshot: Snapshot): Verdict {
     reason === 'RequirementsNotMet' ? csv.status?.requirementStatus?.find((item) => !isMet(item)) : undefined;
   if (unmet) {
     const values = { kind: unmet.kind, name: unmet.name, message: unmet.message };
+    const lasting =
+      unmet.kind === Csvs.kind || csv.status?.conditions?.some((past) => past.phase === 'Succeeded');
     return verdict(
-      settling ? 'progressing' : 'failed',
+      settling && !lasting ? 'progressing' : 'failed',
       t('A requirement is not met, {{kind}} {{name}}: {{message}}', values),
     );
   }

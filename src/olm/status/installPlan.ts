@@ -1,7 +1,7 @@
 import { conditionOf, nameOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { listOf, t } from '../../text/translate';
-import { InstallPlans } from '../kinds';
+import { InstallPlans, OperatorGroups } from '../kinds';
 import type { Operator } from '../operators';
 import { approvalObjection, isWaiting, stepsOf } from '../plans';
 import type { InstallPlan } from '../types';
@@ -29,7 +29,7 @@ export function checkInstallPlan(operator: Operator, snapshot: Snapshot): Check[
 export const isPlanRunning = (plan: InstallPlan | undefined): boolean =>
   plan !== undefined && plan.spec.approved && !['Complete', 'Failed'].includes(plan.status?.phase ?? '');
 
-function judge(plan: InstallPlan, { csv, subscription }: Operator, snapshot: Snapshot): Verdict {
+function judge(plan: InstallPlan, { csv, subscription, namespace }: Operator, snapshot: Snapshot): Verdict {
   const name = nameOf(plan);
   const installed = conditionOf(plan, 'Installed');
   const message = (installed?.status === 'False' && installed.message) || plan.status?.message;
@@ -54,6 +54,13 @@ function judge(plan: InstallPlan, { csv, subscription }: Operator, snapshot: Sna
         : t('Installing {{csvs}} waits for approval.', {
             csvs: listOf(plan.spec.clusterServiceVersionNames),
           }),
+    );
+  }
+  // The plan says this until olm-operator has given the group a status.
+  if (message?.startsWith('no operator group found') && snapshot.list(OperatorGroups, namespace).length > 0) {
+    return verdict(
+      'warning',
+      t("OLM has not taken up this namespace's OperatorGroup. Check that its olm-operator is running."),
     );
   }
   if (message)

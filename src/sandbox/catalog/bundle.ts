@@ -4,7 +4,7 @@ import { Csvs } from '../../olm/kinds';
 import type { BundleDescription, Csv } from '../../olm/types';
 import { isVersion } from '../../olm/versionRange';
 import { fieldOf, textAt } from '../../text/json';
-import { describeCsv } from './describeCsv';
+import { describeCsv, withProperCase } from './describeCsv';
 import type { BundleDocument } from './schema';
 
 export interface Icon {
@@ -74,7 +74,7 @@ function findCsv(document: BundleDocument): Csv | undefined {
     // Most of a catalog is CRDs, which this spares from parsing.
     if (!bytes.includes(Csvs.kind)) continue;
     const object: unknown = JSON.parse(bytes.toString());
-    if (fieldOf(object, 'kind') === Csvs.kind) return object as Csv;
+    if (fieldOf(object, 'kind') === Csvs.kind) return withProperCase(object as Csv);
   }
   return undefined;
 }

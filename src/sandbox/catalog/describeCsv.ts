@@ -29,6 +29,31 @@ function imagesOf(csv: Csv): string[] {
   return [...new Set([...containers, ...(csv.spec.relatedImages ?? [])].map(({ image }) => image ?? ''))];
 }
 
+const FIELDS = [
+  'displayName',
+  'minKubeVersion',
+  'installModes',
+  'nativeAPIs',
+  'relatedImages',
+  'customresourcedefinitions',
+  'apiservicedefinitions',
+  'keywords',
+  'links',
+  'maintainers',
+  'maturity',
+  'provider',
+  'description',
+];
+
+/** Go matches field names whatever their case, and bundles rely on it. */
+export function withProperCase(csv: Csv): Csv {
+  const proper = (key: string) => FIELDS.find((field) => field.toLowerCase() === key.toLowerCase()) ?? key;
+  return {
+    ...csv,
+    spec: Object.fromEntries(Object.entries(csv.spec).map(([key, value]) => [proper(key), value])),
+  };
+}
+
 /** A CSV as OLM's package server describes it. */
 export function describeCsv(csv: Csv): BundleDescription {
   const { spec } = csv;

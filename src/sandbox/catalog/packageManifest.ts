@@ -1,4 +1,4 @@
-import rcompare from 'semver/functions/rcompare';
+import rcompare from 'semver/functions/rcompare.js';
 import { nameOf, namespaceOf, type Labels } from '../../kube/objects';
 import { PackageManifests } from '../../olm/kinds';
 import type { CatalogSource, Channel, PackageManifest } from '../../olm/types';

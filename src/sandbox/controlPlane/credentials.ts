@@ -9,7 +9,7 @@ export interface KeyPair {
   key: string;
 }
 
-async function selfSigned(name: string): Promise<KeyPair> {
+export async function selfSigned(name: string): Promise<KeyPair> {
   const { cert, private: key } = await generate([{ name: 'commonName', value: name }], {
     keyType: 'ec',
     algorithm: 'sha256',

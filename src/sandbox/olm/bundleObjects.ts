@@ -5,7 +5,7 @@ import { PROPERTIES } from '../../olm/csv';
 import { Csvs, Subscriptions } from '../../olm/kinds';
 import type { Csv, Permission } from '../../olm/types';
 import type { Bundle } from '../catalog/bundle';
-import { stringValues } from '../catalog/describeCsv';
+import { stringValues, withProperCase } from '../catalog/describeCsv';
 import type { Choice } from './resolver';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -25,7 +25,7 @@ export async function objectsOf(bundle: Bundle, namespace: string, replaces?: st
     ...shipped,
     apiVersion: Csvs.apiVersion,
     metadata: { name: nameOf(shipped), labels: shipped.metadata.labels, annotations },
-    spec: { ...shipped.spec, replaces: replaces || undefined },
+    spec: { ...withProperCase(shipped).spec, replaces: replaces || undefined },
   };
   const others = manifests.filter(({ kind }) => kind !== Csvs.kind && kind !== Crds.kind);
   const { permissions = [], clusterPermissions = [] } = csv.spec.install?.spec ?? {};

@@ -1,5 +1,5 @@
-import semverCoerce from 'semver/functions/coerce';
-import lt from 'semver/functions/lt';
+import semverCoerce from 'semver/functions/coerce.js';
+import lt from 'semver/functions/lt.js';
 import { Crds, ServiceAccounts } from '../../kube/kinds';
 import { namespaceOf, trueCondition } from '../../kube/objects';
 import { apiId, apisOf } from '../../olm/csv';

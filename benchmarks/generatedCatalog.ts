@@ -1,0 +1,42 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { invent } from '../src/sandbox/catalog/invent';
+
+const SYLLABLES = 'ba cro del fen gra hul ix jor ka lum mer nox os pli qua ros sta tur ul vex wy zen'.split(
+  ' ',
+);
+const TOPICS = 'postgres prometheus cloud storage kafka backup network security cluster monitoring'.split(
+  ' ',
+);
+const CATEGORIES = ['Database', 'Monitoring', 'Storage', 'Security', 'Networking', 'Big Data'];
+
+/** Writes a catalog of made-up packages, different for each seed. */
+export function writeGeneratedCatalog(folder: string, packages: number, seed: number): void {
+  const madeUp = fc
+    .array(fc.constantFrom(...SYLLABLES), { minLength: 2, maxLength: 3 })
+    .map((parts) => parts.join(''));
+  const word = fc.oneof(
+    { arbitrary: madeUp, weight: 9 },
+    { arbitrary: fc.constantFrom(...TOPICS), weight: 1 },
+  );
+  const words = (length: number) => fc.array(word, { minLength: length, maxLength: length });
+  const operator = fc.record({
+    title: words(2),
+    blurb: words(20),
+    keywords: words(8),
+    provider: madeUp,
+    categories: fc.constantFrom(...CATEGORIES),
+  });
+  const documents = fc
+    .sample(operator, { seed, numRuns: packages, unbiased: true })
+    .flatMap(({ title, blurb, ...rest }, index) =>
+      invent({
+        ...rest,
+        name: `${title.join('-')}-${index}`,
+        title: title.join(' '),
+        blurb: blurb.join(' '),
+      }),
+    );
+  writeFileSync(join(folder, 'index.json'), documents.map((document) => JSON.stringify(document)).join('\n'));
+}

@@ -1,0 +1,35 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, installButton, packagePath, rows, status, test, tiles } from './support/test';
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`no page has an axe violation or overflows at 768 px, in ${colorScheme}`, async ({
+    page,
+    cluster,
+  }) => {
+    const namespace = await cluster.namespaceWithGroup();
+    await cluster.subscribe(namespace, 'acorn', { installPlanApproval: 'Manual' });
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width: 768, height: 900 });
+    for (const [path, ready] of [
+      ['/catalog', tiles(page).first()],
+      [packagePath('acorn'), page.getByText('Getting started')],
+      [`${packagePath('acorn')}?tab=channels`, page.getByRole('table')],
+      [`${packagePath('acorn')}/install`, installButton(page)],
+      [`/installed/${namespace}/acorn`, status(page).getByText('Needs approval')],
+      ['/installed', rows(page).first()],
+    ]) {
+      await page.goto(path);
+      await expect(ready).toBeEnabled();
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect
+        .soft(
+          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+          path,
+        )
+        .toEqual([]);
+      expect
+        .soft(await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth), path)
+        .toBe(0);
+    }
+  });
+}

@@ -1,0 +1,72 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { invent } from '../../src/sandbox/catalog/invent';
+import { ROOT } from '../../tests/support/shared';
+
+export const CATALOG_FOLDER = join(ROOT, 'integration-tests/.catalog');
+
+const SCRIPT = 'window.attacked = true';
+const TWO_VERSIONS = { stable: ['1.0.0', '1.1.0'], '2.0': ['2.0.0'] };
+
+function hostile([csv]) {
+  csv.spec.displayName = `<img src=x onerror="${SCRIPT}">`;
+  csv.spec.description = `<script>${SCRIPT}</script>\n\n[click](javascript:${SCRIPT.replaceAll(' ', '')}) ![pixel](http://127.0.0.1:9/pixel.png)`;
+  csv.spec.links = [{ name: 'Homepage', url: `javascript:${SCRIPT}` }];
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" onload="${SCRIPT}"><script>${SCRIPT}</script></svg>`;
+  csv.spec.icon = [{ mediatype: 'text/html', base64data: btoa(svg) }];
+}
+
+// No two tests install the same package, so that they do not meet on a shared cluster.
+const OPERATORS = [
+  {
+    name: 'acorn',
+    title: 'Acorn Postgres',
+    categories: 'Database',
+    provider: 'Oak',
+    channels: TWO_VERSIONS,
+    keywords: ['sql'],
+    annotations: { 'features.operators.openshift.io/disconnected': 'true' },
+  },
+  { name: 'beech', categories: 'Database', blurb: 'Backs up any Postgres server.', capability: 'Auto Pilot' },
+  ...[
+    'everywhere',
+    'own',
+    'single',
+    'multi',
+    'first',
+    'second',
+    'needed',
+    'twice',
+    'rivalled',
+    'local',
+    'tenant',
+    'foreign',
+    'fragile',
+    'racer',
+    'runner',
+    'typed',
+  ].map((name) => ({ name })),
+  { name: 'manual', requires: 'needed' },
+  { name: 'older', channels: TWO_VERSIONS },
+  {
+    name: 'homebody',
+    modes: ['OwnNamespace'],
+    annotations: { 'operatorframework.io/suggested-namespace': 'homebody-system' },
+  },
+  { name: 'rival', apiOf: 'rivalled' },
+  { name: 'hostile', edit: hostile },
+];
+
+/** The operators run `pause`, and the bundles need no registry, so this catalog works on a real cluster too. */
+export function writeCatalog() {
+  rmSync(CATALOG_FOLDER, { recursive: true, force: true });
+  mkdirSync(CATALOG_FOLDER);
+  for (const operator of OPERATORS) {
+    const documents = invent({ ...operator, image: 'registry.k8s.io/pause:3.10' });
+    writeFileSync(
+      join(CATALOG_FOLDER, `${operator.name}.json`),
+      documents.map((value) => JSON.stringify(value)).join('\n'),
+    );
+  }
+  return CATALOG_FOLDER;
+}

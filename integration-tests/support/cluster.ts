@@ -1,0 +1,86 @@
+import { randomBytes } from 'node:crypto';
+import { expect } from '@playwright/test';
+import type { KubeClient } from '../../src/kube/client';
+import { namespacedKind, Namespaces, ServiceAccounts } from '../../src/kube/kinds';
+import { resourcePath } from '../../src/kube/query';
+import { Csvs, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
+import { object } from '../../tests/support/fixtures';
+
+const RBAC = 'rbac.authorization.k8s.io';
+const RoleBindings = namespacedKind(`${RBAC}/v1`, 'RoleBinding');
+
+export const [CATALOG_NAMESPACE, CATALOG] = (process.env.OPERATOR_HUB_TEST_CATALOG ?? 'olm/demo').split('/');
+
+/** Arranges and checks through the API server, behind the product's back. */
+export class Cluster {
+  private readonly namespaces: string[] = [];
+
+  constructor(readonly client: KubeClient) {}
+
+  /** A namespace that does not exist yet, and is removed after the test. */
+  newName() {
+    this.namespaces.push(`hub-test-${randomBytes(4).toString('hex')}`);
+    return this.namespaces.at(-1);
+  }
+
+  async namespace() {
+    return (await this.create(Namespaces, undefined, this.newName())).metadata.name;
+  }
+
+  /** A namespace with an OperatorGroup, which watches that namespace unless the spec says otherwise. */
+  async namespaceWithGroup(spec?) {
+    const namespace = await this.namespace();
+    await this.create(OperatorGroups, namespace, 'existing', {
+      spec: spec ?? { targetNamespaces: [namespace] },
+    });
+    return namespace;
+  }
+
+  create(kind, namespace, name, rest = {}) {
+    return this.client.create(kind, object(kind, namespace, name, rest));
+  }
+
+  list(kind, namespace) {
+    return this.client.list({ kind, namespace, labelSelector: '!olm.copiedFrom' });
+  }
+
+  subscribe(namespace, name, spec = {}) {
+    return this.create(Subscriptions, namespace, name, {
+      spec: { name, source: CATALOG, sourceNamespace: CATALOG_NAMESPACE, channel: 'stable', ...spec },
+    });
+  }
+
+  async expectSucceeded(namespace, ...csvNames) {
+    const phases = async () =>
+      (await this.list(Csvs, namespace)).map(({ metadata, status }) => [metadata.name, status?.phase]);
+    await expect.poll(phases).toEqual(csvNames.map((name) => [name, 'Succeeded']));
+  }
+
+  async install(namespace, name) {
+    await this.subscribe(namespace, name);
+    await expect
+      .poll(async () => (await this.client.find(Csvs, `${name}.v1.0.0`, namespace))?.status?.phase)
+      .toBe('Succeeded');
+  }
+
+  /** The token of a new user who holds this ClusterRole in these namespaces, and nothing else. */
+  async userToken(role, ...namespaces) {
+    const [home] = namespaces;
+    const name = `user-${randomBytes(4).toString('hex')}`;
+    await this.create(ServiceAccounts, home, name);
+    for (const namespace of namespaces) {
+      const subjects = [{ kind: 'ServiceAccount', name, namespace: home }];
+      await this.create(RoleBindings, namespace, name, {
+        subjects,
+        roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
+      });
+    }
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' };
+    return (await this.client.json(`${resourcePath(ServiceAccounts, home, name)}/token`, request)).status
+      .token;
+  }
+
+  async cleanUp() {
+    for (const name of this.namespaces) await this.client.delete(Namespaces, { metadata: { name } });
+  }
+}

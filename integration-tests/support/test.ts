@@ -1,0 +1,86 @@
+import { writeFileSync } from 'node:fs';
+import { test as base, expect, type Page } from '@playwright/test';
+import { connect } from '../../src/kubeconfig/connect';
+import { loadContext } from '../../src/kubeconfig/load';
+import '../../src/text/english';
+import { startHub } from '../../tests/support/hub';
+import { CATALOG, CATALOG_NAMESPACE, Cluster } from './cluster';
+
+export { expect };
+
+export const hub = () => JSON.parse(process.env.HUB_UNDER_TEST);
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern
+  async baseURL({}, use) {
+    await use(hub().origin);
+  },
+
+  /** Logged in. A script error or a breach of the Content-Security-Policy fails the test. */
+  async page({ page }, use) {
+    const problems = [];
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.on(
+      'console',
+      (message) =>
+        message.text().includes('Content Security Policy') &&
+        !page.url().includes('/api/') &&
+        problems.push(message.text()),
+    );
+    await page.request.get(hub().url);
+    await use(page);
+    expect(problems).toEqual([]);
+  },
+
+  // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern
+  async cluster({}, use) {
+    const cluster = new Cluster((await connect(hub())).client);
+    await use(cluster);
+    await cluster.cleanUp();
+  },
+
+  /** Opens the page on a second operator-hub, whose kubeconfig holds this token. */
+  async serveAs({ page }, use, testInfo) {
+    const started = [];
+    await use(async (token, namespace, server) => {
+      const { cluster } = loadContext(hub());
+      const file = testInfo.outputPath('kubeconfig');
+      const config = {
+        'current-context': 'user',
+        clusters: [{ name: 'cluster', cluster: { ...cluster, ...(server && { server }) } }],
+        users: [{ name: 'user', user: { token } }],
+        contexts: [{ name: 'user', context: { cluster: 'cluster', user: 'user', namespace } }],
+      };
+      writeFileSync(file, JSON.stringify(config));
+      const second = await startHub(['--kubeconfig', file]);
+      started.push(second);
+      await page.goto(second.url);
+      return second;
+    });
+    await Promise.all(started.map((second) => second.stop()));
+  },
+});
+
+export const packagePath = (name) => `/catalog/${CATALOG_NAMESPACE}/${CATALOG}/${name}`;
+
+export const installButton = (page: Page) => page.getByRole('button', { name: 'Install', exact: true });
+
+export const namespaceField = (page: Page) => page.getByRole('combobox', { name: 'Namespace', exact: true });
+
+export const status = (page: Page) => page.getByRole('status').getByRole('heading');
+
+export const tiles = (page: Page) => page.getByRole('list', { name: 'Operators' }).getByRole('link');
+
+export const rows = (page: Page) =>
+  page.getByRole('table', { name: 'Installed operators' }).locator('tbody tr');
+
+export async function fillInstallForm(page: Page, name, { mode, namespace, watched = [], origin = '' }) {
+  await page.goto(`${origin}${packagePath(name)}/install`);
+  await page.getByRole('radio', { name: mode }).check();
+  await namespaceField(page).fill(namespace);
+  await namespaceField(page).press('Enter');
+  for (const target of watched) {
+    await page.getByRole('combobox', { name: /^Watched/ }).fill(target);
+    await page.keyboard.press('Enter');
+  }
+}

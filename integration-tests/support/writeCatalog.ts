@@ -1,0 +1,3 @@
+import { writeCatalog } from './catalog';
+
+console.log(writeCatalog());

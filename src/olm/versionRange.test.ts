@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parseVersionRange } from './versionRange';
+
+test.each([
+  ['>=1.0.0 <2.0.0', '1.5.0-rc.1', true],
+  ['>=1.0.0 <2.0.0', '2.0.0-rc.1', true],
+  ['>=1.0.0 <2.0.0', '1.0.0-rc.1', false],
+  ['>= 1.0.0  < 2.0.0', '1.2.3', true],
+  ['<1.0.0 || >2.0.0 !3.0.0', '3.0.0', false],
+  ['<1.0.0 || >2.0.0 !3.0.0', '0.1.0', true],
+  ['>=4.1.x <4.3.x', '4.2.9', true],
+  ['<=4.2.x', '4.2.9', true],
+  ['>4.x', '4.9.0', false],
+  ['1.2.3', '1.2.3+build', true],
+  ['>0.0.1', 'latest', false],
+])('%s holds %s: %s', (range, version, holds) => {
+  expect(parseVersionRange(range)(version)).toBe(holds);
+});
+
+test.each(['<v2.8.2', '‘>=1.1.1 <1.1.2’', '^1.0.0', '>=1.0', '', '=>1.0.0'])(
+  'refuses "%s", as OLM does',
+  (range) => {
+    expect(() => parseVersionRange(range)).toThrow('is not a version range');
+  },
+);
+
+test('a range and its complement split every version between them', () => {
+  const version = fc
+    .tuple(fc.nat(3), fc.nat(3), fc.nat(3), fc.constantFrom('', '-rc.1', '-0'))
+    .map(([a, b, c, pre]) => `${a}.${b}.${c}${pre}`);
+  fc.assert(
+    fc.property(version, version, version, (low, high, probe) => {
+      expect(parseVersionRange(`>=${low} <${high}`)(probe)).toBe(
+        !parseVersionRange(`<${low} || >=${high}`)(probe),
+      );
+    }),
+  );
+});
+
+test('any text is either a range or refused in our words', () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^[<>=! |x.\d-]{0,16}$/), (text) => {
+      try {
+        expect(parseVersionRange(text)('1.2.3')).toBeTypeOf('boolean');
+      } catch (error) {
+        expect(error.message).toBe(`"${text}" is not a version range`);
+      }
+    }),
+  );
+});
