@@ -40,7 +40,13 @@ function essence(objects, namespace, recordedNamespaces) {
       ...fields,
       kind,
       replaces,
-      properties && sorted(JSON.parse(properties).properties),
+      properties && [
+        ...new Set(
+          sorted(
+            JSON.parse(properties).properties.map(({ type, value }) => [type, Object.entries(value).sort()]),
+          ),
+        ),
+      ],
     ];
   };
   return {

@@ -27,8 +27,10 @@ function run(load: () => Promise<(options: never, ...args: string[]) => Promise<
     const given = Object.entries(program.opts()).filter(
       ([name]) => program.getOptionValueSource(name) === 'cli',
     );
-        const options = { ...this.opts(), ...Object.fromEntries(given) };
-    await (await load())(options as never, ...this.args);
+    const options = { ...this.opts(), ...Object.fromEntries(given) };
+    await (
+      await load()
+    )(options as never, ...this.args);
   };
 }
 

@@ -1,5 +1,5 @@
 import { discoverKind } from '../../kube/discovery';
-import { Crds, ServiceAccounts, type Kind } from '../../kube/kinds';
+import { Crds, headerOf, ServiceAccounts, type Kind } from '../../kube/kinds';
 import { nameOf, type Crd, type KubeObject } from '../../kube/objects';
 import { hasCode, messageOf } from '../../kube/transport';
 import { packageInProperties } from '../../olm/csv';
@@ -50,7 +50,7 @@ async function objectsFor({ catalog }: World, steps: PlanStep[], namespace: stri
   for (const { resolving, resource } of steps) {
     const manifest = jsonOrUndefined(resource.manifest);
     if (resource.kind === Subscriptions.kind) {
-      objects.push(manifest as KubeObject);
+      objects.push({ ...headerOf(Subscriptions, resource.name), ...(manifest as object) });
       continue;
     }
     const pkg = catalog.get(packageInProperties(textAt(manifest, 'properties')) ?? '');

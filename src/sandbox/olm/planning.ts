@@ -68,7 +68,9 @@ async function stepsFor(choice: Choice, namespace: string): Promise<PlanStep[]> 
   };
   const subscription = dependencySubscription(choice);
   return [
-    ...(choice.subscription ? [] : [step(subscription, subscription)]),
+    ...(choice.subscription
+      ? []
+      : [step(subscription, { metadata: subscription.metadata, spec: subscription.spec })]),
     ...(await objectsOf(bundle, namespace)).map((object) => step(object, reference)),
   ];
 }
