@@ -19,7 +19,7 @@ module.exports = {
     only('ui', layer('actions', 'olm', 'kube')),
     only('hosts', layer('ui', 'olm', 'kube'), '^src/server/protocol\\.ts$'),
     only('kubeconfig', layer('kube')),
-    only('server', layer('olm', 'kube', 'kubeconfig')),
+    only('server', layer('actions', 'olm', 'kube', 'kubeconfig')),
     only('sandbox', layer('olm', 'kube', 'kubeconfig')),
     only('cli', layer('actions', 'olm', 'kube', 'kubeconfig', 'server', 'sandbox')),
     {

@@ -10,7 +10,7 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    files: ['src/**/*.{ts,tsx}', 'benchmarks/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', '{benchmarks,build}/**/*.ts'],
     ignores: ['**/*.test.{ts,tsx}'],
     extends: [typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -20,5 +20,6 @@ export default defineConfig(
       '@typescript-eslint/no-meaningless-void-operator': 'off',
     },
   },
+  { files: ['**/*.jsx'] },
   { files: ['src/{ui,hosts}/**'], extends: [reactHooks.configs.flat.recommended] },
 );

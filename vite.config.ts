@@ -1,38 +1,36 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { defineConfig, type Plugin } from 'vite';
+import { resolve } from 'node:path';
+import { defineConfig } from 'vite';
+import { consolePlugin } from './build/consolePlugin.ts';
+import { precompress } from './build/precompress.ts';
 
 const fromRoot = (path: string) => resolve(import.meta.dirname, path);
 
-/** The server sends these files as they are, and so compresses nothing while a page loads. */
-function precompress(): Plugin {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 10 };
-  return {
-    name: 'precompress',
-    applyToEnvironment: ({ name }) => name === 'client',
-    writeBundle({ dir = '' }) {
-      const folder = join(dir, 'assets');
-      for (const name of readdirSync(folder).filter((file) => /\.(js|css|svg)$/.test(file))) {
-        const content = readFileSync(join(folder, name));
-        writeFileSync(join(folder, `${name}.br`), brotliCompressSync(content, { params }));
-        writeFileSync(join(folder, `${name}.gz`), gzipSync(content));
-      }
-    },
-  };
-}
-
 export default defineConfig({
   root: fromRoot('src/hosts/standalone'),
-  plugins: [precompress()],
+  plugins: [consolePlugin('plugin'), precompress()],
+  experimental: {
+    // Scripts find each other by relative URL, because the console's base path is not known here.
+    renderBuiltUrl: (_file, { hostType }) => (hostType === 'js' ? { relative: true } : undefined),
+  },
   build: {
     emptyOutDir: true,
     license: { fileName: 'THIRD-PARTY.md' },
     reportCompressedSize: false,
-    rolldownOptions: { checks: { moduleLevelDirective: false } },
+    rolldownOptions: { checks: { moduleLevelDirective: false, pluginTimings: false } },
   },
   environments: {
     client: { build: { outDir: fromRoot('dist/standalone'), chunkSizeWarningLimit: 600 } },
+    plugin: {
+      consumer: 'client',
+      build: {
+        outDir: fromRoot('dist/plugin'),
+        cssCodeSplit: false,
+        rolldownOptions: {
+          input: fromRoot('src/hosts/console/pages.tsx'),
+          preserveEntrySignatures: 'exports-only',
+        },
+      },
+    },
     // Bundled with its libraries: it starts faster, and installs with no dependencies.
     ssr: {
       resolve: { noExternal: true },

@@ -29,7 +29,7 @@ export function writeGeneratedCatalog(folder: string, packages: number, seed: nu
     categories: fc.constantFrom(...CATEGORIES),
   });
   const documents = fc
-    .sample(operator, { seed, numRuns: packages, unbiased: true })
+    .sample(operator, { seed, numRuns: packages })
     .flatMap(({ title, blurb, ...rest }, index) =>
       invent({
         ...rest,

@@ -71,7 +71,7 @@ async function benchOtherPages(hub: Hub): Promise<void> {
       await repeat(5, () =>
         timed(async () => {
           await page.goto(hub.origin + path(), { waitUntil: 'commit' });
-          await page.waitForFunction(`document.querySelector(${JSON.stringify(ready)})`);
+          await page.waitForFunction((selector) => document.querySelector(selector), ready);
         }),
       ),
     );

@@ -30,7 +30,13 @@ if (!justInstalled && modified('package-lock.json') > modified('node_modules/.pa
   run('Installing dependencies', 'npm ci --ignore-scripts --include=dev --no-audit --no-fund');
 }
 
-const sources = ['package.json', 'package-lock.json', 'vite.config.ts', ...filesIn('src')];
+const sources = [
+  'package.json',
+  'package-lock.json',
+  'vite.config.ts',
+  'console-extensions.json',
+  ...['src', 'build', 'public'].flatMap(filesIn),
+];
 if (Math.max(...sources.map(modified)) > modified('dist/cli/main.js'))
   run('Building', 'npm run --silent build');
 

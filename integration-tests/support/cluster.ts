@@ -63,18 +63,21 @@ export class Cluster {
       .toBe('Succeeded');
   }
 
+  async grant(role, namespace, subject) {
+    const roleRef = { apiGroup: RBAC, kind: 'ClusterRole', name: role };
+    await this.create(RoleBindings, namespace, `grant-${randomBytes(4).toString('hex')}`, {
+      subjects: [subject],
+      roleRef,
+    });
+  }
+
   /** The token of a new user who holds this ClusterRole in these namespaces, and nothing else. */
   async userToken(role, ...namespaces) {
     const [home] = namespaces;
     const name = `user-${randomBytes(4).toString('hex')}`;
     await this.create(ServiceAccounts, home, name);
-    for (const namespace of namespaces) {
-      const subjects = [{ kind: 'ServiceAccount', name, namespace: home }];
-      await this.create(RoleBindings, namespace, name, {
-        subjects,
-        roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
-      });
-    }
+    for (const namespace of namespaces)
+      await this.grant(role, namespace, { kind: 'ServiceAccount', name, namespace: home });
     const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' };
     return (await this.client.json(`${resourcePath(ServiceAccounts, home, name)}/token`, request)).status
       .token;

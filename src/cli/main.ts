@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../kube/transport';
 import '../text/english';
@@ -46,6 +46,33 @@ withPages(program.command('sandbox'))
   .option('--catalog <dir>', 'a file-based catalog in JSON or YAML (default: invented operators)')
   .option('--no-olm', 'leave OLM out, so that real OLM can run against this cluster')
   .action(run(async () => (await import('./sandbox')).sandbox));
+
+program
+  .command('server')
+  .description('serve many users from inside a cluster, each with their own token')
+  .addOption(
+    new Option('--mode <mode>', 'as a console plugin, or standalone')
+      .choices(['plugin', 'team'])
+      .makeOptionMandatory(),
+  )
+  .option('--host <address>', 'where to listen (default: every address)')
+  .option('--port <number>', 'the port for users', port, 8443)
+  .option('--operations-port <number>', 'the port for /healthz, /readyz and /metrics', port, 9090)
+  .option('--api-server <url>', "the API server (default: this pod's)")
+  .option('--api-ca <file>', "the API server's CA")
+  .option('--tls-cert <file>', 'the serving certificate; reloaded when it changes')
+  .option('--tls-key <file>', 'its key')
+  .option('--cluster-name <name>', 'shown in the masthead', '')
+  .option('--url <url>', 'where users reach it; needed for OIDC')
+  .option('--oidc-issuer <url>', 'offer a login through this issuer')
+  .option('--oidc-client-id <id>', 'the client whose ID tokens the API server accepts')
+  .option('--oidc-scopes <scopes>', 'the scopes to ask for', 'openid profile email')
+  .action(run(async () => (await import('./server')).server));
+
+withCluster(program.command('console-plugin'))
+  .description("switch the plugin on or off in OpenShift's console, leaving other plugins as they are")
+  .addArgument(new Argument('<action>').choices(['enable', 'disable']))
+  .action(run(async () => (await import('./consolePlugin')).consolePlugin));
 
 try {
   await program.parseAsync();

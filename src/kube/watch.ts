@@ -22,23 +22,30 @@ const STALL_GRACE_SECONDS = 10;
 const REFUSED_RETRY_MS = 15_000;
 const MIN_RECONNECT_MS = 500;
 
-export function watchOver(client: KubeClient): Watch {
+/** Yields the JSON of each event of one watch request, until the API server ends it. */
+export type OpenChanges = (path: string, query: Query, signal: AbortSignal) => AsyncIterable<string>;
+
+interface Job {
+  client: KubeClient;
+  open: OpenChanges;
+  query: Query;
+  emit: (event: WatchEvent) => void;
+  stop: AbortSignal;
+}
+
+export function watchOver(client: KubeClient, open = changesOverHttp(client)): Watch {
   return (query, emit) => {
     const stop = new AbortController();
     const emitUntilStopped = (event: WatchEvent) => {
       if (!stop.signal.aborted) emit(event);
     };
-    void listAndWatch(client, query, emitUntilStopped, stop.signal);
+    void listAndWatch({ client, open, query, emit: emitUntilStopped, stop: stop.signal });
     return () => stop.abort();
   };
 }
 
-async function listAndWatch(
-  client: KubeClient,
-  query: Query,
-  emit: (event: WatchEvent) => void,
-  stop: AbortSignal,
-) {
+async function listAndWatch(job: Job): Promise<void> {
+  const { client, query, emit, stop } = job;
   const stopped = () => stop.aborted;
   let failures = 0;
   while (!stopped()) {
@@ -51,7 +58,7 @@ async function listAndWatch(
       let version = list.resourceVersion;
       while (!stopped()) {
         const pacing = pause(MIN_RECONNECT_MS, stop);
-        version = await followChanges(client, query, version, emit, stop);
+        version = await followChanges(job, version);
         failures = 0;
         await pacing;
       }
@@ -70,13 +77,7 @@ function retryDelay(error: unknown, failures: number): number {
   return hasCode(error, 403, 404, 405) ? REFUSED_RETRY_MS : Math.min(250 * 2 ** failures, 8000);
 }
 
-async function followChanges(
-  client: KubeClient,
-  query: Query,
-  version: string,
-  emit: (event: WatchEvent) => void,
-  stop: AbortSignal,
-): Promise<string> {
+async function followChanges({ open, query, emit, stop }: Job, version: string): Promise<string> {
   const request = new AbortController();
   const abort = () => request.abort();
   const stalled = setTimeout(abort, (WATCH_SECONDS + STALL_GRACE_SECONDS) * 1000);
@@ -88,9 +89,7 @@ async function followChanges(
       resourceVersion: version,
       timeoutSeconds: String(WATCH_SECONDS),
     });
-    const headers = { accept: acceptHeader(query, 'object') };
-    const response = await expectOk(client.transport(path, { headers, signal: request.signal }));
-    for await (const line of linesOf(response)) {
+    for await (const line of open(path, query, request.signal)) {
       const event = JSON.parse(line) as ApiEvent;
       if (event.type === 'ERROR') throw new ApiError(event.object.code, event.object.message);
       version = event.object.metadata.resourceVersion ?? version;
@@ -106,6 +105,14 @@ async function followChanges(
     stop.removeEventListener('abort', abort);
     abort();
   }
+}
+
+function changesOverHttp({ transport }: KubeClient): OpenChanges {
+  return async function* (path, query, signal) {
+    yield* linesOf(
+      await expectOk(transport(path, { headers: { accept: acceptHeader(query, 'object') }, signal })),
+    );
+  };
 }
 
 async function* linesOf({ body }: Response): AsyncGenerator<string> {

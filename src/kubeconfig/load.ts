@@ -7,6 +7,9 @@ import { ZodError } from 'zod';
 import { messageOf } from '../kube/transport';
 import { kubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './schema';
 
+const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+const POD_CONTEXT = 'in-cluster';
+
 export interface KubeconfigChoice {
   kubeconfig?: string;
   context?: string;
@@ -24,7 +27,9 @@ export interface KubeContext {
  * and the first file to define a name or the current context wins.
  */
 export function loadContext(choice: KubeconfigChoice, env: NodeJS.ProcessEnv = process.env): KubeContext {
-  const paths = findFiles(choice, env);
+  const candidates = candidateFiles(choice, env);
+  const paths = candidates.filter((path) => existsSync(path));
+  if (paths.length === 0) return podContext(choice, env, candidates);
   const files = paths.map(readKubeconfig);
   const where = paths.join(delimiter);
   const contexts = files.flatMap((file) => file.contexts ?? []);
@@ -52,17 +57,37 @@ export function loadContext(choice: KubeconfigChoice, env: NodeJS.ProcessEnv = p
   return { name, namespace: context.namespace ?? undefined, cluster: { ...cluster, server }, user };
 }
 
-function findFiles({ kubeconfig }: KubeconfigChoice, env: NodeJS.ProcessEnv): string[] {
+function candidateFiles({ kubeconfig }: KubeconfigChoice, env: NodeJS.ProcessEnv): string[] {
   const listed = env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
-  const candidates = kubeconfig
-    ? [kubeconfig]
-    : listed.length > 0
-      ? listed
-      : [join(homedir(), '.kube', 'config')];
-  const found = candidates.filter((path) => existsSync(path));
-  if (found.length > 0) return found;
+  return kubeconfig ? [kubeconfig] : listed.length > 0 ? listed : [join(homedir(), '.kube', 'config')];
+}
+
+/** The API server as a pod reaches it. */
+export function inClusterServer({
+  KUBERNETES_SERVICE_HOST: host,
+  KUBERNETES_SERVICE_PORT: port,
+}: NodeJS.ProcessEnv) {
+  return host && port ? `https://${host.includes(':') ? `[${host}]` : host}:${port}` : undefined;
+}
+
+/** With no kubeconfig, kubectl in a pod uses that pod's ServiceAccount. */
+function podContext(choice: KubeconfigChoice, env: NodeJS.ProcessEnv, tried: string[]): KubeContext {
+  const server = inClusterServer(env);
+  const tokenFile = `${SERVICE_ACCOUNT}/token`;
+  if (
+    server &&
+    !choice.kubeconfig &&
+    (choice.context ?? POD_CONTEXT) === POD_CONTEXT &&
+    existsSync(tokenFile)
+  ) {
+    return {
+      name: POD_CONTEXT,
+      cluster: { server, 'certificate-authority': `${SERVICE_ACCOUNT}/ca.crt` },
+      user: { tokenFile },
+    };
+  }
   throw new Error(
-    `There is no kubeconfig at ${candidates.join(' or ')}; pass --kubeconfig, set KUBECONFIG, or try "operator-hub sandbox", which needs no cluster.`,
+    `There is no kubeconfig at ${tried.join(' or ')}; pass --kubeconfig, set KUBECONFIG, or try "operator-hub sandbox", which needs no cluster.`,
   );
 }
 

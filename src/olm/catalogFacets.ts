@@ -48,6 +48,7 @@ export function applyFacets(
   isInstalled: (summary: PackageSummary) => boolean,
 ): { matches: PackageSummary[]; counts: FacetCounts } {
   const counts = perFacet((facet) => new Map(selection[facet].map((value) => [value, 0])));
+  counts.installed.set('yes', 0);
   const active = FACETS.filter((facet) => selection[facet].length > 0);
   const matches: PackageSummary[] = [];
   for (const summary of packages) {

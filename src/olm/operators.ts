@@ -1,12 +1,12 @@
 import { Crds, Deployments, Pods } from '../kube/kinds';
 import { coveringSelectors, matchesSelector } from '../kube/labels';
-import { nameOf, namespaceOf, type Deployment, type Pod } from '../kube/objects';
+import { nameOf, namespaceOf, type Deployment, type KubeObject, type Pod } from '../kube/objects';
 import type { Query } from '../kube/query';
 import type { Snapshot } from '../kube/snapshot';
 import { COPIED_FROM, isCopied, packageOfCsv } from './csv';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from './kinds';
 import { titleOf, type PackageId } from './packages';
-import { planFor } from './plans';
+import { holds, planFor } from './plans';
 import type { Csv, InstallPlan, Subscription } from './types';
 
 /** One install, joined from the objects that OLM spreads it over. It has a Subscription, a CSV, or both. */
@@ -123,3 +123,19 @@ export function findOperator(snapshot: Snapshot, namespace: string, name: string
     operators.find(({ packageName, csvs }) => packageName === name || csvs.map(nameOf).includes(name))
   );
 }
+
+/** The operators that a Subscription, InstallPlan or CSV is part of. */
+export function operatorsOfObject(snapshot: Snapshot, object: KubeObject): Operator[] {
+  const name = nameOf(object);
+  return operatorsIn(snapshot, homeNamespaceOf(object)).filter(({ subscription, csvs }) => {
+    if (object.kind === Subscriptions.kind) return subscription?.metadata.name === name;
+    const csvNames = [subscription?.status?.currentCSV, ...csvs.map(nameOf)];
+    return object.kind === Csvs.kind
+      ? csvNames.includes(name)
+      : csvNames.some((csv) => holds(object as InstallPlan, csv));
+  });
+}
+
+/** Where the operator runs, also for a copied CSV. */
+export const homeNamespaceOf = (object: KubeObject): string =>
+  object.metadata.labels?.[COPIED_FROM] ?? namespaceOf(object);

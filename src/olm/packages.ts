@@ -1,7 +1,5 @@
 import { isNamespaceName } from '../kube/objects';
-import { resourcePath } from '../kube/query';
 import { jsonOrUndefined, textAt } from '../text/json';
-import { PackageManifests } from './kinds';
 import type { BundleDescription, Channel, ChannelEntry, PackageManifest } from './types';
 
 /** A name alone is ambiguous: several catalogs may hold the same package. */
@@ -49,6 +47,3 @@ export function suggestedNamespace({ annotations = {} }: BundleDescription): str
     (name) => name !== undefined && isNamespaceName(name),
   );
 }
-
-export const iconPath = (namespace: string, name: string): string =>
-  `${resourcePath(PackageManifests, namespace, name)}/icon`;

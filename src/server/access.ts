@@ -6,7 +6,9 @@ import type { KubeClient } from '../kube/client';
 export interface Caller {
   upstream: Upstream;
   client: KubeClient;
+  /** When their token runs out, if that is known. */
+  expiresAt?: number;
 }
 
 /** Says who a request is from, or throws an ApiError with the reason to refuse it. */
-export type Identify = (request: IncomingMessage) => Caller;
+export type Identify = (request: IncomingMessage) => Caller | Promise<Caller>;

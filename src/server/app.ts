@@ -1,10 +1,8 @@
 import { fastifyHelmet } from '@fastify/helmet';
-import { fastify, type FastifyError, type FastifyInstance } from 'fastify';
+import { fastify, type FastifyError, type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import { ApiError, messageOf } from '../kube/transport';
 import type { Caller, Identify } from './access';
-import { kubernetesProxy } from './kubernetesProxy';
 import { expectSameOrigin } from './sameOrigin';
-import { serveWatches } from './watchSocket';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -30,15 +28,16 @@ const PAGE_POLICY = {
 // An icon or object opened in a tab of its own gets no script and no origin.
 const DATA_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 
-export async function createApp(): Promise<FastifyInstance> {
-  const app = fastify({ forceCloseConnections: true, routerOptions: { maxParamLength: 300 } });
+export async function createApp(options: FastifyServerOptions): Promise<FastifyInstance> {
+  const app = fastify({ routerOptions: { maxParamLength: 300 }, ...options });
   await app.register(fastifyHelmet, {
     contentSecurityPolicy: { useDefaults: false, directives: PAGE_POLICY },
     strictTransportSecurity: false,
   });
-  app.setErrorHandler((error: FastifyError | ApiError, _request, reply) => {
+  app.setErrorHandler((error: FastifyError | ApiError, request, reply) => {
     const code = error instanceof ApiError ? error.code : (error.statusCode ?? 502);
     const message = code === 502 ? `The API server did not answer: ${messageOf(error)}` : error.message;
+    if (code >= 500) request.log.error(message);
     return reply
       .code(code)
       .type('application/json')
@@ -47,20 +46,13 @@ export async function createApp(): Promise<FastifyInstance> {
   return app;
 }
 
-/** Everything registered on `app` after this is served only to a known caller. */
-export function serveCluster(app: FastifyInstance, identify: Identify): void {
-  app.decorateRequest('caller');
-  app.addHook('onRequest', (request, reply, done) => {
-    request.caller = identify(request.raw);
+/** Every route of this scope is served only to a known caller. */
+export function requireCaller(scope: FastifyInstance, identify: Identify): void {
+  scope.decorateRequest('caller');
+  scope.addHook('onRequest', async (request, reply) => {
+    request.caller = await identify(request.raw);
     expectSameOrigin(request.raw);
     if (request.routeOptions.url?.startsWith('/api/'))
       void reply.header('content-security-policy', DATA_POLICY);
-    done();
   });
-  const closeSockets = serveWatches(app.server, identify);
-  app.addHook('preClose', (done) => {
-    closeSockets();
-    done();
-  });
-  kubernetesProxy(app);
 }

@@ -1,11 +1,13 @@
 import getPort from 'get-port';
 import { pause } from '../kube/watch';
 import type { Connection } from '../kubeconfig/connect';
-import { createApp, serveCluster } from './app';
-import { catalogRoutes } from './catalog/routes';
+import { createApp, requireCaller } from './app';
+import { catalogRoute, iconRoute } from './catalog/routes';
+import { kubernetesProxy } from './kubernetesProxy';
 import { LaunchSecret } from './launchSecret';
 import { servePages } from './pages';
 import { SESSION_PATH, type Session } from './protocol';
+import { serveWatches } from './watchSocket';
 
 const HOST = '127.0.0.1';
 const USUAL_PORT = 8642;
@@ -21,11 +23,14 @@ export async function startLocalServer(
   connection: Connection,
   options: { port?: number; pages: string; notice?: string },
 ): Promise<LocalServer> {
-  const app = await createApp();
+  const app = await createApp({ forceCloseConnections: true });
   const secret = new LaunchSecret(connection);
   secret.swapSecretForCookie(app);
-  serveCluster(app, secret.identify);
-  const warmCatalog = catalogRoutes(app);
+  requireCaller(app, secret.identify);
+  kubernetesProxy(app);
+  serveWatches(app, secret.identify);
+  iconRoute(app);
+  const warmCatalog = catalogRoute(app);
   const { name: cluster, namespace = 'default' } = connection.context;
   app.get(SESSION_PATH, (): Session => ({ cluster, namespace, notice: options.notice }));
   await servePages(app, options.pages);

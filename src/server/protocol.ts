@@ -8,6 +8,12 @@ export const WATCH_PATH = '/api/watch';
 export const CATALOG_PATH = '/api/catalog';
 export const ICON_PATH = '/api/icon';
 export const SESSION_PATH = '/api/session';
+export const AUTH_PATHS = {
+  oidc: '/auth/login',
+  callback: '/auth/callback',
+  token: '/auth/token',
+  logout: '/auth/logout',
+};
 
 export interface Session {
   cluster: string;
@@ -15,6 +21,10 @@ export interface Session {
   namespace?: string;
   /** Shown across the top of every page. */
   notice?: string;
+  /** Who is logged in, where there is a login. */
+  user?: string;
+  /** Set while nobody is. A token can always be pasted. */
+  login?: { oidc: boolean };
 }
 
 /** A message with no query ends that watch. */
@@ -30,6 +40,9 @@ export interface WatchReply {
 }
 
 export const HEARTBEAT_MS = 15_000;
+
+/** Closes a socket that should be opened again at once: "service restart". */
+export const RECONNECT_CODE = 1012;
 
 export const catalogUrl = (namespace?: string): string =>
   namespace ? `${CATALOG_PATH}?namespace=${encodeURIComponent(namespace)}` : CATALOG_PATH;

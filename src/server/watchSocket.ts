@@ -1,4 +1,6 @@
-import { STATUS_CODES, type Server } from 'node:http';
+import { STATUS_CODES, type IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { FastifyInstance } from 'fastify';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { z } from 'zod';
 import type { KubeObject } from '../kube/objects';
@@ -8,9 +10,10 @@ import { watchOver, type WatchEvent } from '../kube/watch';
 import { brief } from '../olm/brief';
 import { jsonOrUndefined } from '../text/json';
 import type { Caller, Identify } from './access';
-import { HEARTBEAT_MS, WATCH_PATH, type WatchReply } from './protocol';
+import { HEARTBEAT_MS, RECONNECT_CODE, WATCH_PATH, type WatchReply } from './protocol';
 import { expectSameOrigin } from './sameOrigin';
 
+const CLOSE_GRACE_MS = 500;
 const MAX_WATCHES = 2000;
 // A reader this far behind is dropped; it reconnects and lists again.
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
@@ -34,32 +37,45 @@ const watchRequest = z.object({
     .optional(),
 });
 
-/** Carries all of a tab's watches over one socket. Returns the function that closes every socket. */
-export function serveWatches(server: Server, identify: Identify): () => void {
+/** Carries all of a tab's watches over one socket. */
+export function serveWatches(app: FastifyInstance, identify: Identify): void {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 256 * 1024 });
-  server.on('upgrade', (request, socket, head) => {
+
+  async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    const caller = await identify(request);
+    expectSameOrigin(request);
+    if (request.url !== WATCH_PATH) throw new ApiError(403, 'No socket is served here.');
+    sockets.handleUpgrade(request, socket, head, (opened) => multiplex(opened, caller));
+  }
+
+  app.server.on('upgrade', (request, socket, head) => {
     socket.on('error', () => socket.destroy());
-    try {
-      const caller = identify(request);
-      expectSameOrigin(request);
-      if (request.url !== WATCH_PATH) throw new ApiError(403, 'No socket is served here.');
-      sockets.handleUpgrade(request, socket, head, (opened) => multiplex(opened, caller));
-    } catch (error) {
+    upgrade(request, socket, head).catch((error: unknown) => {
       const code = error instanceof ApiError ? error.code : 500;
       socket.end(
         `HTTP/1.1 ${code} ${STATUS_CODES[code] ?? ''}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`,
       );
-    }
+    });
   });
-  return () => sockets.clients.forEach((socket) => socket.terminate());
+  app.addHook('preClose', (done) => {
+    sockets.clients.forEach(askToReconnect);
+    done();
+  });
 }
 
-function multiplex(socket: WebSocket, { client }: Caller): void {
+function askToReconnect(socket: WebSocket): void {
+  socket.close(RECONNECT_CODE);
+  setTimeout(() => socket.terminate(), CLOSE_GRACE_MS).unref();
+}
+
+function multiplex(socket: WebSocket, { client, expiresAt }: Caller): void {
   const watch = watchOver(client);
   const stops = new Map<number, () => void>();
   const send = (reply: WatchReply) =>
     socket.bufferedAmount > MAX_BACKLOG_BYTES ? socket.terminate() : socket.send(JSON.stringify(reply));
   const heartbeat = setInterval(() => send({}), HEARTBEAT_MS);
+  // The next socket brings the renewed token, or none.
+  const expiry = expiresAt && setTimeout(() => askToReconnect(socket), expiresAt - Date.now());
 
   socket.on('message', (data: Buffer) => {
     const request = watchRequest.safeParse(jsonOrUndefined(data.toString()));
@@ -78,6 +94,7 @@ function multiplex(socket: WebSocket, { client }: Caller): void {
   socket.on('error', () => socket.terminate());
   socket.on('close', () => {
     clearInterval(heartbeat);
+    clearTimeout(expiry);
     stops.forEach((stop) => stop());
   });
 }

@@ -5,13 +5,15 @@ let translator: Translator = () => {
   throw new Error('The host has set no translator.');
 };
 
-export function setTranslator(next: Translator): void {
+let conjunction = new Intl.ListFormat('en-GB');
+
+export function setTranslator(next: Translator, language = 'en'): void {
   translator = next;
+  // British English lists have no comma before "and", like the rest of our text.
+  conjunction = new Intl.ListFormat(language.startsWith('en') ? 'en-GB' : language);
 }
 
 /** User-facing text. The English is its own key; a plural goes in `defaultValue_other`. */
 export const t: Translator = (english, values) => translator(english, values);
-
-const conjunction = new Intl.ListFormat('en-GB');
 
 export const listOf = (items: Iterable<string>): string => conjunction.format(items);

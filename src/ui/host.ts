@@ -3,6 +3,12 @@ import type { KubeClient } from '../kube/client';
 import type { CollectionStore } from '../kube/collectionStore';
 import type { PackageSummary } from '../olm/catalogSummary';
 
+export interface Catalog {
+  packages: PackageSummary[];
+  /** The whole list of PackageManifests came to the browser, so it should be read again rarely. */
+  costly?: boolean;
+}
+
 /** All that the pages need from the place where they run. */
 export interface Host {
   client: KubeClient;
@@ -13,8 +19,9 @@ export interface Host {
   activeNamespace?: string;
   /** Where to look for a user who may not list namespaces. */
   knownNamespaces: string[];
-  fetchCatalog: (namespace: string | undefined) => Promise<PackageSummary[]>;
-  iconUrl: (namespace: string, packageName: string, version: string) => string;
+  fetchCatalog: (namespace: string | undefined) => Promise<Catalog>;
+  /** Without it, icons are read through the client. */
+  iconUrl?: (namespace: string, packageName: string, version: string) => string;
 }
 
 export const HostContext = createContext<Host | undefined>(undefined);

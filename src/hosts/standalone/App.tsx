@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useMemo, useState } from 'react';
+import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
 import type { Session } from '../../server/protocol';
 import { t } from '../../text/translate';
 import { Notice } from '../../ui/components/PageStates';
@@ -9,10 +9,34 @@ import { backend, fetchSession } from './backend';
 import { Shell } from './Shell';
 import { useStored } from './useStored';
 
+const LoginPage = lazy(() => import('./LoginPage'));
+
 const REMEMBERED_NAMESPACES = 20;
+const SESSION_CHECK_MS = 30_000;
 
 export function App() {
-  const { data, error } = useQuery({ queryKey: ['session'], queryFn: fetchSession, staleTime: Infinity });
+  const { data, error } = useQuery({
+    queryKey: ['session'],
+    queryFn: fetchSession,
+    // Asking is also what renews a login.
+    refetchInterval: ({ state }) => ((state.data?.user ?? state.error) ? SESSION_CHECK_MS : false),
+    refetchIntervalInBackground: true,
+  });
+  const [first, setFirst] = useState(data);
+  if (data && !first) setFirst(data);
+  // Nothing that was fetched for one user may show to the next.
+  const changedUser = first?.user !== data?.user;
+  useEffect(() => {
+    if (changedUser) location.reload();
+  }, [changedUser]);
+
+  if (changedUser) return null;
+  if (data?.login)
+    return (
+      <Suspense>
+        <LoginPage oidc={data.login.oidc} cluster={data.cluster} />
+      </Suspense>
+    );
   if (data) return <Hub session={data} />;
   return (
     error && (
@@ -25,7 +49,7 @@ export function App() {
 
 function Hub({ session }: { session: Session }) {
   const [activeNamespace, setActiveNamespace] = useState<string>();
-  const [remembered = '', remember] = useStored(`namespaces/${session.cluster}`);
+  const [remembered = '', remember] = useStored(`namespaces/${session.cluster}/${session.user ?? ''}`);
   const host = useMemo((): Host => {
     const knownNamespaces = [...new Set([session.namespace ?? '', ...remembered.split(' ')])].filter(Boolean);
     return { ...backend, basePath: '', activeNamespace, knownNamespaces };

@@ -18,8 +18,9 @@ import { t } from '../../text/translate';
 import { NamespaceInput } from '../../ui/components/NamespaceInput';
 import { useHost } from '../../ui/host';
 import { usePaths } from '../../ui/paths';
+import { logOut } from './backend';
 import logo from './logo.svg';
-import { useStored } from './useStored';
+import { useDarkTheme } from './useDarkTheme';
 
 const MAIN_ID = 'main';
 
@@ -58,9 +59,16 @@ export function Shell({ session, onNamespace, children }: Props) {
             ))}
           </NavList>
         </Nav>
-        <span className="oh-masthead__cluster oh-subtle">{session.cluster}</span>
+        <span className="oh-masthead__cluster oh-subtle">
+          {[session.user, session.cluster].filter(Boolean).join(' · ')}
+        </span>
         <ScopePicker onNamespace={onNamespace} />
         <ThemeSwitch />
+        {session.user && (
+          <Button variant="link" isInline onClick={() => void logOut()}>
+            {t('Log out')}
+          </Button>
+        )}
       </MastheadContent>
     </Masthead>
   );
@@ -93,18 +101,13 @@ function ScopePicker({ onNamespace }: Pick<Props, 'onNamespace'>) {
 }
 
 function ThemeSwitch() {
-  const [stored, store] = useStored('theme');
-  const dark = stored ? stored === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  useLayoutEffect(() => {
-    document.documentElement.classList.toggle('pf-v6-theme-dark', dark);
-    document.documentElement.style.colorScheme = dark ? 'dark' : 'light';
-  }, [dark]);
+  const [dark, setDark] = useDarkTheme();
   return (
     <Button
       variant="plain"
       icon={<AdjustIcon />}
       aria-label={dark ? t('Switch to the light theme') : t('Switch to the dark theme')}
-      onClick={() => store(dark ? 'light' : 'dark')}
+      onClick={() => setDark(!dark)}
     />
   );
 }

@@ -3,6 +3,7 @@ import { CollectionStore } from '../../kube/collectionStore';
 import { expectOk } from '../../kube/transport';
 import type { PackageSummary } from '../../olm/catalogSummary';
 import {
+  AUTH_PATHS,
   catalogUrl,
   iconUrl,
   KUBERNETES_PATH,
@@ -16,12 +17,29 @@ const getJson = async <T>(url: string) => (await (await expectOk(fetch(url))).js
 
 export const fetchSession = () => getJson<Session>(SESSION_PATH);
 
+async function postAndReload(path: string, body: object): Promise<void> {
+  await expectOk(
+    fetch(path, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    }),
+  );
+  location.reload();
+}
+
+export const logInWithToken = (token: string) => postAndReload(AUTH_PATHS.token, { token });
+
+export const logOut = () => postAndReload(AUTH_PATHS.logout, {});
+
 /** The part of the Host that our own server answers. */
 export const backend = {
   client: new KubeClient((path, request) => fetch(KUBERNETES_PATH + path, request)),
   store: new CollectionStore(
     watchOverSocket(() => new WebSocket(location.origin.replace(/^http/, 'ws') + WATCH_PATH)),
   ),
-  fetchCatalog: (namespace?: string) => getJson<PackageSummary[]>(catalogUrl(namespace)),
+  fetchCatalog: async (namespace?: string) => ({
+    packages: await getJson<PackageSummary[]>(catalogUrl(namespace)),
+  }),
   iconUrl,
 };

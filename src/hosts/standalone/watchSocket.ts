@@ -1,6 +1,6 @@
 import type { Query } from '../../kube/query';
 import type { Watch, WatchEvent } from '../../kube/watch';
-import { HEARTBEAT_MS, type WatchReply, type WatchRequest } from '../../server/protocol';
+import { HEARTBEAT_MS, RECONNECT_CODE, type WatchReply, type WatchRequest } from '../../server/protocol';
 import { t } from '../../text/translate';
 
 /** Carries every watch over one socket, and starts them all again when that had to be reopened. */
@@ -24,7 +24,7 @@ export function watchOverSocket(openSocket: () => WebSocket): Watch {
     socket = openSocket();
     expectSignOfLife();
     socket.onopen = () => watches.forEach(({ query }, id) => send({ id, query }));
-    socket.onclose = reconnect;
+    socket.onclose = ({ code }) => (code === RECONNECT_CODE ? connect() : reconnect());
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       failures = 0;
       expectSignOfLife();

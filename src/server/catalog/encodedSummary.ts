@@ -25,7 +25,7 @@ export class EncodedBody {
   }
 
   async send({ headers }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    void reply.headers({ etag: this.etag, vary: 'accept-encoding' });
+    void reply.headers({ etag: this.etag, vary: 'accept-encoding, cookie' });
     if (headers['if-none-match'] === this.etag) return reply.code(304).send();
     const encoding = (['br', 'gzip'] as const).find((name) => headers['accept-encoding']?.includes(name));
     return encoding

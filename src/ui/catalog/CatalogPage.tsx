@@ -1,4 +1,4 @@
-import { Button, PageSection, SearchInput } from '@patternfly/react-core';
+import { Button, PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { applyFacets, FACETS, perFacet } from '../../olm/catalogFacets';
 import type { PackageSummary } from '../../olm/catalogSummary';
@@ -6,6 +6,7 @@ import { t } from '../../text/translate';
 import { useStable } from '../cluster/useSnapshot';
 import { PageHeader } from '../components/PageHeader';
 import { CatalogError, Loading, Notice } from '../components/PageStates';
+import { SearchBox } from '../components/SearchBox';
 import { useUrlParams } from '../components/useUrlParams';
 import { FacetPanel } from './FacetPanel';
 import { TileGrid } from './TileGrid';
@@ -22,7 +23,7 @@ export function CatalogPage() {
     <>
       <PageHeader title={t('Operator catalog')} subtitle={subtitle} />
       {data ? (
-        <Catalog packages={data.result} seenFrom={data.namespace} />
+        <Catalog packages={data.result.packages} seenFrom={data.namespace} />
       ) : error ? (
         <CatalogError error={error} />
       ) : (
@@ -58,13 +59,12 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
   return (
     <PageSection hasBodyWrapper={false} className="oh-catalog">
       <div className="oh-catalog__search oh-toolbar">
-        <SearchInput
-          aria-label={t('Search operators')}
+        <SearchBox
+          label={t('Search operators')}
           placeholder={t('Search by name, API, keyword or provider')}
-          inputProps={{ type: 'search', autoFocus: true }}
           value={query}
-          onChange={(_event, q) => setParams({ q })}
-          onClear={() => setParams({ q: '' })}
+          autoFocus
+          onChange={(q) => setParams({ q })}
         />
         <span role="status">
           {t('{{count}} operator', { count: matches.length, defaultValue_other: '{{count}} operators' })}

@@ -1,24 +1,31 @@
 import { Label } from '@patternfly/react-core';
-import { memo } from 'react';
+import { memo, useState } from 'react';
 import { Link } from 'react-router';
 import type { PackageSummary } from '../../olm/catalogSummary';
 import { t } from '../../text/translate';
-import { PackageIcon } from '../components/PackageIcon';
+import { LetterIcon, PackageIcon } from '../components/PackageIcon';
 import { usePaths } from '../paths';
 
 interface Props {
   summary: PackageSummary;
   seenFrom?: string;
   installed: boolean;
+  inView: boolean;
 }
 
-export const Tile = memo(function Tile({ summary, seenFrom, installed }: Props) {
+export const Tile = memo(function Tile({ summary, seenFrom, installed, inView }: Props) {
+  const [wasInView, setWasInView] = useState(inView);
+  if (inView && !wasInView) setWasInView(true);
   const { name, title, provider, blurb, version, source, deprecated } = summary;
   return (
     <div role="listitem">
-      <Link className="oh-tile" to={usePaths().package(summary)}>
+      <Link className="oh-tile" title={name} to={usePaths().package(summary)}>
         <div className="oh-tile__head">
-          <PackageIcon namespace={seenFrom ?? summary.catalogNamespace} name={name} version={version} />
+          {wasInView ? (
+            <PackageIcon namespace={seenFrom ?? summary.catalogNamespace} name={name} version={version} />
+          ) : (
+            <LetterIcon name={name} />
+          )}
           <div className="oh-tile__name">
             <div className="oh-tile__title">{title}</div>
             <div className="oh-tile__line oh-subtle">{provider}</div>

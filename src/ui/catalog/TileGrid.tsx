@@ -45,7 +45,9 @@ export function TileGrid({ packages, seenFrom, isInstalled }: Props) {
   });
   useLayoutEffect(() => {
     if (!grid) return;
-    const observer = new ResizeObserver(() => setLayout(measure(grid)));
+    const remeasure = () => setLayout(measure(grid));
+    const observer = new ResizeObserver(remeasure);
+    remeasure();
     observer.observe(grid);
     return () => observer.disconnect();
   }, [grid]);
@@ -58,6 +60,9 @@ export function TileGrid({ packages, seenFrom, isInstalled }: Props) {
     scrollMargin: top,
     overscan: 1,
   });
+
+  // Icons are most of the page's bytes, and rows that fly by or wait out of sight need none.
+  const isAtRest = (index: number) => !rows.isScrolling && index <= (rows.range?.endIndex ?? 0);
 
   return (
     <div
@@ -84,6 +89,7 @@ export function TileGrid({ packages, seenFrom, isInstalled }: Props) {
               summary={summary}
               seenFrom={seenFrom}
               installed={isInstalled(summary)}
+              inView={isAtRest(index)}
             />
           ))}
         </div>

@@ -11,6 +11,7 @@ import { useHost } from '../host';
 
 // The package server lags behind a changed CatalogSource, so the catalog is read often for a while.
 const REFRESH_MS = { settled: 60_000, changing: 3000 };
+const COSTLY_SLOWDOWN = 10;
 const SETTLING_MS = 45_000;
 const INDEXED_PER_TASK = 150;
 
@@ -20,8 +21,12 @@ export function useCatalog() {
   return useQuery({
     queryKey: ['catalog', host.activeNamespace, host.knownNamespaces],
     queryFn: () => whereAllowed(host, host.activeNamespace, host.fetchCatalog),
-    refetchInterval: ({ state }) =>
-      changing || !state.data?.result.length ? REFRESH_MS.changing : REFRESH_MS.settled,
+    refetchInterval: ({ state }) => {
+      const { packages = [], costly = false } = state.data?.result ?? {};
+      if (packages.length === 0) return REFRESH_MS.changing;
+      return (changing ? REFRESH_MS.changing : REFRESH_MS.settled) * (costly ? COSTLY_SLOWDOWN : 1);
+    },
+    refetchOnWindowFocus: ({ state }) => !state.data?.result.costly,
   });
 }
 

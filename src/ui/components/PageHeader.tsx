@@ -33,7 +33,7 @@ export function PageHeader({ title, subtitle, icon, breadcrumb, actions }: Props
   );
 }
 
-function OutOfDate() {
+export function OutOfDate() {
   const stale = [...useCollections().values()].find(({ state }) => state === 'stale');
   return (
     stale && (

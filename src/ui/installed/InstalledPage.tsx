@@ -1,10 +1,10 @@
-import { PageSection, SearchInput } from '@patternfly/react-core';
+import { PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
 import { hasObjects } from '../../kube/collection';
 import type { Snapshot } from '../../kube/snapshot';
 import { byTitle } from '../../olm/catalogSummary';
-import { OperatorGroups } from '../../olm/kinds';
+import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, targetsOf } from '../../olm/operatorGroups';
 import { operatorsIn } from '../../olm/operators';
 import { bySeverity } from '../../olm/status/check';
@@ -14,6 +14,7 @@ import { useOperatorSnapshot } from '../cluster/useOperators';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
 import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { SearchBox } from '../components/SearchBox';
 import { SimpleTable } from '../components/SimpleTable';
 import { StateLabel } from '../components/StateLabel';
 import { useUrlParams } from '../components/useUrlParams';
@@ -58,7 +59,7 @@ function OperatorList({ snapshot }: { snapshot: Snapshot }) {
   if (all.length === 0) {
     return (
       <Notice
-        title={t('No operator is installed')}
+        title={snapshot.sees(Subscriptions) ? t('No operator is installed') : t('No operator runs here')}
         action={<LinkButton to={paths.catalog}>{t('Browse the catalog')}</LinkButton>}
       />
     );
@@ -85,13 +86,11 @@ function OperatorList({ snapshot }: { snapshot: Snapshot }) {
   return (
     <PageSection hasBodyWrapper={false}>
       <div className="oh-toolbar">
-        <SearchInput
-          aria-label={t('Filter operators')}
+        <SearchBox
+          label={t('Filter operators')}
           placeholder={t('Filter by name or namespace')}
-          inputProps={{ type: 'search' }}
           value={query}
-          onChange={(_event, q) => setParams({ q })}
-          onClear={() => setParams({ q: '' })}
+          onChange={(q) => setParams({ q })}
         />
         <span role="status">
           {t('{{count}} operator', { count: rows.length, defaultValue_other: '{{count}} operators' })}

@@ -1,0 +1,42 @@
+import { useActiveNamespace } from '@openshift-console/dynamic-plugin-sdk';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { createQueryClient } from '../../ui/cluster/queryClient';
+import { HostContext, type Host } from '../../ui/host';
+import { createBackend } from './backend';
+import { useImpersonation } from './impersonation';
+import { useConsoleLanguage } from './language';
+
+const ALL_PROJECTS = '#ALL_NS#';
+
+/** Everything cached belongs to one identity and one language, and goes when either changes. */
+export function ConsoleHost({ children }: { children: ReactNode }) {
+  const language = useConsoleLanguage();
+  const impersonation = useImpersonation();
+  return (
+    <Caches key={[language, impersonation].join()} impersonation={impersonation}>
+      {children}
+    </Caches>
+  );
+}
+
+function Caches({ impersonation, children }: { impersonation?: string[]; children: ReactNode }) {
+  const [queryClient] = useState(createQueryClient);
+  const [backend] = useState(() => createBackend(impersonation));
+  useEffect(() => () => backend.store.close(), [backend]);
+  const [project] = useActiveNamespace();
+  const host = useMemo((): Host => {
+    const activeNamespace = project && project !== ALL_PROJECTS ? project : undefined;
+    return {
+      ...backend,
+      basePath: '/operator-hub',
+      activeNamespace,
+      knownNamespaces: activeNamespace ? [activeNamespace] : [],
+    };
+  }, [backend, project]);
+  return (
+    <QueryClientProvider client={queryClient}>
+      <HostContext.Provider value={host}>{children}</HostContext.Provider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,24 @@
+import { NamespaceBar } from '@openshift-console/dynamic-plugin-sdk';
+import { lazy, Suspense } from 'react';
+import type { KubeObject } from '../../kube/objects';
+import { HubRoutes } from '../../ui/HubRoutes';
+import { ConsoleHost } from './ConsoleHost';
+
+const ObjectStatus = lazy(() => import('../../ui/operator/ObjectStatus'));
+
+export function Hub() {
+  return (
+    <ConsoleHost>
+      <NamespaceBar />
+      <HubRoutes />
+    </ConsoleHost>
+  );
+}
+
+export function StatusTab({ obj }: { obj?: KubeObject }) {
+  return (
+    <ConsoleHost>
+      <Suspense>{obj && <ObjectStatus key={obj.metadata.uid} object={obj} />}</Suspense>
+    </ConsoleHost>
+  );
+}
