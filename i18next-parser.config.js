@@ -11,7 +11,7 @@ export default {
   input: [
     'src/**/*.{ts,tsx}',
     '!src/**/*.test.ts',
-    '!src/text/*',
+    '!src/text/english.ts',
     '!src/hosts/console/language.ts',
     'console-extensions.json',
   ],

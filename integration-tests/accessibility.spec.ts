@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { expect, installButton, packagePath, rows, status, test, tiles } from './support/test';
+import { expect, installButton, packagePath, rows, test, tiles } from './support/test';
 
 for (const colorScheme of ['light', 'dark']) {
   test(`no page has an axe violation or overflows at 768 px, in ${colorScheme}`, async ({
@@ -15,7 +15,10 @@ for (const colorScheme of ['light', 'dark']) {
       [packagePath('acorn'), page.getByText('Getting started')],
       [`${packagePath('acorn')}?tab=channels`, page.getByRole('table')],
       [`${packagePath('acorn')}/install`, installButton(page)],
-      [`/installed/${namespace}/acorn`, status(page).getByText('Needs approval')],
+      [`/installed/${namespace}/acorn`, page.getByRole('button', { name: 'Approve' })],
+      [`/installed/${namespace}/acorn?tab=settings`, page.getByLabel('Channel', { exact: true })],
+      ['/plans', page.getByRole('table').first()],
+      [`/ownership/${namespace}`, page.getByRole('table').first()],
       ['/installed', rows(page).first()],
     ]) {
       await page.goto(path);

@@ -1,5 +1,5 @@
 import { parseAllDocuments } from 'yaml';
-import { Crds, Deployments } from '../src/kube/kinds';
+import { ConfigMaps, Crds, Deployments } from '../src/kube/kinds';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
 import {
   expect,
@@ -60,13 +60,14 @@ test('writes what its YAML shows, and reuses the group for the next operator', a
   await fillInstallForm(page, 'first', { mode: 'Own namespace', namespace });
   await page.getByRole('button', { name: 'Show YAML' }).click();
   const shown = parseAllDocuments(await page.locator('pre').innerText()).map((document) => document.toJS());
-  expect(shown.map(({ kind }) => kind)).toEqual(['Namespace', 'OperatorGroup', 'Subscription']);
+  expect(shown.map(({ kind }) => kind)).toEqual(['Namespace', 'ConfigMap', 'OperatorGroup', 'Subscription']);
   await installButton(page).click();
   await expect(status(page)).toHaveText('Ready');
   expect([
     ...(await cluster.list(OperatorGroups, namespace)),
     ...(await cluster.list(Subscriptions, namespace)),
-  ]).toMatchObject(shown.slice(1));
+  ]).toMatchObject([shown[2], { spec: { ...shown[3].spec, installPlanApproval: 'Automatic' } }]);
+  expect(await cluster.client.find(ConfigMaps, shown[1].metadata.name, namespace)).toBeUndefined();
 
   await page.goto(`${packagePath('second')}/install`);
   await namespaceField(page).fill(namespace.slice(0, -1));
@@ -108,7 +109,6 @@ test('Manual approval installs nothing until the plan, with its dependency, is a
   await fillInstallForm(page, 'manual', { mode: 'Own namespace', namespace });
   await page.getByRole('radio', { name: 'Manual' }).check();
   await installButton(page).click();
-  await expect(status(page)).toHaveText('Needs approval');
   await expect(page.getByText('needed.v1.0.0 (a dependency)')).toBeVisible();
   await expect(
     page.getByRole('row', { name: /CustomResourceDefinition manuals.manual.example.com/ }),
@@ -118,6 +118,10 @@ test('Manual approval installs nothing until the plan, with its dependency, is a
   await page.getByRole('button', { name: 'Approve' }).click();
   await expect(status(page)).toHaveText('Ready');
   await cluster.expectSucceeded(namespace, 'manual.v1.0.0', 'needed.v1.0.0');
+  expect((await cluster.list(Subscriptions, namespace)).map(({ spec }) => spec.installPlanApproval)).toEqual([
+    'Manual',
+    'Manual',
+  ]);
 });
 
 test('an older version defaults to Manual, and upgrades when approved', async ({ page, cluster }) => {

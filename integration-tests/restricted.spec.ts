@@ -28,6 +28,8 @@ test("a namespace's admin browses, installs and watches there, and sees nothing 
   await page.locator(`a[href="${packagePath('tenant')}"]`).click();
   await page.getByRole('link', { name: 'Install', exact: true }).click();
   await expect(namespaceField(page)).toHaveValue(home);
+  await expect(page.getByRole('alert')).toContainText('nothing can be checked first');
+  await page.getByLabel('I understand').check();
   await installButton(page).click();
   await expect(status(page)).toHaveText('Ready');
   await cluster.expectSucceeded(home, 'tenant.v1.0.0');

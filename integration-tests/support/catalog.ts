@@ -16,6 +16,52 @@ function hostile([csv]) {
   csv.spec.icon = [{ mediatype: 'text/html', base64data: btoa(svg) }];
 }
 
+function shipsRoles(manifests) {
+  const [apiVersion, metadata] = ['rbac.authorization.k8s.io/v1', { name: 'hub-test-reader' }];
+  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', ...metadata };
+  manifests.push(
+    {
+      apiVersion,
+      kind: 'ClusterRole',
+      metadata,
+      rules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['get'] }],
+    },
+    {
+      apiVersion,
+      kind: 'ClusterRoleBinding',
+      metadata,
+      roleRef,
+      subjects: [{ kind: 'ServiceAccount', name: 'nobody', namespace: 'default' }],
+    },
+  );
+}
+
+function growsField([, crd], version) {
+  if (version !== '1.0.0')
+    crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.bucket = { type: 'string' };
+}
+
+function convertsItsCrd([csv, crd]) {
+  csv.spec.installModes = csv.spec.installModes.map(({ type }) => ({
+    type,
+    supported: type === 'AllNamespaces',
+  }));
+  const webhook = {
+    type: 'ConversionWebhook',
+    generateName: 'convert.example.com',
+    admissionReviewVersions: ['v1'],
+    sideEffects: 'None',
+  };
+  csv.spec.webhookdefinitions = [
+    {
+      ...webhook,
+      deploymentName: 'converter-operator',
+      containerPort: 443,
+      conversionCRDs: [crd.metadata.name],
+    },
+  ];
+}
+
 // No two tests install the same package, so that they do not meet on a shared cluster.
 const OPERATORS = [
   {
@@ -48,6 +94,20 @@ const OPERATORS = [
     'plugged',
     'secret',
     'visible',
+    'ash',
+    'elm',
+    'fir',
+    'keeper',
+    'managed',
+    'resumed',
+    'killed',
+    'heir',
+    'stepwise',
+    'owner',
+    'exported',
+    'cleared',
+    'lingerer',
+    'doomed',
   ].map((name) => ({ name })),
   { name: 'manual', requires: 'needed' },
   { name: 'older', channels: TWO_VERSIONS },
@@ -57,6 +117,22 @@ const OPERATORS = [
     annotations: { 'operatorframework.io/suggested-namespace': 'homebody-system' },
   },
   { name: 'rival', apiOf: 'rivalled' },
+  { name: 'clobberer', edit: shipsRoles },
+  {
+    name: 'configured',
+    edit: (manifests) =>
+      manifests.push({
+        apiVersion: 'v1',
+        kind: 'ConfigMap',
+        metadata: { name: 'tuning' },
+        data: { level: 'low' },
+      }),
+  },
+  { name: 'shared', channels: TWO_VERSIONS, edit: growsField },
+  { name: 'switcher', channels: { stable: ['1.0.0'], fast: ['1.0.0', '1.1.0'], next: ['2.0.0'] } },
+  { name: 'holder', channels: TWO_VERSIONS },
+  { name: 'held', channels: TWO_VERSIONS },
+  { name: 'converter', edit: convertsItsCrd },
   { name: 'hostile', edit: hostile },
 ];
 

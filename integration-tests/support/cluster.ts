@@ -1,15 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { expect } from '@playwright/test';
 import type { KubeClient } from '../../src/kube/client';
-import { namespacedKind, Namespaces, ServiceAccounts } from '../../src/kube/kinds';
+import { namespacedKind, Namespaces, RoleBindings, ServiceAccounts } from '../../src/kube/kinds';
 import { resourcePath } from '../../src/kube/query';
 import { Csvs, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
 import { object } from '../../tests/support/fixtures';
 
 const RBAC = 'rbac.authorization.k8s.io';
-const RoleBindings = namespacedKind(`${RBAC}/v1`, 'RoleBinding');
 
 export const [CATALOG_NAMESPACE, CATALOG] = (process.env.OPERATOR_HUB_TEST_CATALOG ?? 'olm/demo').split('/');
+
+export const instanceKind = (operator) =>
+  namespacedKind(`${operator}.example.com/v1`, operator[0].toUpperCase() + operator.slice(1));
 
 /** Arranges and checks through the API server, behind the product's back. */
 export class Cluster {
@@ -61,6 +63,11 @@ export class Cluster {
     await expect
       .poll(async () => (await this.client.find(Csvs, `${name}.v1.0.0`, namespace))?.status?.phase)
       .toBe('Succeeded');
+  }
+
+  /** A custom resource of an operator from the test catalog. */
+  instance(operator, namespace, rest = {}) {
+    return this.create(instanceKind(operator), namespace, 'production', { spec: { size: 1 }, ...rest });
   }
 
   async grant(role, namespace, subject) {

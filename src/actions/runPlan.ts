@@ -1,71 +1,69 @@
-import type { KubeClient } from '../kube/client';
-import { nameOf, type KubeObject } from '../kube/objects';
-import { ignoring, messageOf } from '../kube/transport';
+import { hasCode, ignoring, messageOf } from '../kube/transport';
 import { t } from '../text/translate';
-import type { Plan, Step } from './plan';
+import { approve } from './approve';
+import type { Plan, Prerequisite, Run, Step, StepOf } from './plan';
+import { create } from './steps/create';
+import { gate, openGate } from './steps/gate';
+import { awaitReady } from './steps/readiness';
+import { clearPlans, remove } from './steps/remove';
+import { restore, resubscribe, stash } from './steps/stash';
 
 export class StepError extends Error {
   constructor(
     readonly step: Step,
     cause: unknown,
   ) {
-    super(`${step.title}: ${messageOf(cause)}`, { cause });
+    super(t('Step "{{name}}" did not finish. {{reason}}', { name: step.name, reason: messageOf(cause) }), {
+      cause,
+    });
   }
 }
 
+const WRITERS: { [Do in Step['do']]: (run: Run, step: StepOf<Do>) => Promise<void> } = {
+  create,
+  patch,
+  delete: remove,
+  'clear-plans': clearPlans,
+  approve: ({ client }, { plan }) => approve(client, plan),
+  gate,
+  'open-gate': openGate,
+  'await-ready': awaitReady,
+  stash,
+  resubscribe,
+  restore,
+};
+
 /** Runs the steps in order and stops at the first that fails. Running a plan again is safe. */
-export async function runPlan(client: KubeClient, plan: Plan, onStep?: (step: Step) => void): Promise<void> {
+export async function runPlan(run: Run, plan: Plan): Promise<void> {
   for (const step of plan.steps) {
-    onStep?.(step);
+    run.onStep?.(step);
     try {
-      await (step.write === 'create' ? create(client, step) : createOnlyOne(client, step));
+      run.signal.throwIfAborted();
+      for (const prerequisite of step.needs ?? []) await expectMet(run, prerequisite);
+      await (WRITERS[step.do] as (run: Run, step: Step) => Promise<void>)(run, step);
     } catch (cause) {
       throw new StepError(step, cause);
     }
   }
 }
 
-/** Returns the object if this call made it. One that exists must already be what was asked for. */
-async function create(client: KubeClient, { kind, object }: Step): Promise<KubeObject | undefined> {
-  const created = await client.create(kind, object).catch(ignoring(409));
-  if (created || !object.spec) return created;
-  expectSameSpec(await client.find(kind, nameOf(object), object.metadata.namespace), object);
-  return undefined;
+async function expectMet(
+  { client }: Run,
+  { step, kind, namespace, name, gone }: Prerequisite,
+): Promise<void> {
+  const found = await client.list({ kind, namespace, name, view: 'metadata' }).catch(ignoring(403));
+  const values = { object: [kind.kind, name].filter(Boolean).join(' '), step };
+  if (gone && found?.some(({ metadata }) => metadata.uid === gone.uid)) {
+    throw new Error(t('{{object}} still exists; run the step "{{step}}" first.', values));
+  }
+  if (!gone && found?.length === 0)
+    throw new Error(t('There is no {{object}}; run the step "{{step}}" first.', values));
 }
 
-async function createOnlyOne(client: KubeClient, step: Step): Promise<void> {
-  const siblings = () => client.list({ kind: step.kind, namespace: step.object.metadata.namespace });
-  let found = await siblings();
-  if (found.length === 0) {
-    const created = await create(client, step);
-    found = await siblings();
-    if (created && found.length > 1) {
-      // Someone else made one under another name at the same moment. Theirs stays.
-      await client.delete(step.kind, created);
-      found = await siblings();
-    }
-  }
-  if (found.length !== 1) {
-    throw new Error(
-      t('The namespace has {{found}} of kind {{kind}}, not one.', {
-        found: found.length,
-        kind: step.kind.kind,
-      }),
-    );
-  }
-  expectSameSpec(found[0], step.object);
-}
-
-function expectSameSpec(existing: KubeObject | undefined, wanted: Step['object']): void {
-  const actual = (existing as { spec?: Record<string, unknown> } | undefined)?.spec ?? {};
-  const differing = Object.entries(wanted.spec as Record<string, unknown>).find(
-    ([field, value]) => JSON.stringify(actual[field]) !== JSON.stringify(value),
-  );
-  if (existing && !existing.metadata.deletionTimestamp && !differing) return;
-  const values = { kind: wanted.kind, name: nameOf(existing ?? wanted), field: differing?.[0] };
-  throw new Error(
-    existing && differing
-      ? t('{{kind}} {{name}} already exists with another {{field}}.', values)
-      : t('{{kind}} {{name}} is being deleted.', values),
-  );
+async function patch({ client }: Run, { kind, object, patch }: StepOf<'patch'>): Promise<void> {
+  const metadata = { ...(patch as { metadata?: object }).metadata, uid: object.metadata.uid };
+  await client.patch(kind, object, { ...patch, metadata }).catch((cause: unknown) => {
+    const replaced = hasCode(cause, 409) || messageOf(cause).includes('metadata.uid');
+    throw replaced ? new Error(t('It has been replaced since it was shown.'), { cause }) : cause;
+  });
 }

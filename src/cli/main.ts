@@ -11,6 +11,21 @@ function port(text: string): number {
   return Number(text);
 }
 
+function duration(text: string): number {
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(text) ?? [];
+  const ms = Number(amount) * ({ s: 1000, m: 60_000, h: 3_600_000 }[unit] ?? NaN);
+  if (!(ms > 0 && ms < 2 ** 31)) throw new InvalidArgumentError('Give seconds, or a time such as 90s or 5m.');
+  return ms;
+}
+
+const commaList = (text: string, earlier: string[] = []) => [
+  ...earlier,
+  ...text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
 const withCluster = (command: Command) =>
   command
     .option('--kubeconfig <file>', 'the kubeconfig (default: $KUBECONFIG, else ~/.kube/config)')
@@ -40,6 +55,64 @@ const program = new Command('operator-hub')
   .enablePositionalOptions();
 
 withPages(withCluster(program)).action(run(async () => (await import('./serve')).serve));
+
+const onOperator = (name: string, description: string) =>
+  withCluster(
+    program
+      .command(name)
+      .description(description)
+      .argument('<package>')
+      .requiredOption('-n, --namespace <name>', "the operator's namespace"),
+  );
+
+const action = (name: string, description: string) =>
+  onOperator(name, description)
+    .option('--dry-run', 'show the plan and what speaks against it, and change nothing')
+    .option('--step <name>', 'run only this step')
+    .option('--json', 'print the result as JSON')
+    .addOption(
+      new Option('--timeout <time>', 'give up after this long').argParser(duration).default(300_000, '5m'),
+    )
+    .option('-y, --yes', 'do not ask for confirmation; this accepts no risk')
+    .option('--accept <codes>', 'go ahead despite the stops with these codes', commaList);
+
+action('install', 'install an operator, checking its plan first')
+  .addOption(
+    new Option('--mode <mode>', 'which namespaces it watches').choices(['all', 'own', 'single', 'multi']),
+  )
+  .option('--watch <namespaces>', 'for the modes single and multi', commaList)
+  .option('--catalog <namespace/name>', 'needed when several offer the package')
+  .option('--channel <name>', "(default: the package's)")
+  .option('--version <version>', "(default: the channel's head)")
+  .addOption(
+    new Option('--approval <approval>', 'for upgrades (default: automatic at the head, else manual)').choices(
+      ['automatic', 'manual'],
+    ),
+  )
+  .option(
+    '--export [folder]',
+    'install nothing; print the end state as YAML, or write it as a Kustomize folder',
+  )
+  .action(run(async () => (await import('./install')).install));
+
+action('approve', 'check the plan that an operator waits for, and approve it').action(
+  run(async () => (await import('./approve')).approve),
+);
+
+action('uninstall', 'remove an operator, keeping its instances and CRDs')
+  .option('--delete-instances', 'also delete the instances that only this install watches')
+  .option('--delete-crds', 'also delete its CRDs, and with them every instance')
+  .option('--confirm <package>', "the package's name again, instead of typing it for --delete-crds")
+  .option('--backup <file>', 'first save the Subscription, CRDs and instances as YAML')
+  .action(run(async () => (await import('./uninstall')).uninstall));
+
+action('reinstall', 'install an operator again, at the same version and with the same settings').action(
+  run(async () => (await import('./reinstall')).reinstall),
+);
+
+onOperator('export', "print an installed operator's end state as YAML, for GitOps")
+  .option('--kustomize <folder>', 'write a Kustomize folder instead')
+  .action(run(async () => (await import('./export')).exportCommand));
 
 withPages(program.command('sandbox'))
   .description('serve a throwaway local cluster with a stand-in for OLM')

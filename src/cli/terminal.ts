@@ -5,6 +5,15 @@ const printable = (line: string) =>
 /** A result, on standard output. */
 export const print = (line: string): void => void process.stdout.write(`${printable(line)}\n`);
 
+/** Several lines of YAML, whose writer has escaped what a terminal would act on. */
+export const printDocument = (text: string): void => void process.stdout.write(text);
+
+/** JSON leaves C1 controls as they are, and terminals act on those too. */
+export const printJson = (value: object): void =>
+  printDocument(
+    `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)}\n`,
+  );
+
 /** Progress and problems, on standard error. */
 export const report = (line: string): void => void process.stderr.write(`${printable(line)}\n`);
 

@@ -1,4 +1,4 @@
-import type { ConfigMap, Crd, Deployment, Job, KubeObject, Pod } from './objects';
+import type { ConfigMap, Crd, Deployment, Job, KubeObject, Manifest, Pod } from './objects';
 
 export interface Kind<T extends KubeObject = KubeObject> {
   apiVersion: string;
@@ -20,11 +20,17 @@ export function clusterKind<T extends KubeObject>(apiVersion: string, kind: stri
 export const groupOf = ({ apiVersion }: { apiVersion: string }): string =>
   apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
+const RBAC = 'rbac.authorization.k8s.io/v1';
+
 export const Namespaces = clusterKind('v1', 'Namespace');
 export const Projects = clusterKind('project.openshift.io/v1', 'Project');
 export const Pods = namespacedKind<Pod>('v1', 'Pod');
 export const ConfigMaps = namespacedKind<ConfigMap>('v1', 'ConfigMap');
 export const ServiceAccounts = namespacedKind('v1', 'ServiceAccount');
+export const Secrets = namespacedKind<ConfigMap>('v1', 'Secret');
+export const ClusterRoles = clusterKind<Manifest>(RBAC, 'ClusterRole');
+export const ClusterRoleBindings = clusterKind<Manifest>(RBAC, 'ClusterRoleBinding');
+export const RoleBindings = namespacedKind<Manifest>(RBAC, 'RoleBinding');
 export const Deployments = namespacedKind<Deployment>('apps/v1', 'Deployment');
 export const Jobs = namespacedKind<Job>('batch/v1', 'Job');
 export const Crds = clusterKind<Crd>('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
@@ -35,5 +41,18 @@ export function headerOf(kind: Kind, name: string, namespace?: string): KubeObje
     apiVersion: kind.apiVersion,
     kind: kind.kind,
     metadata: namespace ? { name, namespace } : { name },
+  };
+}
+
+/** The kind of a CRD's objects. By default in the stored version, which needs no conversion to read. */
+export function kindDefinedBy({ spec }: Crd, wanted?: string): Kind<Manifest> | undefined {
+  const served = spec?.versions?.filter((version) => version.served) ?? [];
+  const version = wanted ?? (served.find(({ storage }) => storage) ?? served[0])?.name;
+  if (!spec || !version) return undefined;
+  return {
+    apiVersion: `${spec.group}/${version}`,
+    kind: spec.names.kind,
+    plural: spec.names.plural,
+    namespaced: spec.scope === 'Namespaced',
   };
 }

@@ -143,7 +143,8 @@ export interface Crd extends KubeObject {
     group: string;
     scope: 'Namespaced' | 'Cluster';
     names: { kind: string; plural: string };
-    versions: CrdVersion[];
+    /** Absent in a bundle's v1beta1 CRD that has only one. */
+    versions?: CrdVersion[];
   };
   status?: { conditions?: Condition[]; storedVersions?: string[] };
 }
@@ -167,3 +168,14 @@ export const namespaceOf = (object: KubeObject): string => object.metadata.names
 export const keyOf = (object: KubeObject): string => `${namespaceOf(object)}/${nameOf(object)}`;
 
 export const isNamespaceName = (name: string): boolean => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name);
+
+export function ownerReferenceTo({ apiVersion, kind, metadata }: KubeObject): OwnerReference {
+  return {
+    apiVersion,
+    kind,
+    name: metadata.name,
+    uid: metadata.uid ?? '',
+    controller: false,
+    blockOwnerDeletion: false,
+  };
+}

@@ -8,6 +8,7 @@ export async function readSnapshot(
   client: KubeClient,
   queries: Query[],
   facts?: ClusterFacts,
+  base?: Snapshot,
 ): Promise<Snapshot> {
   const readings = await Promise.all(
     queries.map(async (query): Promise<Reading[]> => {
@@ -15,5 +16,5 @@ export async function readSnapshot(
       return objects ? [{ ...query, objects }] : [];
     }),
   );
-  return new Snapshot(readings.flat(), facts);
+  return new Snapshot(readings.flat(), facts, base);
 }

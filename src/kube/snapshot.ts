@@ -7,7 +7,7 @@ export interface Reading {
   namespace?: string;
   /** Set when only one object was asked for, which says nothing of the others. */
   name?: string;
-  objects: Iterable<KubeObject>;
+  objects: KubeObject[];
 }
 
 export interface ClusterFacts {
@@ -29,12 +29,15 @@ const kindKey = ({ apiVersion, kind }: Reading['kind']) => `${apiVersion}/${kind
 export class Snapshot {
   readonly now: number;
   readonly servedApis?: ReadonlySet<string>;
+  private readonly readings: Reading[];
   private readonly kinds = new Map<string, KindIndex>();
 
-  constructor(readings: Reading[], facts: ClusterFacts = {}) {
+  /** With a `base`, it holds that snapshot's readings too. */
+  constructor(readings: Reading[], facts: ClusterFacts = {}, base?: Snapshot) {
     this.now = facts.now ?? Date.now();
-    this.servedApis = facts.servedApis;
-    for (const reading of readings) this.add(reading);
+    this.servedApis = facts.servedApis ?? base?.servedApis;
+    this.readings = [...(base?.readings ?? []), ...readings];
+    for (const reading of this.readings) this.add(reading);
   }
 
   sees(kind: Kind, namespace = EVERYWHERE): boolean {

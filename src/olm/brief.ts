@@ -2,10 +2,8 @@ import { Crds, Deployments, Pods } from '../kube/kinds';
 import type { Crd, Deployment, KubeObject, Pod } from '../kube/objects';
 import { deploymentsOf, PROPERTIES } from './csv';
 import { Csvs, InstallPlans } from './kinds';
-import { stepsOf } from './plans';
+import { propertiesOfStep, stepsOf } from './plans';
 import type { ApiDescriptions, Csv, InstallPlan } from './types';
-
-const MAX_STEP_MANIFEST = 4096;
 
 /** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
 export function brief(object: KubeObject): KubeObject {
@@ -64,11 +62,13 @@ function briefCsv(csv: Csv): Csv {
 }
 
 function briefPlan(plan: InstallPlan): InstallPlan {
-  const steps = stepsOf(plan).map((step) =>
-    (step.resource.manifest?.length ?? 0) > MAX_STEP_MANIFEST || plan.status?.phase === 'Complete'
-      ? { ...step, resource: { ...step.resource, manifest: undefined } }
-      : step,
-  );
+  const steps = stepsOf(plan).map((step) => {
+    const properties = propertiesOfStep(step);
+    return {
+      ...step,
+      resource: { ...step.resource, manifest: properties && JSON.stringify({ properties }) },
+    };
+  });
   const { phase, message, conditions } = plan.status ?? {};
   return { ...plan, metadata: briefMetadata(plan), status: { phase, message, conditions, plan: steps } };
 }
@@ -84,6 +84,6 @@ function briefPod(pod: Pod): Pod {
 }
 
 function briefCrd(crd: Crd): Crd {
-  const versions = crd.spec?.versions.map(({ name, served, storage }) => ({ name, served, storage })) ?? [];
+  const versions = crd.spec?.versions?.map(({ name, served, storage }) => ({ name, served, storage })) ?? [];
   return { ...crd, metadata: briefMetadata(crd), spec: crd.spec && { ...crd.spec, versions } };
 }

@@ -8,16 +8,22 @@ export const PROPERTIES = 'operatorframework.io/properties';
 export const isCopied = (csv: Csv): boolean =>
   csv.metadata.labels?.[COPIED_FROM] !== undefined || csv.status?.reason === 'Copied';
 
+/** The values of one type in a list of properties, which OLM writes as JSON. */
+function valuesIn(json: string | undefined, type: string): unknown[] {
+  const properties = fieldOf(jsonOrUndefined(json), 'properties');
+  return (Array.isArray(properties) ? properties : [])
+    .filter((property) => fieldOf(property, 'type') === type)
+    .map((property) => fieldOf(property, 'value'));
+}
+
+export const propertiesOf = ({ metadata }: Csv, type: string): unknown[] =>
+  valuesIn(metadata.annotations?.[PROPERTIES], type);
+
+export const packageInProperties = (json: string | undefined): string | undefined =>
+  textAt(valuesIn(json, 'olm.package')[0], 'packageName');
+
 export const packageOfCsv = ({ metadata }: Csv): string | undefined =>
   packageInProperties(metadata.annotations?.[PROPERTIES]);
-
-export function packageInProperties(json: string | undefined): string | undefined {
-  const properties = fieldOf(jsonOrUndefined(json), 'properties');
-  const property: unknown = Array.isArray(properties)
-    ? properties.find((candidate) => fieldOf(candidate, 'type') === 'olm.package')
-    : undefined;
-  return textAt(property, 'value', 'packageName');
-}
 
 export function apisOf(bundle: BundleFacts, relation: 'owned' | 'required'): ApiDescription[] {
   return [
@@ -33,3 +39,11 @@ export const apiGroup = (api: ApiDescription): string =>
 export const apiId = (api: ApiDescription): string => `${api.kind}.${api.version}.${apiGroup(api)}`;
 
 export const deploymentsOf = (csv: Csv) => csv.spec.install?.spec?.deployments ?? [];
+
+export function imagesOf(csv: Csv): string[] {
+  const containers = deploymentsOf(csv).flatMap(({ spec }) => [
+    ...(spec.template?.spec?.containers ?? []),
+    ...(spec.template?.spec?.initContainers ?? []),
+  ]);
+  return [...new Set([...containers, ...(csv.spec.relatedImages ?? [])].map(({ image }) => image ?? ''))];
+}

@@ -1,12 +1,7 @@
 import { t } from '../text/translate';
 import type { BundleFacts, InstallMode } from './types';
 
-export const INSTALL_MODES: InstallMode[] = [
-  'AllNamespaces',
-  'OwnNamespace',
-  'SingleNamespace',
-  'MultiNamespace',
-];
+export const INSTALL_MODES = ['AllNamespaces', 'OwnNamespace', 'SingleNamespace', 'MultiNamespace'] as const;
 
 /** OLM's spelling of "every namespace" in a list of targets. */
 export const ALL_NAMESPACES = '';

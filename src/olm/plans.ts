@@ -1,10 +1,28 @@
 import { nameOf, namespaceOf } from '../kube/objects';
 import type { Snapshot } from '../kube/snapshot';
+import { jsonOrUndefined, textAt } from '../text/json';
 import { listOf, t } from '../text/translate';
-import { InstallPlans, Subscriptions } from './kinds';
-import type { InstallPlan, PlanStep, Subscription } from './types';
+import { packageInProperties, PROPERTIES } from './csv';
+import { Csvs, InstallPlans, Subscriptions } from './kinds';
+import type { GroupVersionKind, InstallPlan, PlanStep, Subscription } from './types';
 
 export const stepsOf = (plan: InstallPlan): PlanStep[] => plan.status?.plan ?? [];
+
+export const apiVersionOf = ({ group, version }: GroupVersionKind): string =>
+  [group, version].filter(Boolean).join('/');
+
+/** The properties of the bundle behind a CSV's step: beside the reference to its ConfigMap, or on the CSV itself. */
+export function propertiesOfStep({ resource }: PlanStep): string | undefined {
+  const manifest = resource.kind === Csvs.kind ? jsonOrUndefined(resource.manifest) : undefined;
+  return textAt(manifest, 'properties') ?? textAt(manifest, 'metadata', 'annotations', PROPERTIES);
+}
+
+/** Where a step no longer says, CSVs are nearly always named after their package. */
+export const packagesOf = (plan: InstallPlan): string[] =>
+  plan.spec.clusterServiceVersionNames.map((name) => {
+    const step = stepsOf(plan).find(({ resource }) => resource.kind === Csvs.kind && resource.name === name);
+    return packageInProperties(step && propertiesOfStep(step)) ?? name.replace(/\.v?\d.*$/, '');
+  });
 
 export const isWaiting = (plan: InstallPlan): boolean =>
   !plan.spec.approved && plan.status?.phase === 'RequiresApproval';

@@ -124,6 +124,7 @@ export interface CsvPhase {
 export interface Csv extends KubeObject {
   spec: BundleFacts & {
     replaces?: string;
+    webhookdefinitions?: { type: string; conversionCRDs?: string[] }[];
     icon?: { base64data?: string; mediatype?: string }[];
     nativeAPIs?: GroupVersionKind[];
     relatedImages?: { name?: string; image?: string }[];

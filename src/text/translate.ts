@@ -17,3 +17,9 @@ export function setTranslator(next: Translator, language = 'en'): void {
 export const t: Translator = (english, values) => translator(english, values);
 
 export const listOf = (items: Iterable<string>): string => conjunction.format(items);
+
+/** The first few, and how many more there are. */
+export function someOf(items: string[], shown: number): string {
+  const rest = items.length - shown;
+  return listOf(rest > 1 ? [...items.slice(0, shown), t('{{rest}} more', { rest })] : items);
+}

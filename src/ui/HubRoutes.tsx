@@ -12,6 +12,9 @@ const PackagePage = lazy(() => import('./package/PackagePage'));
 const InstallPage = lazy(() => import('./install/InstallPage'));
 const InstalledPage = lazy(() => import('./installed/InstalledPage'));
 const OperatorPage = lazy(() => import('./operator/OperatorPage'));
+const PlansPage = lazy(() => import('./plans/PlansPage'));
+const PlanPage = lazy(() => import('./plans/PlanPage'));
+const OwnershipPage = lazy(() => import('./ownership/OwnershipPage'));
 
 export function HubRoutes() {
   const paths = usePaths();
@@ -26,6 +29,9 @@ export function HubRoutes() {
           <Route path="catalog/:catalogNamespace/:catalog/:name/install" element={<InstallPage />} />
           <Route path="installed" element={<InstalledPage />} />
           <Route path="installed/:namespace/:name" element={<OperatorPage />} />
+          <Route path="plans" element={<PlansPage />} />
+          <Route path="plans/:namespace/:name" element={<PlanPage />} />
+          <Route path="ownership/:namespace" element={<OwnershipPage />} />
           <Route path="*" element={<Notice title={t('There is no such page')} />} />
         </Routes>
       </Suspense>

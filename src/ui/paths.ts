@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
 import type { PackageId } from '../olm/packages';
 import { useHost } from './host';
 
@@ -9,6 +10,9 @@ export function usePaths() {
     return {
       catalog: path('catalog'),
       installed: path('installed'),
+      plans: path('plans'),
+      plan: (plan: KubeObject) => path('plans', namespaceOf(plan), nameOf(plan)),
+      ownership: (namespace: string) => path('ownership', namespace),
       package: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name),
       install: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name, 'install'),
       operator: ({ namespace, name }: { namespace: string; name: string }) =>

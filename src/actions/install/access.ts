@@ -59,7 +59,11 @@ async function forbiddenAccess(
   plan: Plan,
 ): Promise<Blocker[]> {
   const needs = [
-    ...plan.steps.map(({ kind, object }) => ({ verb: 'create', kind, namespace: object.metadata.namespace })),
+    ...plan.steps.flatMap((step) =>
+      step.do === 'create'
+        ? [{ verb: 'create', kind: step.kind, namespace: step.object.metadata.namespace }]
+        : [],
+    ),
     // Without these the other blockers cannot be seen.
     ...[OperatorGroups, Subscriptions, Csvs].map((kind) => ({ verb: 'list', kind, namespace })),
   ];

@@ -6,7 +6,7 @@ import { missingMode, modeLabel, supportedModes } from '../../olm/installModes';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, hasTargets, overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups';
 import { operatorsIn, type Operator } from '../../olm/operators';
-import { listOf, t } from '../../text/translate';
+import { listOf, someOf, t } from '../../text/translate';
 import type { InstallRequest } from './request';
 
 export interface Blocker {
@@ -140,7 +140,7 @@ function apiConflicts({ channel, namespace, targets }: InstallRequest, snapshot:
       const message = t('{{title}} in {{namespace}} already provides {{apis}} for {{targets}}.', {
         ...where,
         title: operator.title,
-        apis: someOf(shared),
+        apis: someOf(shared, 3),
       });
       return [{ code: 'api-conflict', message, operator }];
     });
@@ -149,13 +149,8 @@ function apiConflicts({ channel, namespace, targets }: InstallRequest, snapshot:
     const message = t('OperatorGroup {{name}} in {{namespace}} already claims {{apis}} for {{targets}}.', {
       ...where,
       name: nameOf(group),
-      apis: someOf(claimed),
+      apis: someOf(claimed, 3),
     });
     return [{ code: 'api-conflict', message }];
   });
-}
-
-function someOf(apis: string[]): string {
-  const rest = apis.length - 3;
-  return listOf(rest > 1 ? [...apis.slice(0, 3), t('{{rest}} more', { rest })] : apis);
 }

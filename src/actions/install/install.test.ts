@@ -4,7 +4,7 @@ import { manifestOf, object } from '../../../tests/support/fixtures';
 import { snapshotOf } from '../../../tests/support/states';
 import { Namespaces } from '../../kube/kinds';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { planAsYaml } from '../plan';
+import { planAsYaml } from '../yaml';
 import { blockersOf } from './blockers';
 import { planInstall } from './plan';
 import { completeRequest } from './request';
@@ -27,7 +27,7 @@ async function review(choices, objects = [], invention = {}) {
   const request = completeRequest(await manifestOf({ name: 'acorn', ...invention }), choices, snapshot);
   return {
     request,
-    plan: planInstall(request, snapshot),
+    plan: planInstall(request, snapshot, { gated: false }),
     blockers: blockersOf(request, snapshot).map(({ code }) => code),
   };
 }

@@ -1,69 +1,145 @@
 import { headerOf, Namespaces } from '../../kube/kinds';
-import { isNamespaceName } from '../../kube/objects';
+import { isNamespaceName, type Manifest } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
+import { GATE } from '../../olm/gate';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets } from '../../olm/operatorGroups';
+import { idOf } from '../../olm/packages';
 import { t } from '../../text/translate';
+import { gateSteps, readinessStep } from '../gateSteps';
+import { forgetIntent, saveIntent, type IntentOf } from '../intent';
 import type { Plan, Step } from '../plan';
 import { isHead, namespaceExists, type InstallRequest } from './request';
 
-export function planInstall(request: InstallRequest, snapshot: Snapshot): Plan {
-  const { namespace, targets } = request;
-  const missing = [...new Set([namespace, ...targets])].filter(
-    (name) => isNamespaceName(name) && namespaceExists(snapshot, name) === false,
-  );
-  const hasGroup = snapshot.list(OperatorGroups, namespace).length > 0;
+export const INSTALL_STEPS = [
+  'namespace',
+  'intent',
+  'operator-group',
+  'subscription',
+  'approval',
+  'upgrades',
+  'readiness',
+  'finish',
+];
+
+interface Options {
+  /** False for a user who may not approve plans, and so cannot use the gate. */
+  gated: boolean;
+  /** Whether Manual approval means that even a clean first plan is shown. */
+  askIfManual?: boolean;
+}
+
+export function installIntent(request: InstallRequest, snapshot: Snapshot): IntentOf<'install'> {
+  const { manifest, namespace, subscription, channel, entry, mode, targets, approval } = request;
+  const { name: packageName, ...source } = idOf(manifest);
+  const makesGroup = snapshot.list(OperatorGroups, namespace).length === 0;
+  return {
+    format: 1,
+    action: 'install',
+    packageName,
+    subscription,
+    namespace,
+    ...source,
+    channel: channel.name,
+    csv: entry.name,
+    mode,
+    targets,
+    approval,
+    makesGroup,
+  };
+}
+
+export function planInstall(
+  request: InstallRequest,
+  snapshot: Snapshot,
+  { gated, askIfManual }: Options,
+): Plan {
+  const { namespace, subscription, approval } = request;
+  const intent = installIntent(request, snapshot);
+  const needsNamespace = [{ step: 'namespace', kind: Namespaces, name: namespace }];
+  const namespaces = namespacesOf(request)
+    .filter((name) => namespaceExists(snapshot, name) === false)
+    .map(namespaceStep);
+  const group = intent.makesGroup ? [{ ...groupStep(request), needs: needsNamespace }] : [];
+  const subscribe = {
+    ...subscriptionStep(request, gated),
+    needs: [...needsNamespace, { step: 'operator-group', kind: OperatorGroups, namespace }],
+  };
+  if (!gated) return { steps: [...namespaces, ...group, subscribe] };
+  const target = { namespace, subscription };
   return {
     steps: [
-      ...missing.map(namespaceStep),
-      ...(hasGroup ? [] : [groupStep(request)]),
-      subscriptionStep(request),
+      ...namespaces,
+      { ...saveIntent(intent), needs: needsNamespace },
+      ...group,
+      subscribe,
+      ...gateSteps(target, { expect: 'install', alwaysAsk: askIfManual && approval === 'Manual' }),
+      readinessStep(target),
+      forgetIntent(intent),
     ],
   };
 }
 
-function namespaceStep(name: string): Step {
+/** What the cluster holds once the install is over, in the order in which it can be applied. */
+export function endStateOf(request: InstallRequest, snapshot: Snapshot): Manifest[] {
+  const [existingGroup] = snapshot.list(OperatorGroups, request.namespace);
+  // The namespace of a shared group is not this operator's to declare.
+  const own = existingGroup ? [] : [...namespacesOf(request).map(namespaceStep), groupStep(request)];
+  return [...own, subscriptionStep(request, false)].map(({ object }) => object);
+}
+
+const namespacesOf = ({ namespace, targets }: InstallRequest) =>
+  [...new Set([namespace, ...targets])].filter(isNamespaceName);
+
+type Create = Extract<Step, { do: 'create' }>;
+
+function namespaceStep(name: string): Create {
   return {
     name: 'namespace',
     title: t('Create namespace {{name}}', { name }),
-    write: 'create',
+    do: 'create',
     kind: Namespaces,
     object: { ...headerOf(Namespaces, name) },
   };
 }
 
-function groupStep({ namespace, mode, targets }: InstallRequest): Step {
+function groupStep({ namespace, mode, targets }: InstallRequest): Create {
   return {
     name: 'operator-group',
     title: t('Create an OperatorGroup that watches {{targets}}', { targets: describeTargets(targets) }),
-    write: 'create-only-one',
+    do: 'create',
     kind: OperatorGroups,
     // A fixed name makes two admins who race collide, instead of making two groups.
     object: {
       ...headerOf(OperatorGroups, namespace, namespace),
-      spec: { targetNamespaces: mode === 'AllNamespaces' ? undefined : targets, selector: undefined },
+      spec: { targetNamespaces: mode === 'AllNamespaces' ? undefined : targets },
     },
+    same: ['targetNamespaces', 'selector'],
+    onlyOne: true,
   };
 }
 
-function subscriptionStep(request: InstallRequest): Step {
-  const { manifest, namespace, channel, entry, approval } = request;
+function subscriptionStep(request: InstallRequest, gated: boolean): Create {
+  const { manifest, namespace, subscription, channel, entry, approval } = request;
   const { packageName, catalogSource, catalogSourceNamespace } = manifest.status;
+  const header = headerOf(Subscriptions, subscription, namespace);
   return {
     name: 'subscription',
     title: t('Subscribe to {{csv}} in channel {{channel}}', { csv: entry.name, channel: channel.name }),
-    write: 'create',
+    do: 'create',
     kind: Subscriptions,
     object: {
-      ...headerOf(Subscriptions, packageName, namespace),
+      ...header,
+      metadata: { ...header.metadata, annotations: gated ? { [GATE]: approval } : undefined },
       spec: {
         name: packageName,
         source: catalogSource,
         sourceNamespace: catalogSourceNamespace,
         channel: channel.name,
         startingCSV: isHead(request) ? undefined : entry.name,
-        installPlanApproval: approval,
+        installPlanApproval: gated ? 'Manual' : approval,
       },
     },
+    same: ['name', 'source', 'sourceNamespace', 'channel'],
   };
 }

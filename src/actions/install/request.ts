@@ -26,6 +26,8 @@ export interface InstallRequest {
   entry: ChannelEntry;
   mode: InstallMode;
   namespace: string;
+  /** The name of the Subscription. */
+  subscription: string;
   /** As an OperatorGroup's status lists them. */
   targets: string[];
   approval: Approval;
@@ -56,6 +58,7 @@ export function completeRequest(
     entry,
     mode,
     namespace,
+    subscription: manifest.status.packageName,
     targets: targetsFor(mode, namespace, choices.watched ?? (fitted?.mode === mode ? fitted.targets : [])),
     // Automatic would upgrade an older version at once.
     approval: choices.approval ?? (isHead({ channel, entry }) ? 'Automatic' : 'Manual'),

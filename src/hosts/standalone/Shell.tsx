@@ -40,6 +40,7 @@ export function Shell({ session, onNamespace, children }: Props) {
   const pages = [
     [t('Catalog'), paths.catalog],
     [t('Installed'), paths.installed],
+    [t('Approvals'), paths.plans],
   ] as const;
   const masthead = (
     <Masthead display={{ default: 'stack', lg: 'inline' }}>

@@ -48,7 +48,7 @@ function judgeCrd(api: ApiDescription, snapshot: Snapshot, absent: 'failed' | 'p
 
 const serves = (crd: Crd, version: string) =>
   conditionOf(crd, 'Established')?.status === 'True' &&
-  crd.spec?.versions.some(({ name, served }) => name === version && served);
+  crd.spec?.versions?.some(({ name, served }) => name === version && served);
 
 function judgeAggregated(
   api: ApiDescription,

@@ -37,3 +37,8 @@ function allReady({ csv, subscription }: Operator): Verdict {
       : t('Version {{version}} is running, with no Subscription to upgrade it.', { version }),
   );
 }
+
+/** Its one CSV, with its CRDs and pods, is ready. An upgrade may still wait, or be blocked. */
+export const isRunning = ({ csvs }: Operator, { checks }: OperatorStatus): boolean =>
+  csvs.length === 1 &&
+  [...checks.csv, ...checks.apis, ...checks.workloads].every(({ state }) => state === 'ready');

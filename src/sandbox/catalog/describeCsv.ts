@@ -1,5 +1,5 @@
 import type { Labels } from '../../kube/objects';
-import { deploymentsOf } from '../../olm/csv';
+import { imagesOf } from '../../olm/csv';
 import type { ApiDescription, ApiDescriptions, BundleDescription, Csv } from '../../olm/types';
 
 /** Go leaves empty strings and lists out of its JSON. */
@@ -19,14 +19,6 @@ function describeApis(apis: ApiDescriptions | undefined, aggregated: boolean): A
     ...omitEmpty({ name, group: aggregated ? group : undefined, version, kind, displayName, description }),
   });
   return omitEmpty({ owned: apis?.owned?.map(describe), required: apis?.required?.map(describe) });
-}
-
-function imagesOf(csv: Csv): string[] {
-  const containers = deploymentsOf(csv).flatMap(({ spec }) => [
-    ...(spec.template?.spec?.containers ?? []),
-    ...(spec.template?.spec?.initContainers ?? []),
-  ]);
-  return [...new Set([...containers, ...(csv.spec.relatedImages ?? [])].map(({ image }) => image ?? ''))];
 }
 
 const FIELDS = [

@@ -1,4 +1,4 @@
-import { clusterKind, Crds, Deployments, Jobs, Namespaces } from '../../kube/kinds';
+import { ClusterRoleBindings, ClusterRoles, Crds, Deployments, Jobs, Namespaces } from '../../kube/kinds';
 import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
 import { COPIED_FROM } from '../../olm/csv';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
@@ -12,10 +12,6 @@ import { executePlan } from './planExecution';
 import { reconcileSubscriptions } from './subscriptions';
 import { UNPACK_LABEL } from './unpackJobs';
 import { isServed, ownerLabels, setStatus, type World } from './world';
-
-const CLUSTER_GRANTS = ['ClusterRole', 'ClusterRoleBinding'].map((kind) =>
-  clusterKind('rbac.authorization.k8s.io/v1', kind),
-);
 
 /** Whatever changes, the namespaces that it can affect are looked at again. */
 export function startController(world: World, report: (line: string) => void, signal: AbortSignal): void {
@@ -44,7 +40,7 @@ export function startController(world: World, report: (line: string) => void, si
     const labelSelector = Object.entries(ownerLabels(csv))
       .map(([key, value]) => `${key}=${value}`)
       .join();
-    for (const kind of CLUSTER_GRANTS) {
+    for (const kind of [ClusterRoles, ClusterRoleBindings]) {
       for (const grant of await client.list({ kind, labelSelector })) await client.delete(kind, grant);
     }
   }

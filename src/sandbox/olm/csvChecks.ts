@@ -67,7 +67,7 @@ export async function requirementsOf({ client, kubernetesVersion }: World, csv: 
   }
   for (const { name, version } of [...owned, ...required]) {
     const crd = await client.find(Crds, name);
-    const served = crd?.spec?.versions.some((found) => found.name === version && found.served);
+    const served = crd?.spec?.versions?.some((found) => found.name === version && found.served);
     const [status, message] =
       !crd || !served
         ? ['NotPresent', crd ? 'CRD version not served' : 'CRD is not present']

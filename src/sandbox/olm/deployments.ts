@@ -1,9 +1,16 @@
 import { Deployments, headerOf } from '../../kube/kinds';
-import { conditionOf, nameOf, namespaceOf, type Deployment, type PodSpec } from '../../kube/objects';
+import {
+  conditionOf,
+  nameOf,
+  namespaceOf,
+  type Deployment,
+  type PodSpec,
+  ownerReferenceTo,
+} from '../../kube/objects';
 import { deploymentsOf } from '../../olm/csv';
 import type { Csv, Subscription } from '../../olm/types';
 import { shortHash } from './bundleObjects';
-import { ownedBy, ownerLabels, type World } from './world';
+import { ownerLabels, type World } from './world';
 
 const SPEC_HASH = 'olm.deployment-spec-hash';
 
@@ -38,7 +45,7 @@ function wantedDeployments(csv: Csv, config: Config): Deployment[] {
     const labels = { ...label, ...ownerLabels(csv), 'olm.managed': 'true', [SPEC_HASH]: shortHash(spec) };
     return {
       ...headerOf(Deployments, name),
-      metadata: { name, namespace: namespaceOf(csv), labels, ownerReferences: [ownedBy(csv)] },
+      metadata: { name, namespace: namespaceOf(csv), labels, ownerReferences: [ownerReferenceTo(csv)] },
       spec,
     };
   });

@@ -1,16 +1,16 @@
 import { discoverKind } from '../../kube/discovery';
 import { Crds, headerOf, ServiceAccounts, type Kind } from '../../kube/kinds';
-import { nameOf, type Crd, type KubeObject } from '../../kube/objects';
+import { nameOf, type Crd, type KubeObject, ownerReferenceTo } from '../../kube/objects';
 import { hasCode, messageOf } from '../../kube/transport';
 import { packageInProperties } from '../../olm/csv';
+import { GENERATED_BY } from '../../olm/gate';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';
 import { stepsOf } from '../../olm/plans';
 import type { InstallPlan, PlanStep } from '../../olm/types';
 import { jsonOrUndefined, textAt } from '../../text/json';
 import { bundlesOf } from '../catalog/package';
 import { objectsOf, shortHash } from './bundleObjects';
-import { GENERATED_BY } from './subscriptions';
-import { ownedBy, ownerLabels, setStatus, type World } from './world';
+import { ownerLabels, setStatus, type World } from './world';
 
 class Fatal extends Error {}
 
@@ -112,13 +112,13 @@ function metadataFor(
           [`operatorframework.io/installed-alongside-${shortHash(alongside).slice(0, 16)}`]: alongside,
         }),
     },
-    ownerReferences: csv && kind.namespaced ? [ownedBy(csv)] : undefined,
+    ownerReferences: csv && kind.namespaced ? [ownerReferenceTo(csv)] : undefined,
   };
 }
 
 function expectStoredVersionsKept(existing: Crd, wanted: Crd): void {
   const dropped = existing.status?.storedVersions?.find(
-    (stored) => !wanted.spec?.versions.some(({ name }) => name === stored),
+    (stored) => !wanted.spec?.versions?.some(({ name }) => name === stored),
   );
   if (!dropped) return;
   throw new Fatal(

@@ -1,11 +1,11 @@
 import { groupOf } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
+import { nameOf, namespaceOf, type KubeObject, ownerReferenceTo } from '../../kube/objects';
 import { InstallPlans } from '../../olm/kinds';
 import type { InstallPlan, PlanStep, Subscription } from '../../olm/types';
 import { dependencySubscription, objectsOf, propertiesOf } from './bundleObjects';
 import type { Choice } from './resolver';
 import { configMapName } from './unpackJobs';
-import { ownedBy, setStatus, type World } from './world';
+import { setStatus, type World } from './world';
 
 const KEPT_PLANS = 5;
 
@@ -26,7 +26,12 @@ export async function createPlan(
   const plan = await world.client.create(InstallPlans, {
     apiVersion: InstallPlans.apiVersion,
     kind: InstallPlans.kind,
-    metadata: { name: '', generateName: 'install-', namespace, ownerReferences: subscriptions.map(ownedBy) },
+    metadata: {
+      name: '',
+      generateName: 'install-',
+      namespace,
+      ownerReferences: subscriptions.map(ownerReferenceTo),
+    },
     spec: {
       approval: manual ? 'Manual' : 'Automatic',
       approved: !manual,

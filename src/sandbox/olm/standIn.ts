@@ -1,6 +1,7 @@
 import { servedApis } from '../../kube/discovery';
 import {
   clusterKind,
+  ClusterRoles,
   Crds,
   groupOf,
   headerOf,
@@ -29,7 +30,6 @@ import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed } from './world';
 
 const Services = namespacedKind('v1', 'Service');
 const ApiServices = clusterKind('apiregistration.k8s.io/v1', 'APIService');
-const ClusterRoles = clusterKind('rbac.authorization.k8s.io/v1', 'ClusterRole');
 
 const rule = (verbs: string[], ...kinds: Kind[]) => ({
   verbs,

@@ -1,4 +1,5 @@
 import { nameOf, namespaceOf, type Condition } from '../../kube/objects';
+import { GENERATED_BY } from '../../olm/gate';
 import { CatalogSources, Subscriptions } from '../../olm/kinds';
 import type { CatalogSource, InstallPlan, Subscription } from '../../olm/types';
 import { deprecationOf } from '../catalog/package';
@@ -15,8 +16,6 @@ interface Outcome {
   choices?: Choice[];
   plan?: InstallPlan;
 }
-
-export const GENERATED_BY = 'olm.generated-by';
 
 const holding = (type: string, reason: string, message?: string): Condition => ({
   type,

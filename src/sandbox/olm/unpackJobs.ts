@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { ConfigMaps, headerOf, Jobs } from '../../kube/kinds';
-import { namespaceOf } from '../../kube/objects';
+import { namespaceOf, ownerReferenceTo } from '../../kube/objects';
 import { ignoring } from '../../kube/transport';
 import type { Choice } from './resolver';
-import { ownedBy, type World } from './world';
+import { type World } from './world';
 
 export const UNPACK_LABEL = 'operatorframework.io/bundle-unpack-ref';
 
@@ -20,7 +20,7 @@ export async function isUnpacked({ client }: World, choice: Choice): Promise<boo
     (await client.find(ConfigMaps, name, namespace)) ??
     (await client.create(ConfigMaps, {
       ...header,
-      metadata: { ...header.metadata, labels, ownerReferences: [ownedBy(choice.source)] },
+      metadata: { ...header.metadata, labels, ownerReferences: [ownerReferenceTo(choice.source)] },
     }));
   if (configMap.binaryData) return true;
   const { image } = choice.bundle;
@@ -30,7 +30,7 @@ export async function isUnpacked({ client }: World, choice: Choice): Promise<boo
   await client
     .create(Jobs, {
       ...headerOf(Jobs, name),
-      metadata: { name, namespace, labels: jobLabels, ownerReferences: [ownedBy(configMap)] },
+      metadata: { name, namespace, labels: jobLabels, ownerReferences: [ownerReferenceTo(configMap)] },
       spec: { template: { metadata: { labels: jobLabels }, spec: { restartPolicy: 'Never', containers } } },
     })
     .catch(ignoring(409));

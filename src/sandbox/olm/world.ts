@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeClient } from '../../kube/client';
 import type { Kind } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject, type Labels, type OwnerReference } from '../../kube/objects';
+import { nameOf, namespaceOf, type KubeObject, type Labels } from '../../kube/objects';
 import type { CatalogSource } from '../../olm/types';
 import type { Catalog } from '../catalog/package';
 
@@ -17,18 +17,6 @@ export interface World {
   client: KubeClient;
   catalog: Catalog;
   kubernetesVersion: string;
-}
-
-export function ownedBy(owner: KubeObject): OwnerReference {
-  const { apiVersion, kind, metadata } = owner;
-  return {
-    apiVersion,
-    kind,
-    name: metadata.name,
-    uid: metadata.uid ?? '',
-    controller: false,
-    blockOwnerDeletion: false,
-  };
 }
 
 export const ownerLabels = (csv: KubeObject): Labels => ({

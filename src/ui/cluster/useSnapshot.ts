@@ -50,7 +50,7 @@ export function useSnapshot(queries: Query[], { now, servedApis }: ClusterFacts 
     const read = all.map((query) => ({ query, collection: collections.get(queryKey(query)) ?? LOADING }));
     const readings = read
       .filter(({ collection }) => hasObjects(collection))
-      .map(({ query, collection }) => ({ ...query, objects: collection.objects.values() }));
+      .map(({ query, collection }) => ({ ...query, objects: [...collection.objects.values()] }));
     return {
       snapshot: new Snapshot(readings, { now, servedApis }),
       loading: searching || read.some(({ collection }) => collection.state === 'loading'),

@@ -2,6 +2,7 @@ import { FormGroup, FormSelect, FormSelectOption, Radio } from '@patternfly/reac
 import { isHead, type InstallChoices, type InstallRequest } from '../../actions/install/request';
 import { nameOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
+import { chosenApproval } from '../../olm/gate';
 import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/installModes';
 import { Subscriptions } from '../../olm/kinds';
 import { versionsOf } from '../../olm/packages';
@@ -14,7 +15,6 @@ import { NamespaceField, WatchedField } from './NamespaceFields';
 export interface FieldProps {
   request: InstallRequest;
   snapshot: Snapshot;
-  choices: InstallChoices;
   onChange: (changes: InstallChoices) => void;
 }
 
@@ -105,7 +105,7 @@ function ApprovalField({ request, snapshot, onChange }: FieldProps) {
   };
   const others = snapshot
     .list(Subscriptions, namespace)
-    .filter(({ spec }) => (spec.installPlanApproval ?? 'Automatic') !== approval);
+    .filter((other) => chosenApproval(other) !== approval);
   const values = { namespace, others: listOf(others.map(nameOf)) };
   return (
     <FormGroup label={t('Approval')} fieldId="approval" role="radiogroup" isStack>

@@ -1,13 +1,14 @@
-import { ActionGroup, Alert, Button, Form, PageSection } from '@patternfly/react-core';
-import { useMutation } from '@tanstack/react-query';
+import { ActionGroup, Button, Form, PageSection } from '@patternfly/react-core';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
+import { planCancel } from '../../actions/cancel';
+import { installIntent } from '../../actions/install/plan';
 import type { InstallChoices } from '../../actions/install/request';
-import type { Step } from '../../actions/plan';
-import { runPlan } from '../../actions/runPlan';
 import { channelOf, idOf, titleOf } from '../../olm/packages';
 import type { PackageManifest } from '../../olm/types';
 import { t } from '../../text/translate';
+import { useConcerns } from '../actions/Concerns';
+import { useAction } from '../actions/useAction';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
 import { Loading, Unreadable } from '../components/PageStates';
@@ -17,6 +18,7 @@ import { WithPackage } from '../package/WithPackage';
 import { usePaths } from '../paths';
 import { InstallFields } from './InstallFields';
 import { InstallPreview } from './InstallPreview';
+import { InstallRun } from './InstallRun';
 import { useInstallReview, type InstallReview } from './useInstallReview';
 
 export default function InstallPage() {
@@ -48,8 +50,8 @@ function Install({ manifest }: { manifest: PackageManifest }) {
         <Unreadable collection={review.live.main} />
       ) : (
         <InstallForm
-          latest={review}
-          choices={choices}
+          review={review}
+
           onChange={(changes) => setChoices((old) => ({ ...old, ...changes }))}
         />
       )}
@@ -58,55 +60,53 @@ function Install({ manifest }: { manifest: PackageManifest }) {
 }
 
 interface FormProps {
-  latest: InstallReview;
-  choices: InstallChoices;
+  review: InstallReview;
   onChange: (changes: InstallChoices) => void;
 }
 
-function InstallForm({ latest, choices, onChange }: FormProps) {
+// Once past these, the operator is installed, and its own page tells best how it fares.
+const AFTER_THE_GATE = ['upgrades', 'readiness', 'finish'];
+
+function InstallForm({ review, onChange }: FormProps) {
   const { client } = useHost();
   const paths = usePaths();
   const navigate = useNavigate();
-  const [running, setRunning] = useState<Step>();
-  const install = useMutation({ mutationFn: ({ plan }: InstallReview) => runPlan(client, plan, setRunning) });
-  const started = install.isPending || install.isSuccess;
-  // Once it runs, the install would find its own objects in the way.
-  const review = started ? install.variables : latest;
-  const { request, blockers, checking, checkError } = review;
-  const id = idOf(request.manifest);
-  const canInstall = !started && !checking && !checkError && blockers.length === 0;
+  const { state, start, reset } = useAction();
+  const { request, plan, blockers, checking, checkError, live } = review;
+  const { cleared, alerts } = useConcerns(blockers.length > 0 ? [] : review.concerns);
+  // Once it runs, the form's defaults would shift with the objects that it makes.
+  const [submitted, setSubmitted] = useState(request);
+  if (state) return <InstallRun request={submitted} state={state} onBack={reset} />;
+  const canInstall = !checking && !checkError && blockers.length === 0 && cleared;
 
   function submit(event: FormEvent) {
     event.preventDefault();
     if (!canInstall) return;
-    install.mutate(review, {
-      onSuccess: () => void navigate(paths.operator({ namespace: request.namespace, name: id.name })),
+    setSubmitted(request);
+    const isGated = plan.steps.some(({ name }) => name === 'approval');
+    start(plan, {
+      cleanUp: isGated ? () => planCancel(client, installIntent(request, live.snapshot)) : undefined,
+      onEnd(phase, step) {
+        if (phase !== 'done' && !AFTER_THE_GATE.includes(step?.name ?? '')) return;
+        void navigate(paths.operator({ namespace: request.namespace, name: request.subscription }));
+      },
     });
   }
 
   return (
     <PageSection hasBodyWrapper={false}>
       <Form className="oh-split oh-split--even" onSubmit={submit}>
-        <fieldset className="oh-fields" disabled={started}>
-          <InstallFields
-            request={request}
-            snapshot={review.live.snapshot}
-            choices={choices}
-            onChange={onChange}
-          />
-        </fieldset>
+        <div className="oh-fields">
+          <InstallFields request={request} snapshot={live.snapshot} onChange={onChange} />
+        </div>
         <div className="oh-stack">
-          <InstallPreview review={review} running={started ? running : undefined} />
-          {install.error && (
-            <Alert variant="danger" isInline isLiveRegion component="h2" title={t('The install stopped')}>
-              {install.error.message}
-            </Alert>
-          )}
+          <InstallPreview review={review} />
+          {alerts}
           <ActionGroup className="oh-actions">
-            <Button type="submit" isDisabled={!canInstall} isLoading={started}>
+            <Button type="submit" isDisabled={!canInstall}>
               {t('Install')}
             </Button>
-            <LinkButton variant="link" to={paths.package(id)}>
+            <LinkButton variant="link" to={paths.package(idOf(request.manifest))}>
               {t('Cancel')}
             </LinkButton>
           </ActionGroup>

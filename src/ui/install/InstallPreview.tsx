@@ -1,19 +1,20 @@
-import { Alert, Card, CardBody, CardTitle, ExpandableSection, List, ListItem } from '@patternfly/react-core';
+import { Alert, Button, Card, CardBody, CardTitle, ExpandableSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { planAsYaml, type Step } from '../../actions/plan';
+import { endStateOf } from '../../actions/install/plan';
+import { planAsYaml, toYamlStream } from '../../actions/yaml';
 import { apisOf } from '../../olm/csv';
 import { t } from '../../text/translate';
-import { StateIcon } from '../components/StateLabel';
+import { download } from '../actions/download';
+import { Steps } from '../actions/Steps';
 import { YamlView } from '../components/YamlView';
 import { usePaths } from '../paths';
 import type { InstallReview } from './useInstallReview';
 
-export function InstallPreview({ review, running }: { review: InstallReview; running?: Step }) {
+export function InstallPreview({ review }: { review: InstallReview }) {
   const paths = usePaths();
   const [showYaml, setShowYaml] = useState(false);
   const { plan, request, blockers, checkError, seesEverywhere } = review;
-  const reached = running ? plan.steps.indexOf(running) : -1;
   const kinds = (relation: 'owned' | 'required') =>
     [...new Set(apisOf(request.channel.currentCSVDesc, relation).map(({ kind }) => kind))].join(', ');
   return (
@@ -21,13 +22,7 @@ export function InstallPreview({ review, running }: { review: InstallReview; run
       <Card component="section" aria-label={t('What will happen')}>
         <CardTitle component="h2">{t('What will happen')}</CardTitle>
         <CardBody className="oh-stack">
-          <List component="ol">
-            {plan.steps.map(({ title }, index) => (
-              <ListItem key={title}>
-                {title} {index <= reached && <StateIcon state={index < reached ? 'ready' : 'progressing'} />}
-              </ListItem>
-            ))}
-          </List>
+          <Steps plan={plan} />
           {kinds('owned') && (
             <p>{t('OLM then adds these APIs to the whole cluster: {{kinds}}.', { kinds: kinds('owned') })}</p>
           )}
@@ -52,6 +47,17 @@ export function InstallPreview({ review, running }: { review: InstallReview; run
           >
             {showYaml && <YamlView yaml={planAsYaml(plan)} />}
           </ExpandableSection>
+          <div>
+            <Button
+              variant="link"
+              isInline
+              onClick={() =>
+                download(request.subscription, toYamlStream(endStateOf(request, review.live.snapshot)))
+              }
+            >
+              {t('Download the end state, for GitOps')}
+            </Button>
+          </div>
         </CardBody>
       </Card>
       {blockers.length > 0 && (

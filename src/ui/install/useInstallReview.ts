@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { accessBlockers } from '../../actions/install/access';
 import { blockersOf } from '../../actions/install/blockers';
 import { planInstall } from '../../actions/install/plan';
+import { checkAccess } from '../../actions/install/propose';
 import { completeRequest, installQueries, type InstallChoices } from '../../actions/install/request';
 import { isNamespaceName } from '../../kube/objects';
 import { messageOf } from '../../kube/transport';
@@ -24,12 +24,11 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
   const { snapshot } = live ?? current;
 
   const request = completeRequest(manifest, { ...choices, namespace: chosen }, snapshot);
-  const plan = planInstall(request, snapshot);
   const seen = blockersOf(request, snapshot);
   const valid = live !== undefined && !seen.some(({ code }) => code === 'invalid-request');
   const access = useQuery({
-    queryKey: ['install access', plan],
-    queryFn: () => accessBlockers(client, request, plan, snapshot),
+    queryKey: ['install access', planInstall(request, snapshot, { gated: false })],
+    queryFn: () => checkAccess(client, request, snapshot),
     enabled: valid,
     gcTime: 0,
   });
@@ -37,8 +36,9 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
   return {
     live,
     request,
-    plan,
-    blockers: [...seen, ...(access.data ?? [])],
+    plan: planInstall(request, snapshot, { gated: access.data?.gated ?? true, askIfManual: true }),
+    blockers: [...seen, ...(access.data?.blockers ?? [])],
+    concerns: access.data?.concerns ?? [],
     checking: valid && (current.loading || access.isPending),
     checkError: access.error
       ? messageOf(access.error)

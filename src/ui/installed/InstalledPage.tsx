@@ -10,6 +10,7 @@ import { operatorsIn } from '../../olm/operators';
 import { bySeverity } from '../../olm/status/check';
 import { statusOf } from '../../olm/status/operatorStatus';
 import { listOf, t } from '../../text/translate';
+import { Unfinished } from '../actions/Unfinished';
 import { useOperatorSnapshot } from '../cluster/useOperators';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
@@ -34,6 +35,7 @@ function Installed({ namespace }: { namespace?: string }) {
   return (
     <>
       <PageHeader title={t('Installed operators')} subtitle={subtitle} />
+      <Unfinished namespace={namespace} />
       {!live ? (
         <Loading />
       ) : hasObjects(live.main) || live.onlyIn?.length ? (

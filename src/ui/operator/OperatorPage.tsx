@@ -1,5 +1,6 @@
-import { PageSection } from '@patternfly/react-core';
-import { useParams } from 'react-router';
+import { Button, PageSection } from '@patternfly/react-core';
+import { useState } from 'react';
+import { useNavigate, useParams } from 'react-router';
 import { hasObjects } from '../../kube/collection';
 import { Crds } from '../../kube/kinds';
 import type { Query } from '../../kube/query';
@@ -8,6 +9,9 @@ import { findOperator } from '../../olm/operators';
 import { neededApis } from '../../olm/status/apis';
 import { statusOf } from '../../olm/status/operatorStatus';
 import { t } from '../../text/translate';
+import { ReinstallDialog } from '../actions/ReinstallDialog';
+import { Unfinished } from '../actions/Unfinished';
+import { UninstallDialog } from '../actions/UninstallDialog';
 import { useOperatorSnapshot } from '../cluster/useOperators';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
@@ -15,10 +19,12 @@ import { Loading, Notice, Unreadable } from '../components/PageStates';
 import { Trail } from '../components/Trail';
 import { UrlTabs } from '../components/UrlTabs';
 import { usePaths } from '../paths';
+import { Settings } from '../settings/Settings';
+import { OperatorExport } from './OperatorExport';
 import { OperatorFacts } from './OperatorFacts';
 import { OperatorYaml } from './OperatorYaml';
 import { Progress } from './Progress';
-import { StatusSummary } from './StatusSummary';
+import { StatusSummary, type OperatorProps } from './StatusSummary';
 
 export default function OperatorPage() {
   const { namespace = '', name = '' } = useParams();
@@ -39,52 +45,86 @@ function crdQueries(snapshot: Snapshot, namespace: string, name: string): Query[
 
 function Operator({ namespace, name }: { namespace: string; name: string }) {
   const paths = usePaths();
+  const navigate = useNavigate();
   const live = useOperatorSnapshot(namespace, (base) => crdQueries(base, namespace, name));
+  const [dialog, setDialog] = useState<'uninstall' | 'reinstall'>();
   if (!live) return <Loading />;
-  const { snapshot } = live;
-  const operator = findOperator(snapshot, namespace, name);
+  const operator = findOperator(live.snapshot, namespace, name);
   const title = operator?.title ?? name;
-  const header = (
-    <PageHeader
-      title={title}
-      subtitle={t('In namespace {{namespace}}', { namespace })}
-      breadcrumb={<Trail links={[[t('Installed'), paths.installed]]} current={title} />}
-    />
+  const actions = operator && (
+    <>
+      <LinkButton variant="link" to={paths.ownership(namespace)}>
+        {t('Ownership')}
+      </LinkButton>
+      {operator.subscription && (
+        <Button variant="secondary" onClick={() => setDialog('reinstall')}>
+          {t('Reinstall')}
+        </Button>
+      )}
+      <Button variant="secondary" isDanger onClick={() => setDialog('uninstall')}>
+        {t('Uninstall')}
+      </Button>
+    </>
   );
-  if (!operator) {
-    const back = <LinkButton to={paths.installed}>{t('See what is installed')}</LinkButton>;
-    return (
-      <>
-        {header}
-        {hasObjects(live.main) ? (
-          <Notice title={t('This operator is not installed here')} action={back} />
-        ) : (
-          <Unreadable collection={live.main} />
-        )}
-      </>
-    );
-  }
-  const status = statusOf(operator, snapshot);
+  const back = <LinkButton to={paths.installed}>{t('See what is installed')}</LinkButton>;
+  return (
+    <>
+      <PageHeader
+        title={title}
+        subtitle={t('In namespace {{namespace}}', { namespace })}
+        breadcrumb={<Trail links={[[t('Installed'), paths.installed]]} current={title} />}
+        actions={actions}
+      />
+      {!dialog && <Unfinished namespace={namespace} name={name} />}
+      {operator ? (
+        <Details operator={operator} snapshot={live.snapshot} status={statusOf(operator, live.snapshot)} />
+      ) : hasObjects(live.main) ? (
+        <Notice title={t('This operator is not installed here')} action={back} />
+      ) : (
+        <Unreadable collection={live.main} />
+      )}
+      {dialog === 'uninstall' && (
+        <UninstallDialog
+          namespace={namespace}
+          name={name}
+          onClose={(done) => (done ? void navigate(paths.installed) : setDialog(undefined))}
+        />
+      )}
+      {dialog === 'reinstall' && (
+        <ReinstallDialog namespace={namespace} name={name} onClose={() => setDialog(undefined)} />
+      )}
+    </>
+  );
+}
+
+function Details(props: OperatorProps) {
+  const { operator, snapshot } = props;
+  const { subscription, namespace, name } = operator;
   const overview = (
     <div className="oh-split">
-      <Progress operator={operator} status={status} snapshot={snapshot} />
+      <Progress {...props} />
       <OperatorFacts operator={operator} />
     </div>
   );
+  const subscribedTabs = subscription && [
+    {
+      key: 'settings',
+      title: t('Settings'),
+      content: <Settings operator={{ ...operator, subscription }} snapshot={snapshot} />,
+    },
+    { key: 'export', title: t('Export'), content: <OperatorExport namespace={namespace} name={name} /> },
+  ];
+  const tabs = [
+    { key: 'overview', title: t('Overview'), content: overview },
+    ...(subscribedTabs ?? []),
+    { key: 'yaml', title: t('YAML'), content: <OperatorYaml operator={operator} /> },
+  ];
   return (
-    <>
-      {header}
-      <PageSection hasBodyWrapper={false}>
-        <StatusSummary operator={operator} status={status} snapshot={snapshot} />
-        <div>
-          <UrlTabs
-            tabs={[
-              { key: 'overview', title: t('Overview'), content: overview },
-              { key: 'yaml', title: t('YAML'), content: <OperatorYaml operator={operator} /> },
-            ]}
-          />
-        </div>
-      </PageSection>
-    </>
+    <PageSection hasBodyWrapper={false}>
+      <StatusSummary {...props} />
+      <div>
+        <UrlTabs tabs={tabs} />
+      </div>
+    </PageSection>
   );
 }

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { toYaml } from '../../actions/plan';
+import { toYaml } from '../../actions/yaml';
 import type { Kind } from '../../kube/kinds';
 import { nameOf, type KubeObject } from '../../kube/objects';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';

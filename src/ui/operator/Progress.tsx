@@ -24,7 +24,7 @@ export function Progress({ operator: { plan, csv }, status: { checks }, snapshot
         checks={checks.plan}
         empty={csv ? t('None is kept.') : t('OLM has made none yet.')}
       >
-        {plan && <Steps plan={plan} />}
+        {plan && <PlanSteps plan={plan} />}
       </Stage>
       <Stage title={t('ClusterServiceVersion')} checks={checks.csv} empty={t('Not created yet.')}>
         {requirements.length > 0 && <Requirements requirements={requirements} />}
@@ -45,7 +45,7 @@ export function Progress({ operator: { plan, csv }, status: { checks }, snapshot
 }
 
 function describeVersions(crd: Crd | undefined): string | undefined {
-  const versions = crd?.spec?.versions.map(({ name, served, storage }) =>
+  const versions = crd?.spec?.versions?.map(({ name, served, storage }) =>
     !served ? t('{{name}} (not served)', { name }) : storage ? t('{{name}} (stored)', { name }) : name,
   );
   return versions && t('Versions: {{versions}}.', { versions: versions.join(', ') });
@@ -62,7 +62,7 @@ interface StageProps {
 function Stage({ title, checks, empty, more, children }: StageProps) {
   return (
     <Card isCompact component="section" aria-label={title}>
-      <CardTitle component="h3">{title}</CardTitle>
+      <CardTitle component="h2">{title}</CardTitle>
       <CardBody className="oh-checks">
         {checks.length === 0 && <p className="oh-subtle">{empty}</p>}
         {checks.map((check, index) => (
@@ -102,7 +102,7 @@ function Details({
   );
 }
 
-function Steps({ plan }: { plan: InstallPlan }) {
+export function PlanSteps({ plan }: { plan: InstallPlan }) {
   const steps = stepsOf(plan);
   const rows = steps.map(({ resource, resolving, status }, index) => ({
     key: String(index),

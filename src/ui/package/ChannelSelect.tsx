@@ -16,6 +16,9 @@ export function ChannelSelect({ manifest: { status }, value, onChange }: Props) 
       value={value}
       onChange={(_event, name) => onChange(name)}
     >
+      {!status.channels.some(({ name }) => name === value) && (
+        <FormSelectOption value={value} label={value} />
+      )}
       {status.channels.map(({ name }) => (
         <FormSelectOption
           key={name}

@@ -1,0 +1,95 @@
+import type { KubeClient } from '../kube/client';
+import { nameOf } from '../kube/objects';
+import { GATE, gatedApproval } from '../olm/gate';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds';
+import { findOperator } from '../olm/operators';
+import { installsFor } from '../olm/ownership';
+import { isWaiting } from '../olm/plans';
+import { t } from '../text/translate';
+import { forgetIntent, type IntentOf } from './intent';
+import type { Doomed, Plan, Step } from './plan';
+import { readNamespace } from './steps/gate';
+
+/**
+ * Ends an install or a change that is at the gate. Before approval it is undone, as a Manual Subscription
+ * would hold up its neighbours. After approval it is only given the approval that was chosen.
+ */
+export async function planCancel(client: KubeClient, intent: IntentOf<'install' | 'change'>): Promise<Plan> {
+  const { namespace, packageName } = intent;
+  const snapshot = await readNamespace({ client }, namespace);
+  const { subscription, csv, plan } = findOperator(snapshot, namespace, intent.subscription) ?? {};
+  const atGate = subscription && gatedApproval(subscription) ? subscription : undefined;
+  const finish = forgetIntent(intent);
+  if (subscription && !atGate) return { steps: [finish] };
+  const waiting = snapshot
+    .list(InstallPlans, namespace)
+    .filter((found) => atGate && isWaiting(found) && installsFor(found, atGate))
+    .map((object) => ({ kind: InstallPlans, object }));
+  const removal = (name: string, title: string, objects: Doomed[]): Step[] =>
+    objects.length > 0 ? [{ name, title, do: 'delete', objects }] : [];
+
+  if (intent.action === 'change') {
+    const patch = { metadata: { annotations: { [GATE]: null } }, spec: { channel: null, ...intent.before } };
+    const revert: Step[] = atGate
+      ? [
+          {
+            name: 'subscription',
+            title: t('Put its channel and approval back'),
+            do: 'patch',
+            kind: Subscriptions,
+            object: atGate,
+            patch,
+          },
+        ]
+      : [];
+    const sameChannel = atGate?.spec.channel === intent.before.channel;
+    return {
+      steps: [
+        ...revert,
+        ...removal('plans', t('Delete the plan that waits'), sameChannel ? [] : waiting),
+        finish,
+      ],
+    };
+  }
+  if (atGate && (csv ?? plan?.spec.approved)) {
+    return {
+      steps: [
+        {
+          name: 'upgrades',
+          title: t('Set the approval that was chosen for upgrades'),
+          do: 'open-gate',
+          namespace,
+          subscription: nameOf(atGate),
+        },
+        finish,
+      ],
+    };
+  }
+  const isAlone =
+    snapshot.list(Subscriptions, namespace).every((other) => other === atGate) &&
+    snapshot.list(Csvs, namespace).length === 0;
+  const group = intent.makesGroup && isAlone ? snapshot.get(OperatorGroups, namespace, namespace) : undefined;
+  return {
+    steps: [
+      ...removal(
+        'subscription',
+        t('Delete the Subscription'),
+        atGate ? [{ kind: Subscriptions, object: atGate }] : [],
+      ),
+      {
+        name: 'plans',
+        title: t('Delete the plan that waits'),
+        do: 'clear-plans',
+        namespace,
+        packageName,
+        csvNames: [intent.csv],
+      },
+      ...removal(
+        'operator-group',
+        t('Delete the OperatorGroup that was made for it'),
+        group ? [{ kind: OperatorGroups, object: group }] : [],
+      ),
+      finish,
+    ],
+  };
+}

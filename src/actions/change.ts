@@ -1,0 +1,90 @@
+import { nameOf, namespaceOf } from '../kube/objects';
+import { approvalOf, chosenApproval, GATE } from '../olm/gate';
+import { Subscriptions } from '../olm/kinds';
+import type { Operator } from '../olm/operators';
+import { isWaiting } from '../olm/plans';
+import type { Approval, Subscription } from '../olm/types';
+import type { UpgradePath } from '../olm/upgradePath';
+import { note } from '../review/concern';
+import { t } from '../text/translate';
+import { gateSteps, readinessStep } from './gateSteps';
+import { gitOpsConcern } from './gitOps';
+import { forgetIntent, saveIntent, type IntentOf } from './intent';
+import type { Proposal, Step } from './plan';
+import { releasedUpgrades } from './removal/concerns';
+
+/** A merge patch of the Subscription's spec. */
+export interface Change {
+  channel?: string;
+  installPlanApproval?: Approval;
+  config?: object;
+}
+
+interface Context {
+  operator: Operator & { subscription: Subscription };
+  neighbours: Subscription[];
+  /** In the channel that it will follow. */
+  path?: UpgradePath;
+}
+
+export const changeIntent = (subscription: Subscription): IntentOf<'change'> => ({
+  format: 1,
+  action: 'change',
+  namespace: namespaceOf(subscription),
+  packageName: subscription.spec.name,
+  subscription: nameOf(subscription),
+  before: { channel: subscription.spec.channel, installPlanApproval: chosenApproval(subscription) },
+});
+
+/** A change that lets OLM upgrade by itself passes the gate. Under Manual, the plan waits for review anyway. */
+export function proposeChange({ operator, neighbours, path }: Context, change: Change): Proposal {
+  const { subscription, plan } = operator;
+  const approval = change.installPlanApproval ?? chosenApproval(subscription);
+  const becomesAutomatic = approval === 'Automatic' && approvalOf(subscription) === 'Manual';
+  const concerns = [
+    ...gitOpsConcern(subscription, { spec: change }),
+    ...(becomesAutomatic ? releasedUpgrades(subscription, neighbours) : []),
+    ...(change.channel && path && ['none', 'unknown'].includes(path.kind)
+      ? [note('no-upgrade-path', noPathWarning(path))]
+      : []),
+  ];
+  const write = (patch: object): Step => ({
+    name: 'subscription',
+    title: t('Change the Subscription'),
+    do: 'patch',
+    kind: Subscriptions,
+    object: subscription,
+    patch,
+  });
+  const upgradeWaits = plan !== undefined && isWaiting(plan);
+  const mayUpgrade = change.channel
+    ? !['at-head', 'none'].includes(path?.kind ?? '')
+    : becomesAutomatic && upgradeWaits;
+  const target = { namespace: operator.namespace, subscription: operator.name };
+  if (approval === 'Manual' || !mayUpgrade) {
+    return {
+      concerns,
+      plan: { steps: [write({ spec: change }), ...(becomesAutomatic ? [readinessStep(target)] : [])] },
+    };
+  }
+  const intent = changeIntent(subscription);
+  const expect = !change.channel || path?.kind === 'listed' || path?.kind === 'skip' ? 'upgrade' : 'optional';
+  const steps = [
+    saveIntent(intent),
+    write({
+      metadata: { annotations: { [GATE]: approval } },
+      spec: { ...change, installPlanApproval: 'Manual' },
+    }),
+    ...gateSteps(target, { expect, outdated: change.channel && upgradeWaits ? nameOf(plan) : undefined }),
+    readinessStep(target),
+    forgetIntent(intent),
+  ];
+  return { concerns, plan: { steps } };
+}
+
+export const noPathWarning = ({ kind }: UpgradePath): string =>
+  kind === 'none'
+    ? t('This channel holds nothing newer, and OLM never downgrades: the operator stays as it is.')
+    : t(
+        'This channel does not list the installed version, and its head does not skip it. Unless one of its bundles replaces that version, the operator gets no more upgrades, and OLM will not say so.',
+      );

@@ -1,0 +1,42 @@
+import type { KubeObject } from '../kube/objects';
+import { stop, type Concern } from '../review/concern';
+import { objectId } from '../review/evidence';
+import { t } from '../text/translate';
+import type { Plan } from './plan';
+import { toYaml } from './yaml';
+
+// app.kubernetes.io/instance is no sign: Argo CD can track by it, but every Helm chart sets it too.
+const TOOLS = [
+  { tool: 'Argo CD', mark: /^argocd\.argoproj\.io\/(instance|tracking-id)$/, manager: /^argocd/ },
+  {
+    tool: 'Flux',
+    mark: /^(kustomize|helm)\.toolkit\.fluxcd\.io\/name$/,
+    manager: /^(kustomize|helm)-controller$/,
+  },
+];
+
+export function gitOpsToolOf({ metadata }: KubeObject): string | undefined {
+  const marks = Object.keys({ ...metadata.labels, ...metadata.annotations });
+  const managers = (metadata.managedFields ?? []).map(({ manager = '' }) => manager);
+  return TOOLS.find(
+    ({ mark, manager }) => marks.some((key) => mark.test(key)) || managers.some((name) => manager.test(name)),
+  )?.tool;
+}
+
+/** `change` is the patch that the object should end up with; without one it is being deleted. */
+export function gitOpsConcern(object: KubeObject, change?: object): Concern[] {
+  const tool = gitOpsToolOf(object);
+  if (!tool) return [];
+  const { apiVersion, kind, metadata } = object;
+  const header = { apiVersion, kind, metadata: { name: metadata.name, namespace: metadata.namespace } };
+  const message = t('{{tool}} manages {{object}}, and would undo this. Make the change in Git instead.', {
+    tool,
+    object: objectId(object),
+  });
+  return [{ ...stop('gitops', message), forGit: toYaml({ ...header, ...(change ?? { $patch: 'delete' }) }) }];
+}
+
+export const deletionsManagedByGit = ({ steps }: Plan): Concern[] =>
+  steps.flatMap((step) =>
+    step.do === 'delete' ? step.objects.flatMap(({ object }) => gitOpsConcern(object)) : [],
+  );

@@ -1,0 +1,158 @@
+import type { KubeClient } from '../../kube/client';
+import { nameOf } from '../../kube/objects';
+import { readSnapshot } from '../../kube/readSnapshot';
+import type { Snapshot } from '../../kube/snapshot';
+import { ignoring } from '../../kube/transport';
+import { chosenApproval } from '../../olm/gate';
+import { InstallPlans, OperatorGroups, PackageManifests } from '../../olm/kinds';
+import { hasTargets } from '../../olm/operatorGroups';
+import { findOperator, subscribedPackage, type Operator } from '../../olm/operators';
+import { catalogKey, idOf, packageKey, versionsOf } from '../../olm/packages';
+import type { PackageManifest } from '../../olm/types';
+import { refusal, stop } from '../../review/concern';
+import { listOf, t } from '../../text/translate';
+import { findIntent, unfinishedRefusal } from '../intent';
+import type { Proposal } from '../plan';
+import { accessBlockers } from './access';
+import { blockersOf } from './blockers';
+import { planInstall } from './plan';
+import { completeRequest, installQueries, type InstallChoices, type InstallRequest } from './request';
+
+export interface InstallOrder extends InstallChoices {
+  packageName: string;
+  namespace: string;
+  /** As `namespace/name`. */
+  catalog?: string;
+  version?: string;
+}
+
+/** What an install's plan and blockers depend on that only the API server can tell. */
+export async function checkAccess(client: KubeClient, request: InstallRequest, snapshot: Snapshot) {
+  const { namespace } = request;
+  const gated = await client.may({ verb: 'patch', kind: InstallPlans, namespace });
+  const [blockers, unfinished] = await Promise.all([
+    accessBlockers(client, request, planInstall(request, snapshot, { gated }), snapshot),
+    findIntent(client, namespace, request.manifest.status.packageName),
+  ]);
+  const concerns = [
+    ...(gated
+      ? []
+      : [
+          stop(
+            'unchecked',
+            t(
+              'You may not approve plans in {{namespace}}, so nothing can be checked first: OLM may overwrite roles or downgrade a shared CRD.',
+              { namespace },
+            ),
+          ),
+        ]),
+    ...(unfinished && unfinished.action !== 'install' ? [unfinishedRefusal(unfinished)] : []),
+  ];
+  return { gated, blockers, concerns };
+}
+
+/** An install by names, as the command line and a resumed intent give them. One that is already there is completed. */
+export async function proposeInstall(
+  client: KubeClient,
+  order: InstallOrder,
+): Promise<Proposal & { request: InstallRequest; snapshot: Snapshot }> {
+  const { namespace, packageName } = order;
+  const snapshot = await readSnapshot(client, [...installQueries(namespace), ...installQueries()]);
+  const present = findOperator(snapshot, namespace, packageName);
+  const existing = present?.packageName === packageName ? present.subscription : undefined;
+  const manifest = await findManifest(client, {
+    ...order,
+    catalog: order.catalog ?? (existing && catalogKey(subscribedPackage(existing))),
+  });
+  const choices = {
+    ...order,
+    channel: order.channel ?? existing?.spec.channel,
+    approval: order.approval ?? (existing && chosenApproval(existing)),
+  };
+  const completed = completeRequest(manifest, { ...choices, csv: chosenCsv(manifest, choices) }, snapshot);
+  const isRepeat = present !== undefined && isSameInstall(present, completed, order, snapshot);
+  const request = isRepeat ? { ...completed, subscription: present.name } : completed;
+  const seen = isRepeat ? [] : blockersOf(request, snapshot);
+  const access = seen.some(({ code }) => code === 'invalid-request')
+    ? undefined
+    : await checkAccess(client, request, snapshot);
+  const { steps } = planInstall(request, snapshot, { gated: access?.gated ?? true });
+  const concerns = [...seen, ...(access?.blockers ?? [])].map(({ code, message }) => refusal(code, message));
+  const plan = {
+    steps: steps.map((step) => (isRepeat && step.do === 'create' ? { ...step, same: [] } : step)),
+  };
+  return { request, snapshot, plan, concerns: [...concerns, ...(access?.concerns ?? [])] };
+}
+
+function isSameInstall(
+  { subscription, csv }: Operator,
+  request: InstallRequest,
+  order: InstallOrder,
+  snapshot: Snapshot,
+): boolean {
+  const groups = snapshot.list(OperatorGroups, request.namespace);
+  if (!subscription || groups.length !== 1) return false;
+  const csvNames = [csv && nameOf(csv), subscription.spec.startingCSV, !csv && request.channel.currentCSV];
+  return (
+    packageKey(subscribedPackage(subscription)) === packageKey(idOf(request.manifest)) &&
+    (subscription.spec.channel ?? request.manifest.status.defaultChannel) === request.channel.name &&
+    chosenApproval(subscription) === request.approval &&
+    groups.every((group) => hasTargets(group, request.targets)) &&
+    (!(order.version ?? order.csv) || csvNames.includes(request.entry.name))
+  );
+}
+
+async function findManifest(
+  client: KubeClient,
+  { packageName: name, namespace, catalog }: InstallOrder,
+): Promise<PackageManifest> {
+  const inCatalog = (found: PackageManifest[] = []) =>
+    found.filter((manifest) => !catalog || catalogKey(idOf(manifest)) === catalog);
+  const visible = inCatalog(await client.list({ kind: PackageManifests, namespace, name }));
+  const offered =
+    visible.length > 0
+      ? visible
+      : inCatalog(await client.list({ kind: PackageManifests, name }).catch(ignoring(403)));
+  const [manifest, second] = offered;
+  if (!manifest) {
+    throw new Error(
+      catalog
+        ? t('Catalog {{catalog}} offers no package {{name}}', { catalog, name })
+        : t('No catalog offers a package {{name}}.', { name }),
+    );
+  }
+  if (second)
+    throw new Error(
+      t('{{catalogs}} all offer {{name}}; choose one with --catalog.', {
+        name,
+        catalogs: listOf(offered.map(idOf).map(catalogKey)),
+      }),
+    );
+  return manifest;
+}
+
+/** Unlike the form, where only what exists can be chosen, a name that does not exist is an error. */
+function chosenCsv(
+  { status }: PackageManifest,
+  { channel: name = status.defaultChannel, version, csv }: InstallOrder,
+): string | undefined {
+  const channel = status.channels.find((found) => found.name === name);
+  if (!channel)
+    throw new Error(
+      t('There is no channel {{name}}; there are {{channels}}.', {
+        name,
+        channels: listOf(status.channels.map((found) => found.name)),
+      }),
+    );
+  const wanted = version ?? csv;
+  const entry = versionsOf(channel).find((found) =>
+    [found.name, found.version, `v${found.version ?? ''}`].includes(wanted),
+  );
+  if (wanted && !entry) {
+    const versions = listOf(versionsOf(channel).map((found) => found.version ?? found.name));
+    throw new Error(
+      t('Channel {{name}} has no version {{wanted}}; it has {{versions}}.', { name, wanted, versions }),
+    );
+  }
+  return entry?.name;
+}

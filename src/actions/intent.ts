@@ -1,0 +1,102 @@
+import * as z from 'zod/mini';
+import type { KubeClient } from '../kube/client';
+import { ConfigMaps, headerOf, Secrets } from '../kube/kinds';
+import { namespaceOf, type ConfigMap } from '../kube/objects';
+import type { Query } from '../kube/query';
+import { ignoring } from '../kube/transport';
+import { INSTALL_MODES } from '../olm/installModes';
+import { refusal, type Concern } from '../review/concern';
+import { jsonOrUndefined } from '../text/json';
+import { t } from '../text/translate';
+import type { Doomed, Step } from './plan';
+
+const LABEL = 'operator-hub/intent';
+
+const approval = z.enum(['Automatic', 'Manual']);
+const names = z.array(z.string());
+const common = { format: z.literal(1), packageName: z.string(), subscription: z.string() };
+
+// The request is stored, never its plan: whoever can write a ConfigMap must not get to choose an admin's writes.
+const intent = z.discriminatedUnion('action', [
+  z.object({
+    ...common,
+    action: z.literal('install'),
+    ...{ catalog: z.string(), catalogNamespace: z.string(), channel: z.string(), csv: z.string() },
+    ...{ mode: z.enum(INSTALL_MODES), targets: names, approval, makesGroup: z.boolean() },
+  }),
+  z.object({
+    ...common,
+    action: z.literal('change'),
+    before: z.object({ channel: z.optional(z.string()), installPlanApproval: approval }),
+  }),
+  z.object({
+    ...common,
+    action: z.literal('uninstall'),
+    csvNames: names,
+    crdNames: names,
+    deleteInstances: z.boolean(),
+    deleteCrds: z.boolean(),
+  }),
+  z.object({ ...common, action: z.literal('reinstall'), csv: z.string(), csvNames: names, oldUids: names }),
+]);
+
+/** An action of several steps, saved so that it can be finished from anywhere. */
+export type Intent = z.infer<typeof intent> & { namespace: string };
+export type IntentOf<Action extends Intent['action']> = Extract<Intent, { action: Action }>;
+
+export const intentName = (packageName: string): string => `operator-hub-${packageName}`;
+
+/** The Secret in which a reinstall keeps what must not go into a ConfigMap. */
+export const stashOf = ({ namespace, packageName }: Intent): Doomed => ({
+  kind: Secrets,
+  object: headerOf(Secrets, intentName(packageName), namespace),
+});
+
+export const intentsQuery = (namespace?: string): Query<ConfigMap> => ({
+  kind: ConfigMaps,
+  namespace,
+  labelSelector: LABEL,
+});
+
+export function readIntent(configMap: ConfigMap | undefined): Intent | undefined {
+  const parsed = intent.safeParse(jsonOrUndefined(configMap?.data?.intent));
+  return configMap && parsed.success ? { ...parsed.data, namespace: namespaceOf(configMap) } : undefined;
+}
+
+export const findIntent = async (
+  client: KubeClient,
+  namespace: string,
+  packageName: string,
+): Promise<Intent | undefined> =>
+  readIntent(await client.find(ConfigMaps, intentName(packageName), namespace).catch(ignoring(403)));
+
+export function saveIntent({ namespace, ...saved }: Intent, replace = false): Step {
+  const header = headerOf(ConfigMaps, intentName(saved.packageName), namespace);
+  const metadata = { ...header.metadata, labels: { [LABEL]: saved.action } };
+  const object = { ...header, metadata, data: { intent: JSON.stringify(saved) } };
+  return {
+    name: 'intent',
+    title: t('Note this action in a ConfigMap, so that it can be resumed'),
+    do: 'create',
+    kind: ConfigMaps,
+    object,
+    replace,
+  };
+}
+
+export function forgetIntent(
+  { namespace, packageName }: Pick<Intent, 'namespace' | 'packageName'>,
+  ...first: Doomed[]
+): Step {
+  const objects = [
+    ...first,
+    { kind: ConfigMaps, object: headerOf(ConfigMaps, intentName(packageName), namespace) },
+  ];
+  return { name: 'finish', title: t('Remove the note'), do: 'delete', objects };
+}
+
+export const unfinishedRefusal = ({ action }: Intent): Concern =>
+  refusal(
+    'unfinished',
+    t('An earlier action on this operator ({{action}}) was cut short; finish that first.', { action }),
+  );

@@ -1,0 +1,248 @@
+import type { KubeClient } from '../kube/client';
+import { discoverKind } from '../kube/discovery';
+import {
+  ClusterRoleBindings,
+  ConfigMaps,
+  Crds,
+  Deployments,
+  headerOf,
+  kindDefinedBy,
+  RoleBindings,
+} from '../kube/kinds';
+import { nameOf, namespaceOf, type Crd, type KubeObject, type Manifest } from '../kube/objects';
+import { hasCode, messageOf } from '../kube/transport';
+import { deploymentsOf } from '../olm/csv';
+import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds';
+import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans';
+import type { Csv, InstallPlan, Subscription } from '../olm/types';
+import { decodeBundle } from '../review/bundle';
+import { changeOf, commonVersion } from '../review/crds';
+import { objectId, type Evidence, type Incoming } from '../review/evidence';
+import { hasContent } from '../review/overwrites';
+import { reviewPlan, type Review } from '../review/review';
+import { jsonOrUndefined, textAt } from '../text/json';
+import { t } from '../text/translate';
+
+const ALONGSIDE = 'operatorframework.io/installed-alongside-';
+
+interface Options {
+  /** The Subscription on whose behalf the plan would be approved. */
+  asker?: string;
+  /** For a reinstall: the `objectId` of all that will have gone by then, along with the installed version. */
+  going?: Set<string>;
+}
+
+/** `plan` must be whole, not brief. */
+export async function loadReview(
+  client: KubeClient,
+  plan: InstallPlan,
+  { asker, going }: Options = {},
+): Promise<Review> {
+  const evidence = await new EvidenceLoader(client, plan).load();
+  for (const id of going ?? []) evidence.existing.delete(id);
+  return reviewPlan(evidence, asker);
+}
+
+class EvidenceLoader {
+  private readonly namespace: string;
+  private readonly unread = new Set<string>();
+  private readonly kinds = new Map<string, ReturnType<typeof discoverKind>>();
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly plan: InstallPlan,
+  ) {
+    this.namespace = namespaceOf(plan);
+  }
+
+  async load(): Promise<Evidence> {
+    const { client, plan, namespace } = this;
+    const [subscriptions, version] = await Promise.all([
+      client.list({ kind: Subscriptions, namespace }),
+      client.json('/version'),
+    ]);
+    const operators = await Promise.all(
+      plan.spec.clusterServiceVersionNames.map((name) => this.incoming(name, subscriptions)),
+    );
+    const manifests = operators.flatMap((operator) => operator.manifests ?? []);
+    const deployments = operators
+      .flatMap(({ csv }) => (csv ? deploymentsOf(csv) : []))
+      .map(({ name }) => headerOf(Deployments, name));
+    const [existing, absentApis] = await Promise.all([
+      this.existing([...manifests, ...deployments]),
+      this.absentApis(operators, manifests),
+    ]);
+    const changing = manifests.flatMap((next) => {
+      const live = existing.get(objectId(next));
+      return live ? [{ live, next }] : [];
+    });
+    const crds = changing.filter(
+      ({ live, next }) => live.kind === Crds.kind && changeOf(live, next).state === 'changed',
+    );
+    const changesRoles = changing.some(
+      ({ live, next }) => live.kind.endsWith('Role') && !hasContent(live, next),
+    );
+    const byCrd = async <T>(read: (live: Crd, next: Crd) => Promise<T>) =>
+      new Map(
+        await Promise.all(
+          crds.map(async ({ live, next }) => [nameOf(live), await read(live, next)] as const),
+        ),
+      );
+    return {
+      ...{ plan, subscriptions, operators, existing, absentApis },
+      instances: await byCrd((live, next) => this.instances(live, next)),
+      sharers: await byCrd((live) => this.sharers(live, operators)),
+      bindings: changesRoles ? await this.bindings() : [],
+      kubernetesVersion: textAt(version, 'gitVersion'),
+      unread: [...this.unread],
+    };
+  }
+
+  /** What is forbidden is noted as unchecked; any other failure fails the review. */
+  private async ifAllowed<T>(what: string, reading: Promise<T>): Promise<T | undefined> {
+    try {
+      return await reading;
+    } catch (error) {
+      if (!hasCode(error, 403)) throw error;
+      this.unread.add(what);
+      return undefined;
+    }
+  }
+
+  private kindOf(apiVersion: string, kind: string) {
+    const key = `${apiVersion}/${kind}`;
+    const found = this.kinds.get(key) ?? discoverKind(this.client, apiVersion, kind);
+    this.kinds.set(key, found);
+    return found;
+  }
+
+  private async incoming(csvName: string, subscriptions: Subscription[]): Promise<Incoming> {
+    const { client, namespace } = this;
+    const subscription = subscriptions.find(({ status }) => status?.currentCSV === csvName);
+    const installedName = subscription?.status?.installedCSV;
+    const [manifests, installed, shippedBefore] = await Promise.all([
+      bundleOf(client, this.plan, csvName).catch((error: unknown) => {
+        const reason = hasCode(error, 403) ? t('you may not read its ConfigMap') : messageOf(error);
+        this.unread.add(
+          t(
+            'the bundle of {{csvName}} ({{reason}}), and so its permissions, its CRDs and what it would overwrite',
+            { csvName, reason },
+          ),
+        );
+        return undefined;
+      }),
+      installedName ? client.find(Csvs, installedName, namespace) : undefined,
+      installedName ? this.shippedBy(installedName) : undefined,
+    ]);
+    const csv = manifests?.find(({ kind }) => kind === Csvs.kind) as Csv | undefined;
+    return { csvName, subscription, manifests, csv, installed, shippedBefore };
+  }
+
+  /** Known only while OLM still keeps that version's plan and ConfigMap. */
+  private async shippedBy(csvName: string): Promise<Manifest[] | undefined> {
+    const plans = await this.client.list({ kind: InstallPlans, namespace: this.namespace });
+    const plan = newestPlan(plans.filter((found) => holds(found, csvName)));
+    return plan && bundleOf(this.client, plan, csvName).catch(() => undefined);
+  }
+
+  private async existing(objects: KubeObject[]): Promise<Map<string, Manifest>> {
+    const found = objects
+      .filter(({ kind }) => kind !== Csvs.kind)
+      .map(async (object) => {
+        const kind = object.kind === Crds.kind ? Crds : await this.kindOf(object.apiVersion, object.kind);
+        const what = t('whether any {{kind}} would be overwritten', { kind: object.kind });
+        return (
+          kind && this.ifAllowed(what, this.client.find<KubeObject>(kind, nameOf(object), this.namespace))
+        );
+      });
+    return new Map(
+      (await Promise.all(found)).flatMap((live) => (live ? [[objectId(live), live as Manifest]] : [])),
+    );
+  }
+
+  private async absentApis(operators: Incoming[], manifests: Manifest[]): Promise<string[]> {
+    const coming = manifests.filter(({ kind }) => kind === Crds.kind).map((crd: Crd) => crd.spec?.names.kind);
+    const needed = [
+      ...stepsOf(this.plan).map(({ resource }) => resource),
+      ...operators.flatMap(({ csv }) => csv?.spec.nativeAPIs ?? []),
+    ];
+    // OLM's name for a Secret that a bundle ships.
+    const kindName = (kind: string) => (kind === 'BundleSecret' ? 'Secret' : kind);
+    const absent = needed
+      .filter(({ kind, version }) => version && !coming.includes(kind))
+      .map(async (api) =>
+        (await this.kindOf(apiVersionOf(api), kindName(api.kind)))
+          ? []
+          : [`${api.kind} (${apiVersionOf(api)})`],
+      );
+    return [...new Set((await Promise.all(absent)).flat())];
+  }
+
+  private async instances(live: Crd, next: Crd): Promise<Manifest[]> {
+    const version = commonVersion(live, next);
+    const kind = version && kindDefinedBy(live, version);
+    return (
+      (kind &&
+        (await this.ifAllowed(
+          t('the objects of {{name}}', { name: nameOf(live) }),
+          this.client.list({ kind }),
+        ))) ||
+      []
+    );
+  }
+
+  /** OLM notes on a CRD each CSV that installed it, and is slow to forget those that have gone. */
+  private async sharers({ metadata }: Crd, operators: Incoming[]): Promise<string[]> {
+    const own = operators.flatMap(({ installed }) =>
+      installed ? [`${this.namespace}/${nameOf(installed)}`] : [],
+    );
+    const others = Object.entries(metadata.annotations ?? {}).filter(
+      ([key, place]) => key.startsWith(ALONGSIDE) && !own.includes(place),
+    );
+    const living = others.map(async ([, place]) => {
+      const [namespace, name = ''] = place.split('/');
+      return (await this.client.find(Csvs, name, namespace).catch(() => true)) ? [place] : [];
+    });
+    return (await Promise.all(living)).flat();
+  }
+
+  private async bindings(): Promise<Manifest[]> {
+    const lists = [ClusterRoleBindings, RoleBindings].map((kind) =>
+      this.ifAllowed(t('who holds the roles that would change'), this.client.list({ kind })),
+    );
+    return (await Promise.all(lists))
+      .flatMap((list) => list ?? [])
+      .filter(
+        (binding) => textAt(binding, 'roleRef', 'kind') !== 'Role' || namespaceOf(binding) === this.namespace,
+      );
+  }
+}
+
+/** A step's manifest refers to the ConfigMap that holds the bundle, or, for a bundle with no image, is the object. */
+async function bundleOf(client: KubeClient, plan: InstallPlan, csvName: string): Promise<Manifest[]> {
+  const steps = stepsOf(plan).filter(
+    ({ resolving, resource }) => resolving === csvName && resource.kind !== Subscriptions.kind,
+  );
+  const written = steps.map(({ resource }) => ({ resource, manifest: jsonOrUndefined(resource.manifest) }));
+  const reference = written.find(
+    ({ manifest }) => textAt(manifest, 'catalogSourceName') !== undefined,
+  )?.manifest;
+  if (reference) {
+    const configMap = await client.find(
+      ConfigMaps,
+      textAt(reference, 'name') ?? '',
+      textAt(reference, 'namespace'),
+    );
+    const manifests = configMap && (await decodeBundle(configMap));
+    if (!manifests?.length) throw new Error(t('its ConfigMap is gone or empty'));
+    return manifests;
+  }
+  if (written.length === 0 || written.some(({ manifest }) => !manifest))
+    throw new Error(t('the plan no longer holds it'));
+  return written
+    .map(
+      ({ resource, manifest }) =>
+        ({ apiVersion: apiVersionOf(resource), kind: resource.kind, ...(manifest as object) }) as Manifest,
+    )
+    .filter(({ kind, metadata }) => kind === Csvs.kind || !metadata.labels?.['olm.owner']);
+}

@@ -1,0 +1,112 @@
+import type { KubeClient } from '../../kube/client';
+import { Crds, kindDefinedBy, type Kind } from '../../kube/kinds';
+import { keyOf, nameOf, namespaceOf, type Crd, type Manifest } from '../../kube/objects';
+import { readSnapshot } from '../../kube/readSnapshot';
+import type { Snapshot } from '../../kube/snapshot';
+import { messageOf } from '../../kube/transport';
+import { packageOfCsv } from '../../olm/csv';
+import { ALL_NAMESPACES } from '../../olm/installModes';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { targetsOf } from '../../olm/operatorGroups';
+import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
+import { crdNamesOf, installedCsvs } from '../../olm/ownership';
+import type { Csv, Subscription } from '../../olm/types';
+import { readOperators } from '../steps/readiness';
+import { readCascade, type Cascade } from './csvCascade';
+
+export interface CrdUse {
+  crd: Crd;
+  kind?: Kind;
+  /** Other installs that own or require it, as `namespace/name`. */
+  sharers: string[];
+  /** Absent, with the reason in `unread`, if they could not be listed. */
+  instances?: { object: Manifest; watched: boolean; spared: boolean }[];
+  unread?: string;
+}
+
+/** What an operator consists of, and what hangs on it. Uninstall and reinstall both start from this. */
+export interface Survey {
+  namespace: string;
+  packageName: string;
+  snapshot: Snapshot;
+  operator?: Operator;
+  subscriptions: Subscription[];
+  csvs: Csv[];
+  cascade: Cascade;
+  crds: CrdUse[];
+  seesEverywhere: boolean;
+}
+
+/** `knownCrds` names the CRDs of an operator whose CSV has already gone. */
+export async function surveyOperator(
+  client: KubeClient,
+  namespace: string,
+  name: string,
+  knownCrds: string[] = [],
+): Promise<Survey> {
+  const snapshot = await readSnapshot(
+    client,
+    [csvsQuery(), { kind: OperatorGroups }],
+    {},
+    await readOperators(client, namespace),
+  );
+  const operator = findOperator(snapshot, namespace, name);
+  const packageName = operator?.packageName ?? name;
+  const subscriptions = snapshot
+    .list(Subscriptions, namespace)
+    .filter(({ spec }) => spec.name === packageName);
+  const claimed = new Set(operator?.csvs.map(nameOf));
+  const csvs = snapshot
+    .list(Csvs, namespace)
+    .filter((csv) => claimed.has(nameOf(csv)) || packageOfCsv(csv) === packageName);
+  const others = installedCsvs(snapshot).filter((csv) => !csvs.includes(csv));
+  const crdNames = [...new Set([...csvs.flatMap((csv) => crdNamesOf(csv, 'owned')), ...knownCrds])];
+  const [cascade, crds] = await Promise.all([
+    readCascade(client, csvs),
+    Promise.all(crdNames.map((crdName) => useOf(client, crdName, namespace, others, snapshot))),
+  ]);
+  return {
+    namespace,
+    packageName,
+    snapshot,
+    operator,
+    subscriptions,
+    csvs,
+    cascade,
+    crds: crds.flat(),
+    seesEverywhere: snapshot.sees(Csvs),
+  };
+}
+
+function watches(snapshot: Snapshot, installedIn: string, namespace: string): boolean {
+  const targets = snapshot.list(OperatorGroups, installedIn).flatMap(targetsOf);
+  return !namespace || targets.includes(ALL_NAMESPACES) || targets.includes(namespace);
+}
+
+async function useOf(
+  client: KubeClient,
+  name: string,
+  namespace: string,
+  others: Csv[],
+  snapshot: Snapshot,
+): Promise<CrdUse[]> {
+  const owners = others.filter((csv) => crdNamesOf(csv, 'owned').includes(name));
+  const sharers = [...owners, ...others.filter((csv) => crdNamesOf(csv, 'required').includes(name))].map(
+    keyOf,
+  );
+  let crd: Crd = { apiVersion: Crds.apiVersion, kind: Crds.kind, metadata: { name } };
+  try {
+    const found = await client.find(Crds, name);
+    if (!found) return [];
+    crd = found;
+    const kind = kindDefinedBy(crd);
+    const instances = (kind ? await client.list({ kind }) : []).map((object) => ({
+      object,
+      watched: watches(snapshot, namespace, namespaceOf(object)),
+      spared: owners.some((owner) => watches(snapshot, namespaceOf(owner), namespaceOf(object))),
+    }));
+    return [{ crd, kind, sharers, instances }];
+  } catch (error) {
+    return [{ crd, sharers, unread: messageOf(error) }];
+  }
+}

@@ -1,0 +1,26 @@
+import type { KubeClient } from '../kube/client';
+import { gateSteps, readinessStep } from './gateSteps';
+import { proposeInstall } from './install/propose';
+import { forgetIntent, type IntentOf } from './intent';
+import type { Proposal } from './plan';
+
+/** Finishes an install or a change that was cut short. Uninstall and reinstall pick up their own. */
+export async function proposeResume(
+  client: KubeClient,
+  intent: IntentOf<'install' | 'change'>,
+): Promise<Proposal> {
+  if (intent.action === 'install') {
+    return proposeInstall(client, {
+      ...intent,
+      catalog: `${intent.catalogNamespace}/${intent.catalog}`,
+      watched: intent.targets,
+    });
+  }
+  const target = { namespace: intent.namespace, subscription: intent.subscription };
+  return {
+    concerns: [],
+    plan: {
+      steps: [...gateSteps(target, { expect: 'optional' }), readinessStep(target), forgetIntent(intent)],
+    },
+  };
+}

@@ -1,0 +1,164 @@
+import { nameOf, trueCondition } from '../../kube/objects';
+import { readSnapshot } from '../../kube/readSnapshot';
+import type { Snapshot } from '../../kube/snapshot';
+import { approvalOf, GATE, gatedApproval, GENERATED_BY } from '../../olm/gate';
+import { InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
+import { installsFor, owns } from '../../olm/ownership';
+import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans';
+import { statusOf } from '../../olm/status/operatorStatus';
+import type { InstallPlan, Subscription } from '../../olm/types';
+import { unaccepted, type Concern } from '../../review/concern';
+import { t } from '../../text/translate';
+import { approve } from '../approve';
+import { loadReview } from '../loadEvidence';
+import type { Run, StepOf } from '../plan';
+import { failureTimer, Hopeless, waitUntil } from './waiting';
+
+// How long OLM gets to show that a channel holds an upgrade after all.
+const OPTIONAL_PLAN_MS = 15_000;
+
+export class GateClosed extends Hopeless {
+  constructor(readonly concerns: Concern[]) {
+    super(t('The plan was not approved.'));
+  }
+}
+
+export const readNamespace = ({ client }: Pick<Run, 'client'>, namespace: string): Promise<Snapshot> =>
+  readSnapshot(client, [
+    csvsQuery(namespace),
+    ...[Subscriptions, InstallPlans, OperatorGroups].map((kind) => ({ kind, namespace })),
+  ]);
+
+export function subscribed(
+  snapshot: Snapshot,
+  namespace: string,
+  name: string,
+): Operator & { subscription: Subscription } {
+  const operator = findOperator(snapshot, namespace, name);
+  if (!operator?.subscription) throw new Hopeless(t('Subscription {{name}} does not exist.', { name }));
+  return { ...operator, subscription: operator.subscription };
+}
+
+/** Checks a waiting plan and approves that very revision, asking first if it would do harm. */
+export async function passGate(run: Run, plan: InstallPlan, asker: string, alwaysAsk = false): Promise<void> {
+  const review = await loadReview(run.client, plan, { asker });
+  run.onReview?.(review);
+  const stops = unaccepted(review.concerns, []);
+  if ((stops.length > 0 || alwaysAsk) && !(await run.decide(review))) throw new GateClosed(stops);
+  // The user may have taken long over it.
+  run.signal.throwIfAborted();
+  await approve(run.client, plan);
+}
+
+export async function gate(
+  run: Run,
+  { namespace, subscription: name, expect, alwaysAsk, outdated }: StepOf<'gate'>,
+): Promise<void> {
+  if (outdated) await run.client.delete(InstallPlans, { metadata: { namespace, name: outdated } });
+  const started = Date.now();
+  const giveUpOn = failureTimer();
+  await waitUntil(run, async () => {
+    const snapshot = await readNamespace(run, namespace);
+    const operator = subscribed(snapshot, namespace, name);
+    const { plan, csv, subscription } = operator;
+    if (expect === 'install' && !csv && (await hasInheritedStatus(run, subscription, plan))) {
+      await run.client.replace(
+        Subscriptions,
+        { ...subscription, status: { lastUpdated: subscription.status?.lastUpdated } },
+        'status',
+      );
+      return t(
+        'OLM gave the Subscription the status of an earlier one of that name, which has been cleared.',
+      );
+    }
+    const isPending = plan && !plan.spec.approved;
+    if (expect === 'install' && (csv ?? plan?.spec.approved)) return undefined;
+    if (plan && isWaiting(plan) && !approvalObjection(snapshot, plan)) {
+      await passGate(run, plan, name, alwaysAsk);
+      return undefined;
+    }
+    const { state, message } = statusOf(operator, snapshot);
+    giveUpOn(['failed', 'warning'].includes(state) && (!csv || isPending) ? message : undefined);
+    const quiet = !isPending && !trueCondition(subscription, 'BundleUnpacking');
+    if (expect === 'optional' && quiet && Date.now() - started > OPTIONAL_PLAN_MS) return undefined;
+    return csv ? t('Waiting for OLM to make a plan.') : message;
+  });
+}
+
+/**
+ * A resolution that OLM began before a Subscription was deleted writes its status to the next one of that
+ * name. That one then counts as installed by a plan from before its time, and never gets its own.
+ */
+async function hasInheritedStatus(
+  { client }: Run,
+  subscription: Subscription,
+  plan: InstallPlan | undefined,
+): Promise<boolean> {
+  const { installPlanRef, currentCSV } = subscription.status ?? {};
+  if (!gatedApproval(subscription) || !currentCSV) return false;
+  const referred =
+    plan ??
+    (installPlanRef &&
+      (await client.find(InstallPlans, installPlanRef.name, subscription.metadata.namespace)));
+  return !referred || !owns(subscription, referred);
+}
+
+/** Sets the approval that the user chose, on the Subscription and on the dependencies that came with it. */
+export async function openGate(
+  run: Run,
+  { namespace, subscription: name }: Pick<StepOf<'open-gate'>, 'namespace' | 'subscription'>,
+) {
+  await waitUntil(run, async () => {
+    const snapshot = await readNamespace(run, namespace);
+    const { subscription, plan, csv } = subscribed(snapshot, namespace, name);
+    if (!gatedApproval(subscription)) return undefined;
+    if (!csv && !plan?.spec.approved)
+      throw new Hopeless(t('Its plan is not approved; the step "approval" does that.'));
+    const phase = plan?.status?.phase;
+    // Writing while OLM records the new CSV risks its own write, and then the CSV is an orphan.
+    const busy =
+      plan?.spec.approved &&
+      phase !== 'Failed' &&
+      (phase !== 'Complete' || !subscription.status?.installedCSV);
+    if (busy) return t('Waiting for OLM to run the plan.');
+    await setChosenApproval(run, snapshot, subscription);
+    return undefined;
+  });
+}
+
+async function setChosenApproval(
+  { client }: Pick<Run, 'client'>,
+  snapshot: Snapshot,
+  subscription: Subscription,
+): Promise<void> {
+  const installPlanApproval = gatedApproval(subscription);
+  if (!installPlanApproval) return;
+  const { namespace, uid } = subscription.metadata;
+  const ownPlans = snapshot
+    .list(InstallPlans, namespace)
+    .filter((plan) => installsFor(plan, subscription) && owns(subscription, plan));
+  const dependencies = snapshot
+    .list(Subscriptions, namespace)
+    .filter(
+      (other) =>
+        ownPlans.map(nameOf).includes(other.metadata.annotations?.[GENERATED_BY] ?? '') &&
+        other !== subscription,
+    );
+  for (const dependency of dependencies.filter((other) => approvalOf(other) !== installPlanApproval)) {
+    await client.patch(Subscriptions, dependency, { spec: { installPlanApproval } });
+  }
+  await client.patch(Subscriptions, subscription, {
+    metadata: { uid, annotations: { [GATE]: null } },
+    spec: { installPlanApproval },
+  });
+}
+
+/** OLM never releases a plan that it made while a Subscription was Manual, even once none is. */
+export function planLeftWaiting(snapshot: Snapshot, namespace: string): InstallPlan | undefined {
+  const plan = currentPlan(snapshot, namespace);
+  const allAutomatic = snapshot
+    .list(Subscriptions, namespace)
+    .every((subscription) => approvalOf(subscription) === 'Automatic');
+  return plan && allAutomatic && isWaiting(plan) && !approvalObjection(snapshot, plan) ? plan : undefined;
+}

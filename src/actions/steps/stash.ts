@@ -1,0 +1,112 @@
+import { headerOf, Secrets, type Kind } from '../../kube/kinds';
+import { discoverKind } from '../../kube/discovery';
+import { nameOf, ownerReferenceTo, type Manifest } from '../../kube/objects';
+import { chosenApproval, GATE } from '../../olm/gate';
+import { Subscriptions } from '../../olm/kinds';
+import type { Subscription } from '../../olm/types';
+import { fromBase64, toBase64 } from '../../text/base64';
+import { t } from '../../text/translate';
+import type { Run, StepOf } from '../plan';
+import { asWritten } from '../yaml';
+import { create } from './create';
+import { readNamespace, subscribed } from './gate';
+import { Hopeless, waitUntil } from './waiting';
+
+/** What a reinstall must carry over. Settings and Secrets may be in it, so it is kept in a Secret. */
+interface Stash {
+  subscription: Subscription;
+  owned: Manifest[];
+}
+
+export async function stash(
+  { client }: Run,
+  { namespace, subscription: name, secret, owned }: StepOf<'stash'>,
+): Promise<void> {
+  if (await client.find(Secrets, secret, namespace)) return;
+  const read = async (kind: Kind, objectName: string) =>
+    (await client.find(kind, objectName, namespace)) as Manifest | undefined;
+  const subscription = await client.find(Subscriptions, name, namespace);
+  if (!subscription) throw new Error(t('Subscription {{name}} does not exist.', { name }));
+  const objects = await Promise.all(owned.map(({ kind, object }) => read(kind, nameOf(object))));
+  const spec = { ...subscription.spec, installPlanApproval: chosenApproval(subscription) };
+  const saved = {
+    subscription: asWritten({ ...subscription, spec }),
+    owned: objects.filter((object) => object !== undefined).map(asWritten),
+  };
+  await client.create(Secrets, {
+    ...headerOf(Secrets, secret, namespace),
+    data: { stash: toBase64(JSON.stringify(saved)) },
+  });
+}
+
+/** The stash is deleted only when all of it is back, so an absent one means that there is nothing left to do. */
+async function readStash({ client }: Run, secret: string, namespace: string): Promise<Stash | undefined> {
+  const encoded = (await client.find(Secrets, secret, namespace))?.data?.stash;
+  return encoded === undefined ? undefined : (JSON.parse(fromBase64(encoded)) as Stash);
+}
+
+export async function resubscribe(
+  run: Run,
+  { namespace, subscription: name, secret, csv }: StepOf<'resubscribe'>,
+): Promise<void> {
+  const saved = (await readStash(run, secret, namespace))?.subscription;
+  if (!saved) {
+    if (await run.client.find(Subscriptions, name, namespace)) return;
+    throw new Error(t('Secret {{secret}} does not exist; the step "settings" makes it.', { secret }));
+  }
+  const annotations = { ...saved.metadata.annotations, [GATE]: chosenApproval(saved) };
+  const object = {
+    ...headerOf(Subscriptions, name),
+    metadata: { name, namespace, labels: saved.metadata.labels, annotations },
+    spec: { ...saved.spec, startingCSV: csv, installPlanApproval: 'Manual' },
+  };
+  await create(run, { kind: Subscriptions, object, same: ['name', 'source', 'sourceNamespace'] });
+}
+
+/** The plan has put back the bundle's own content, over which goes what was there before. */
+export async function restore(
+  run: Run,
+  { namespace, subscription: name, secret }: StepOf<'restore'>,
+): Promise<void> {
+  const { client } = run;
+  const saved = await readStash(run, secret, namespace);
+  await waitUntil(run, async () => {
+    const { csv, plan } = subscribed(await readNamespace(run, namespace), namespace, name);
+    if (plan?.status?.phase === 'Failed') throw new Hopeless(plan.status.message);
+    if (!csv && !plan?.spec.approved)
+      throw new Hopeless(t('Its plan is not approved; the step "approval" does that.'));
+    if (!csv || (plan?.spec.approved && plan.status?.phase !== 'Complete'))
+      return t('Waiting for OLM to run the plan.');
+    for (const { metadata, ...content } of saved?.owned ?? []) {
+      const kind = await discoverKind(client, content.apiVersion, content.kind);
+      if (!kind?.namespaced) continue;
+      const live = await client.find(kind, metadata.name, namespace);
+      const marks = {
+        labels: { ...live?.metadata.labels, ...metadata.labels },
+        annotations: { ...live?.metadata.annotations, ...metadata.annotations },
+      };
+      const object = {
+        ...live,
+        ...content,
+        metadata: {
+          ownerReferences: [ownerReferenceTo(csv)],
+          ...live?.metadata,
+          ...marks,
+          name: metadata.name,
+          namespace,
+        },
+      };
+      await (live
+        ? client.replace(kind, keepingAddresses(object, live as Manifest))
+        : client.create(kind, object));
+    }
+    return undefined;
+  });
+}
+
+/** A new Service has new addresses, which cannot be changed. */
+function keepingAddresses(object: Manifest, live: Manifest): Manifest {
+  if (object.kind !== 'Service') return object;
+  const { clusterIP, clusterIPs } = live.spec as Record<string, unknown>;
+  return { ...object, spec: { ...(object.spec as object), clusterIP, clusterIPs } };
+}

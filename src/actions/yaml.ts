@@ -1,0 +1,40 @@
+import { stringify } from 'yaml';
+import type { Manifest } from '../kube/objects';
+import { GATE, GENERATED_BY } from '../olm/gate';
+import type { Plan } from './plan';
+
+// Kubernetes reads YAML 1.1, where an unquoted `no` or `on` is a boolean.
+export const toYaml = (value: unknown): string =>
+  stringify(value, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+
+export const toYamlStream = (objects: unknown[]): string => objects.map(toYaml).join('---\n');
+
+export const planAsYaml = ({ steps }: Plan): string =>
+  toYamlStream(steps.flatMap((step) => (step.do === 'create' ? [step.object] : [])));
+
+const SET_BY_OTHERS = [
+  /^operators\.coreos\.com\//,
+  /^olm\.(managed|providedAPIs|operatorgroup\.uid\/.*)$/,
+  /^kubernetes\.io\/metadata\.name$/,
+  /^kubectl\.kubernetes\.io\/last-applied-configuration$/,
+  /^openshift\.io\/sa\.scc\./,
+];
+
+/** An object as one would write it again: without its status, or what the cluster, OLM or the gate added. */
+export function asWritten(object: Manifest): Manifest {
+  const own = (map: Record<string, string> = {}) => {
+    const kept = Object.entries(map).filter(
+      ([key]) => ![GATE, GENERATED_BY].includes(key) && !SET_BY_OTHERS.some((pattern) => pattern.test(key)),
+    );
+    return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  };
+  const { apiVersion, kind, metadata, ...rest } = object;
+  const { name, namespace, labels, annotations } = metadata;
+  return {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, labels: own(labels), annotations: own(annotations) },
+    ...rest,
+    status: undefined,
+  };
+}

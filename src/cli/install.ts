@@ -1,0 +1,80 @@
+import { planCancel } from '../actions/cancel';
+import { readinessStep } from '../actions/gateSteps';
+import { endStateOf, INSTALL_STEPS, installIntent } from '../actions/install/plan';
+import { proposeInstall, type InstallOrder } from '../actions/install/propose';
+import { findIntent } from '../actions/intent';
+import { planAsYaml } from '../actions/yaml';
+import type { InstallMode } from '../olm/types';
+import { connectToOlm } from './cluster';
+import { writeExport } from './export';
+import { expectNames, runAction, type ActionOptions } from './runAction';
+import { printDocument } from './terminal';
+
+const MODES = {
+  all: 'AllNamespaces',
+  own: 'OwnNamespace',
+  single: 'SingleNamespace',
+  multi: 'MultiNamespace',
+} as const;
+
+interface Options extends ActionOptions {
+  mode?: keyof typeof MODES;
+  watch?: string[];
+  catalog?: string;
+  channel?: string;
+  version?: string;
+  approval?: 'automatic' | 'manual';
+  export?: string | true;
+}
+
+function modeOf({ mode, watch, namespace }: Options): InstallMode | undefined {
+  if (watch && (mode === 'all' || mode === 'own'))
+    throw new Error(`--watch goes with --mode single or multi, not ${mode}.`);
+  if (mode ?? !watch) return mode && MODES[mode];
+  return watch?.length !== 1 ? MODES.multi : watch[0] === namespace ? MODES.own : MODES.single;
+}
+
+export async function install(options: Options, packageName: string): Promise<void> {
+  const { namespace, catalog, channel, version, watch: watched } = options;
+  const approval = options.approval && (options.approval === 'manual' ? 'Manual' : 'Automatic');
+  const order = (): InstallOrder => ({
+    packageName,
+    namespace,
+    catalog,
+    channel,
+    version,
+    watched,
+    approval,
+    mode: modeOf(options),
+  });
+  if (options.export) {
+    expectNames(namespace, packageName);
+    const { request, snapshot, concerns } = await proposeInstall(
+      (await connectToOlm(options)).client,
+      order(),
+    );
+    const invalid = concerns.find(({ code }) =>
+      ['invalid-request', 'unsupported-mode', 'operator-group', 'catalog-not-visible'].includes(code),
+    );
+    if (invalid) throw new Error(invalid.message);
+    return writeExport(endStateOf(request, snapshot), options.export === true ? undefined : options.export);
+  }
+  await runAction(options, packageName, async (client) => {
+    const { request, snapshot, plan, concerns } = await proposeInstall(client, order());
+    if (options.dryRun && !options.json) printDocument(planAsYaml(plan));
+    const waits = plan.steps.some(({ name }) => name === 'readiness');
+    return {
+      concerns,
+      plan: waits
+        ? plan
+        : { steps: [...plan.steps, readinessStep({ namespace, subscription: request.subscription })] },
+      stepNames: INSTALL_STEPS,
+      async onFailure() {
+        const saved = await findIntent(client, namespace, packageName);
+        return waits
+          ? planCancel(client, saved?.action === 'install' ? saved : installIntent(request, snapshot))
+          : { steps: [] };
+      },
+    };
+  });
+}

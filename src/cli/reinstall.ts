@@ -1,0 +1,9 @@
+import { proposeReinstall, REINSTALL_STEPS } from '../actions/reinstall';
+import { runAction, type ActionOptions } from './runAction';
+
+export async function reinstall(options: ActionOptions, packageName: string): Promise<void> {
+  await runAction(options, packageName, async (client) => ({
+    ...(await proposeReinstall(client, options.namespace, packageName)),
+    stepNames: REINSTALL_STEPS,
+  }));
+}

@@ -1,0 +1,16 @@
+import type { Approval, Subscription } from './types';
+
+/** On a Subscription that is Manual only until its plan has been checked. It holds the approval to set then. */
+export const GATE = 'operator-hub/approval-after-gate';
+
+export const GENERATED_BY = 'olm.generated-by';
+
+export const approvalOf = ({ spec }: Subscription): Approval => spec.installPlanApproval ?? 'Automatic';
+
+export function gatedApproval({ metadata }: Subscription): Approval | undefined {
+  const approval = metadata.annotations?.[GATE];
+  return approval === 'Automatic' || approval === 'Manual' ? approval : undefined;
+}
+
+export const chosenApproval = (subscription: Subscription): Approval =>
+  gatedApproval(subscription) ?? approvalOf(subscription);

@@ -1,0 +1,39 @@
+import type { KubeObject, Manifest } from '../kube/objects';
+import type { Csv, InstallPlan, Subscription } from '../olm/types';
+
+/** One operator of a plan. */
+export interface Incoming {
+  csvName: string;
+  /** Its Subscription. A dependency has none yet. */
+  subscription?: Subscription;
+  /** The bundle, absent if it could not be read. */
+  manifests?: Manifest[];
+  csv?: Csv;
+  /** The version that it replaces, and what that one's bundle shipped. */
+  installed?: Csv;
+  shippedBefore?: Manifest[];
+}
+
+/** All that the checks of a plan read. They are pure; `actions/loadEvidence` fetches this. */
+export interface Evidence {
+  plan: InstallPlan;
+  subscriptions: Subscription[];
+  operators: Incoming[];
+  /** Live objects that have the name of one that the plan writes, by `objectId`. */
+  existing: Map<string, Manifest>;
+  /** Of CRDs that would change: their objects, and the other CSVs that installed them. By CRD name. */
+  instances: Map<string, Manifest[]>;
+  sharers: Map<string, string[]>;
+  /** The bindings of roles that would change. */
+  bindings: Manifest[];
+  absentApis: string[];
+  kubernetesVersion?: string;
+  /** What the user may not read, in words. */
+  unread: string[];
+}
+
+export const objectId = ({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string =>
+  `${kind} ${metadata.name}`;
+
+export const placeOf = ({ metadata }: KubeObject): string =>
+  metadata.namespace ? `${metadata.namespace}/${metadata.name}` : metadata.name;

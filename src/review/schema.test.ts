@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { compareSchemas, prunedFields, validatorFor } from './schema';
+
+const object = (properties, rest) => ({ type: 'object', properties, ...rest });
+const [text, open] = [{ type: 'string' }, { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }];
+
+test('names the outermost fields that come, go or tighten', () => {
+  const old = object({
+    spec: object({
+      gone: object({ inner: text }),
+      list: { items: object({ a: text }) },
+      size: text,
+      loosened: object({ a: text }),
+    }),
+  });
+  const next = object({
+    spec: object(
+      { fresh: text, list: { items: object({}) }, size: { type: 'integer' }, loosened: open },
+      { required: ['fresh'] },
+    ),
+  });
+  expect(compareSchemas(old, next)).toEqual({
+    added: ['spec.fresh'],
+    removed: ['spec.gone', 'spec.list[].a'],
+    tightened: ['spec.fresh', 'spec.size'],
+  });
+});
+
+test('prunes as the API server does', () => {
+  const schema = object({
+    spec: object({
+      map: { additionalProperties: object({ a: text }) },
+      free: open,
+      list: { items: object({}) },
+    }),
+  });
+  const value = {
+    kind: 'A',
+    metadata: { name: 'a' },
+    spec: { map: { key: { a: '', b: 1 } }, free: { x: { y: 1 } }, list: [{ c: 1 }], constructor: 1 },
+  };
+  expect(prunedFields(value, schema)).toEqual(['spec.map.key.b', 'spec.list[].c', 'spec.constructor']);
+});
+
+test("validates without tripping over Kubernetes' dialect", () => {
+  const validate = validatorFor(
+    object({
+      a: { ...text, nullable: true },
+      b: { ...text, pattern: '(?i)^x$' },
+      c: { type: 'integer', minimum: 1, exclusiveMinimum: true, format: 'int32' },
+    }),
+  );
+  expect(validate({ a: null, b: 'X', c: 2 })).toBeUndefined();
+  expect(validate({ c: 1 })).toMatch(/^c: /);
+});

@@ -1,0 +1,116 @@
+import { Validator, type Schema as JsonSchema } from '@cfworker/json-schema';
+
+/** A CRD's structural schema. */
+export interface Schema {
+  type?: string;
+  nullable?: boolean;
+  pattern?: string;
+  required?: string[];
+  properties?: Record<string, Schema | undefined>;
+  items?: Schema;
+  additionalProperties?: Schema | boolean;
+  'x-kubernetes-preserve-unknown-fields'?: boolean;
+  'x-kubernetes-embedded-resource'?: boolean;
+}
+
+export interface SchemaChange {
+  added: string[];
+  removed: string[];
+  /** With another type, or newly required. */
+  tightened: string[];
+}
+
+const ALWAYS_KEPT = ['apiVersion', 'kind', 'metadata'];
+const ANYTHING: Schema = { 'x-kubernetes-preserve-unknown-fields': true };
+
+const child = (path: string, name: string) => (path ? `${path}.${name}` : name);
+
+/** The schema of one field of an object, or undefined if the API server would prune it. */
+function fieldSchema(schema: Schema, name: string, isRoot: boolean): Schema | undefined {
+  if ((isRoot || schema['x-kubernetes-embedded-resource']) && ALWAYS_KEPT.includes(name)) return ANYTHING;
+  const { properties = {}, additionalProperties: others } = schema;
+  if (Object.hasOwn(properties, name)) return properties[name];
+  if (typeof others === 'object') return others;
+  return others === true || schema['x-kubernetes-preserve-unknown-fields'] ? ANYTHING : undefined;
+}
+
+/** Only the outermost of the fields that come or go are named. */
+export function compareSchemas(
+  old: Schema,
+  next: Schema,
+  path = '',
+  change: SchemaChange = { added: [], removed: [], tightened: [] },
+) {
+  if (old.type && next.type && old.type !== next.type) change.tightened.push(path);
+  change.tightened.push(
+    ...(next.required ?? []).filter((name) => !old.required?.includes(name)).map((name) => child(path, name)),
+  );
+  change.added.push(
+    ...Object.keys(next.properties ?? {})
+      .filter((name) => !old.properties?.[name])
+      .map((name) => child(path, name)),
+  );
+  for (const [name, was = {}] of Object.entries(old.properties ?? {})) {
+    const now = fieldSchema(next, name, !path);
+    if (!now) change.removed.push(child(path, name));
+    else if (now !== ANYTHING) compareSchemas(was, now, child(path, name), change);
+  }
+  if (old.items && next.items) compareSchemas(old.items, next.items, `${path}[]`, change);
+  if (typeof old.additionalProperties === 'object' && typeof next.additionalProperties === 'object') {
+    compareSchemas(old.additionalProperties, next.additionalProperties, `${path}.*`, change);
+  }
+  return change;
+}
+
+/** The fields of this object that the API server would drop under the schema. */
+export function prunedFields(value: unknown, schema: Schema, path = ''): string[] {
+  if (typeof value !== 'object' || !value || schema === ANYTHING) return [];
+  if (Array.isArray(value))
+    return value.flatMap((item: unknown) => prunedFields(item, schema.items ?? ANYTHING, `${path}[]`));
+  return Object.entries(value).flatMap(([name, field]) => {
+    const kept = fieldSchema(schema, name, !path);
+    return kept ? prunedFields(field, kept, child(path, name)) : [child(path, name)];
+  });
+}
+
+function isPattern(pattern: string): boolean {
+  try {
+    return Boolean(new RegExp(pattern, 'u'));
+  } catch {
+    return false;
+  }
+}
+
+/** Patterns that only Go can read are left to OLM: better to miss one than to raise a false alarm. */
+function asJsonSchema({
+  nullable,
+  pattern,
+  properties,
+  items,
+  additionalProperties,
+  ...rest
+}: Schema): JsonSchema {
+  return {
+    ...rest,
+    ...(nullable && rest.type && { type: [rest.type, 'null'] }),
+    ...(pattern && isPattern(pattern) && { pattern }),
+    ...(items && { items: asJsonSchema(items) }),
+    ...(typeof additionalProperties === 'object' && {
+      additionalProperties: asJsonSchema(additionalProperties),
+    }),
+    ...(properties && {
+      properties: Object.fromEntries(
+        Object.entries(properties).map(([name, field = {}]) => [name, asJsonSchema(field)]),
+      ),
+    }),
+  } as JsonSchema;
+}
+
+/** Returns a function that says why an object fails the schema, if it does. */
+export function validatorFor(schema: Schema): (object: object) => string | undefined {
+  const validator = new Validator(asJsonSchema(schema), { defaultDraft: '4', formatAssertions: false });
+  return (object) => {
+    const error = validator.validate(object).errors.at(-1);
+    return error && `${error.instanceLocation.slice(2).replaceAll('/', '.')}: ${error.error}`;
+  };
+}

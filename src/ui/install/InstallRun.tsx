@@ -1,0 +1,40 @@
+import { Alert, Button, PageSection } from '@patternfly/react-core';
+import type { InstallRequest } from '../../actions/install/request';
+import { findOperator } from '../../olm/operators';
+import { statusOf } from '../../olm/status/operatorStatus';
+import { t } from '../../text/translate';
+import { Steps } from '../actions/Steps';
+import type { ActionState } from '../actions/useAction';
+import { useOperatorSnapshot } from '../cluster/useOperators';
+import { Progress } from '../operator/Progress';
+
+interface Props {
+  request: InstallRequest;
+  state: ActionState;
+  onBack: () => void;
+}
+
+/** Our steps, beside what OLM makes of them. */
+export function InstallRun({ request: { namespace, subscription }, state, onBack }: Props) {
+  const snapshot = useOperatorSnapshot(namespace)?.snapshot;
+  const operator = snapshot && findOperator(snapshot, namespace, subscription);
+  const running = state.phase === 'running';
+  return (
+    <PageSection hasBodyWrapper={false} className="oh-columns">
+      <div className="oh-stack">
+        <Steps plan={state.plan} state={state} />
+        {state.phase === 'cancelled' && (
+          <Alert variant="info" role="alert" isInline component="h2" title={t('Cancelled')}>
+            {t('Nothing was installed. A namespace that was made for it stays.')}
+          </Alert>
+        )}
+        <div>
+          <Button variant="secondary" onClick={running ? state.cancel : onBack}>
+            {running ? t('Cancel the install') : t('Back to the form')}
+          </Button>
+        </div>
+      </div>
+      {operator && <Progress operator={operator} snapshot={snapshot} status={statusOf(operator, snapshot)} />}
+    </PageSection>
+  );
+}

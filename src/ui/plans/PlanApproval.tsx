@@ -1,0 +1,53 @@
+import { Button } from '@patternfly/react-core';
+import { useQuery } from '@tanstack/react-query';
+import { proposeApprovalOf } from '../../actions/proposeApproval';
+import { nameOf, namespaceOf } from '../../kube/objects';
+import { InstallPlans } from '../../olm/kinds';
+import type { InstallPlan } from '../../olm/types';
+import { t } from '../../text/translate';
+import { useConcerns } from '../actions/Concerns';
+import { useAction } from '../actions/useAction';
+import { useAccess } from '../cluster/useAccess';
+import { Loading } from '../components/PageStates';
+import { useHost } from '../host';
+import { ReviewDetails } from './ReviewDetails';
+
+/** What a waiting plan would do, and the button that approves that very revision of it. */
+export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: string }) {
+  const { client } = useHost();
+  const namespace = namespaceOf(plan);
+  const allowed = useAccess({ verb: 'patch', kind: InstallPlans, namespace });
+  const { data, error } = useQuery({
+    queryKey: ['review', plan.metadata.uid, plan.metadata.resourceVersion, asker],
+    queryFn: () => proposeApprovalOf(client, namespace, nameOf(plan), asker),
+    structuralSharing: false,
+    gcTime: 0,
+  });
+  const { cleared, alerts } = useConcerns(data?.concerns ?? []);
+  const { state, start } = useAction();
+  if (!data) return error ? <p role="alert">{error.message}</p> : <Loading />;
+  // The page that follows shows readiness by itself.
+  const steps = data.plan.steps.filter(({ name }) => name !== 'readiness');
+  return (
+    <section className="oh-stack" aria-label={t('Plan review')}>
+      {alerts}
+      {allowed === false && (
+        <p>
+          {t('Approving needs the permission to patch installplans in {{namespace}}, which you lack.', {
+            namespace,
+          })}
+        </p>
+      )}
+      {state?.error && <p role="alert">{state.error}</p>}
+      <div>
+        <Button
+          isDisabled={!allowed || !cleared || (state && state.phase !== 'failed')}
+          onClick={() => start({ steps })}
+        >
+          {t('Approve')}
+        </Button>
+      </div>
+      {data.review && <ReviewDetails review={data.review} />}
+    </section>
+  );
+}

@@ -1,0 +1,65 @@
+import { Alert, PageSection } from '@patternfly/react-core';
+import { useParams } from 'react-router';
+import { hasObjects } from '../../kube/collection';
+import { InstallPlans } from '../../olm/kinds';
+import { approvalObjection, isWaiting } from '../../olm/plans';
+import { t } from '../../text/translate';
+import { LinkButton } from '../components/LinkButton';
+import { PageHeader } from '../components/PageHeader';
+import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { Trail } from '../components/Trail';
+import { PlanSteps } from '../operator/Progress';
+import { usePaths } from '../paths';
+import { PlanApproval } from './PlanApproval';
+import { usePlans } from './usePlans';
+
+export default function PlanPage() {
+  const { namespace = '', name = '' } = useParams();
+  const paths = usePaths();
+  const live = usePlans(namespace);
+  if (!live) return <Loading />;
+  const plan = live.snapshot.get(InstallPlans, name, namespace);
+  const objection = plan && isWaiting(plan) && approvalObjection(live.snapshot, plan);
+  const failed = plan?.status?.phase === 'Failed';
+  return (
+    <>
+      <PageHeader
+        title={t('InstallPlan {{name}}', { name })}
+        subtitle={t('In namespace {{namespace}}', { namespace })}
+        breadcrumb={<Trail links={[[t('Approvals'), paths.plans]]} current={name} />}
+        actions={
+          <LinkButton variant="secondary" to={paths.ownership(namespace)}>
+            {t('Ownership')}
+          </LinkButton>
+        }
+      />
+      {plan ? (
+        <PageSection hasBodyWrapper={false}>
+          {objection ? (
+            <Alert variant="warning" isInline component="h2" title={t('This plan must not be approved')}>
+              {objection}
+            </Alert>
+          ) : isWaiting(plan) ? (
+            <PlanApproval key={plan.metadata.uid} plan={plan} />
+          ) : (
+            <Alert
+              role="status"
+              variant={failed ? 'danger' : 'info'}
+              variantLabel=""
+              isInline
+              component="h2"
+              title={plan.status?.phase ?? t('In progress')}
+            >
+              {plan.status?.message}
+            </Alert>
+          )}
+          <PlanSteps plan={plan} />
+        </PageSection>
+      ) : hasObjects(live.main) ? (
+        <Notice title={t('There is no such plan')} />
+      ) : (
+        <Unreadable collection={live.main} />
+      )}
+    </>
+  );
+}

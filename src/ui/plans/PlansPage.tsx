@@ -1,0 +1,93 @@
+import { PageSection } from '@patternfly/react-core';
+import { Link } from 'react-router';
+import { hasObjects } from '../../kube/collection';
+import { nameOf, namespaceOf } from '../../kube/objects';
+import type { Snapshot } from '../../kube/snapshot';
+import { InstallPlans, Subscriptions } from '../../olm/kinds';
+import { isStale } from '../../olm/ownership';
+import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans';
+import { t } from '../../text/translate';
+import { PageHeader } from '../components/PageHeader';
+import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { SimpleTable } from '../components/SimpleTable';
+import { useHost } from '../host';
+import { usePaths } from '../paths';
+import { usePlans } from './usePlans';
+
+export default function PlansPage() {
+  const { activeNamespace } = useHost();
+  return <Plans key={activeNamespace} namespace={activeNamespace} />;
+}
+
+function Plans({ namespace }: { namespace?: string }) {
+  const live = usePlans(namespace);
+  return (
+    <>
+      <PageHeader
+        title={t('Approvals')}
+        subtitle={t("Only a namespace's newest plan is offered; OLM leaves older ones waiting too.")}
+      />
+      {!live ? (
+        <Loading />
+      ) : hasObjects(live.main) || live.onlyIn?.length ? (
+        <Lists snapshot={live.snapshot} />
+      ) : (
+        <Unreadable collection={live.main} />
+      )}
+    </>
+  );
+}
+
+function Lists({ snapshot }: { snapshot: Snapshot }) {
+  const paths = usePaths();
+  const namespaces = [...new Set(snapshot.list(InstallPlans).map(namespaceOf))].sort();
+  const waiting = namespaces.flatMap((namespace) => currentPlan(snapshot, namespace) ?? []).filter(isWaiting);
+  const approvals = waiting.map((plan) => ({
+    key: namespaceOf(plan),
+    cells: [
+      namespaceOf(plan),
+      plan.spec.clusterServiceVersionNames.join(', '),
+      approvalObjection(snapshot, plan) ?? (
+        <Link key="review" to={paths.plan(plan)}>
+          {t('Review {{name}}', { name: nameOf(plan) })}
+        </Link>
+      ),
+    ],
+  }));
+  const owners = namespaces.map((namespace) => {
+    const plans = snapshot.list(InstallPlans, namespace);
+    const link = (
+      <Link key="link" to={paths.ownership(namespace)}>
+        {namespace}
+      </Link>
+    );
+    return {
+      key: namespace,
+      cells: [
+        link,
+        plans.length,
+        plans.filter((plan) => isStale(plan, snapshot.list(Subscriptions, namespace))).length,
+      ],
+    };
+  });
+  return (
+    <PageSection hasBodyWrapper={false}>
+      {approvals.length > 0 ? (
+        <SimpleTable
+          label={t('Waiting approvals')}
+          columns={[t('Namespace'), t('Installs'), t('Plan')]}
+          rows={approvals}
+        />
+      ) : (
+        <Notice title={t('No plan waits for approval')} />
+      )}
+      {owners.length > 0 && (
+        <SimpleTable
+          label={t('Plans by namespace')}
+          columns={[t('Who owns the plans in'), t('Plans'), t('Stale')]}
+          rows={owners}
+        />
+      )}
+    </PageSection>
+  );
+}

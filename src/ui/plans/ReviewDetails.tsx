@@ -1,0 +1,77 @@
+import { Card, CardBody, CardTitle, Label } from '@patternfly/react-core';
+import type { CrdChange } from '../../review/crds';
+import type { OperatorReview, Review } from '../../review/review';
+import { someOf, t } from '../../text/translate';
+import { Facts } from '../components/Facts';
+
+const FIELDS_SHOWN = 15;
+
+export function ReviewDetails({ review }: { review: Review }) {
+  return review.operators.map((operator) => <OperatorChanges key={operator.csvName} operator={operator} />);
+}
+
+function OperatorChanges({ operator }: { operator: OperatorReview }) {
+  const { csvName, replaces, reason, permissions, crds, images } = operator;
+  const reasons = {
+    asked: replaces ? t('replaces {{replaces}}', { replaces }) : t('asked for'),
+    dependency: t('a dependency'),
+    neighbour: replaces
+      ? t("a neighbour's upgrade from {{replaces}}", { replaces })
+      : t("a neighbour's install"),
+  };
+  const lines = (items: string[]) => items.map((item) => <div key={item}>{item}</div>);
+  const added = permissions.added.map(({ text, escalation }) => (
+    <div key={text}>
+      {text}{' '}
+      {escalation && (
+        <Label isCompact status="warning">
+          {escalation}
+        </Label>
+      )}
+    </div>
+  ));
+  const same = crds.filter(({ state }) => state === 'same').map(({ name }) => name);
+  return (
+    <Card isCompact component="section" aria-label={csvName}>
+      <CardTitle component="h2">
+        {csvName} <span className="oh-subtle">({reasons[reason]})</span>
+      </CardTitle>
+      <CardBody>
+        <Facts
+          facts={[
+            [replaces ? t('It may now also') : t('It may'), added],
+            [t('It may no longer'), lines(permissions.removed.map(({ text }) => text))],
+            [t('CRDs'), lines(crds.filter(({ state }) => state !== 'same').map(describeCrd))],
+            [t('CRDs that stay as they are'), someOf(same, 5)],
+            [t('Images'), lines(images.added)],
+            [t('Images no longer used'), lines(images.removed)],
+          ]}
+        />
+      </CardBody>
+    </Card>
+  );
+}
+
+function describeCrd({
+  name,
+  state,
+  versionsAdded,
+  versionsRemoved,
+  added,
+  removed,
+  tightened,
+}: CrdChange): string {
+  const some = (items: string[]) => someOf(items, FIELDS_SHOWN);
+  if (state === 'new')
+    return t('{{name}} is new, with {{versions}}.', { name, versions: some(versionsAdded) });
+  const [gains, losses] = [
+    [...versionsAdded, ...added],
+    [...versionsRemoved, ...removed],
+  ];
+  const parts = [
+    gains.length > 0 && t('gains {{items}}', { items: some(gains) }),
+    losses.length > 0 && t('loses {{items}}', { items: some(losses) }),
+    tightened.length > 0 && t('is stricter about {{items}}', { items: some(tightened) }),
+  ].filter(Boolean);
+  return `${name} ${parts.join('; ') || t('keeps its fields, with other descriptions, defaults or limits')}.`;
+}

@@ -1,0 +1,167 @@
+import { Button, Form, FormGroup, Label, Radio } from '@patternfly/react-core';
+import { useQuery } from '@tanstack/react-query';
+import { Fragment, useState } from 'react';
+import { planCancel } from '../../actions/cancel';
+import { changeIntent, noPathWarning, proposeChange, type Change } from '../../actions/change';
+import type { Proposal } from '../../actions/plan';
+import { nameOf } from '../../kube/objects';
+import type { Snapshot } from '../../kube/snapshot';
+import { chosenApproval } from '../../olm/gate';
+import { PackageManifests, Subscriptions } from '../../olm/kinds';
+import { subscribedPackage, type Operator } from '../../olm/operators';
+import { idOf, packageKey } from '../../olm/packages';
+import type { Subscription } from '../../olm/types';
+import { upgradePath, type UpgradePath } from '../../olm/upgradePath';
+import { t } from '../../text/translate';
+import { ActionDialog } from '../actions/ActionDialog';
+import { Hint } from '../components/Hint';
+import { useHost } from '../host';
+import { ChannelSelect } from '../package/ChannelSelect';
+import { configPatch, formOf, type ConfigForm } from './config';
+import { RowsField } from './RowsField';
+
+interface Props {
+  operator: Operator & { subscription: Subscription };
+  snapshot: Snapshot;
+}
+
+export function Settings(props: Props) {
+  const { client } = useHost();
+  const { subscription } = props.operator;
+  const [pending, setPending] = useState<{ proposal: Proposal; before: Subscription }>();
+  const isGated = pending?.proposal.plan.steps.some(({ name }) => name === 'intent');
+  return (
+    <>
+      {/* Someone else's change resets the form, so that saving cannot undo it. */}
+      <SettingsForm
+        key={subscription.metadata.generation}
+        {...props}
+        onSave={(proposal) => setPending({ proposal, before: subscription })}
+      />
+      {pending && (
+        <ActionDialog
+          title={t('Change {{name}}?', { name: nameOf(subscription) })}
+          verb={t('Change')}
+          proposal={pending.proposal}
+          cleanUp={isGated ? () => planCancel(client, changeIntent(pending.before)) : undefined}
+          onClose={() => setPending(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposal: Proposal) => void }) {
+  const { client } = useHost();
+  const { subscription, namespace, csv } = operator;
+  const id = subscribedPackage(subscription);
+  const { data: manifests, isPending } = useQuery({
+    queryKey: ['offered', namespace, id.name],
+    queryFn: () => client.list({ kind: PackageManifests, namespace, name: id.name }),
+  });
+  const manifest = manifests?.find((found) => packageKey(idOf(found)) === packageKey(id));
+  const saved = {
+    channel: subscription.spec.channel || manifest?.status.defaultChannel,
+    approval: chosenApproval(subscription),
+    config: formOf(subscription.spec.config),
+  };
+  const [chosenChannel, setChannel] = useState<string>();
+  const [approval, setApproval] = useState(saved.approval);
+  const [config, setConfig] = useState(saved.config);
+
+  const channelName = chosenChannel ?? saved.channel ?? '';
+  const channel = manifest?.status.channels.find(({ name }) => name === channelName);
+  const version = csv?.spec.version ?? '';
+  const path = channel && csv && upgradePath(channel, nameOf(csv), version);
+  const patch = configPatch(saved.config, config);
+  const change: Change = {
+    ...(chosenChannel && chosenChannel !== saved.channel && { channel: chosenChannel }),
+    ...(approval !== saved.approval && { installPlanApproval: approval }),
+    ...(patch && { config: patch }),
+  };
+  const neighbours = snapshot.list(Subscriptions, namespace).filter((other) => other !== subscription);
+  const rowsOf = (part: keyof ConfigForm) => ({
+    rows: config[part],
+    onChange: (rows: ConfigForm['env']) => setConfig({ ...config, [part]: rows }),
+  });
+
+  return (
+    <Form isWidthLimited onSubmit={(event) => event.preventDefault()}>
+      <FormGroup label={t('Channel')} fieldId="channel" isStack>
+        {manifest && <ChannelSelect manifest={manifest} value={channelName} onChange={setChannel} />}
+        {!channel && !isPending && (
+          <Hint warning>
+            {t('Its catalog does not offer channel {{channel}} of this package.', { channel: channelName })}
+          </Hint>
+        )}
+        {path && <PathView path={path} version={version} />}
+      </FormGroup>
+      <FormGroup label={t('Approval')} fieldId="approval" role="radiogroup" isInline>
+        <Radio
+          id="automatic"
+          name="approval"
+          label={t('Automatic')}
+          isChecked={approval === 'Automatic'}
+          onChange={() => setApproval('Automatic')}
+        />
+        <Radio
+          id="manual"
+          name="approval"
+          label={t('Manual')}
+          isChecked={approval === 'Manual'}
+          onChange={() => setApproval('Manual')}
+        />
+      </FormGroup>
+      <RowsField
+        {...rowsOf('env')}
+        label={t('Environment')}
+        addLabel={t('Add a variable')}
+        columns={{ name: t('Name'), value: t('Value') }}
+      />
+      <RowsField
+        {...rowsOf('resources')}
+        label={t('Resources')}
+        addLabel={t('Add a resource')}
+        columns={{ name: t('cpu or memory'), requests: t('Request'), limits: t('Limit') }}
+      />
+      <RowsField
+        {...rowsOf('nodeSelector')}
+        label={t('Node selector')}
+        addLabel={t('Add a node label')}
+        columns={{ key: t('Key'), value: t('Value') }}
+      />
+      <RowsField
+        {...rowsOf('tolerations')}
+        label={t('Tolerations')}
+        addLabel={t('Add a toleration')}
+        columns={{ key: t('Key'), operator: t('Equal or Exists'), value: t('Value'), effect: t('Effect') }}
+      />
+      <div>
+        <Button
+          isDisabled={Object.keys(change).length === 0}
+          onClick={() => onSave(proposeChange({ operator, neighbours, path }, change))}
+        >
+          {t('Save')}
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+function PathView({ path, version }: { path: UpgradePath; version: string }) {
+  const isDoubtful = path.kind === 'none' || path.kind === 'unknown';
+  return (
+    <>
+      <div className="oh-path" role="group" aria-label={t('Upgrade path')}>
+        <Label color="blue">{t('{{version}} (installed)', { version })}</Label>
+        {path.ahead.map((entry, index) => (
+          <Fragment key={entry.name}>
+            {isDoubtful && index === 0 ? ' ? ' : ' → '}
+            <Label>{entry.version ?? entry.name}</Label>
+          </Fragment>
+        ))}
+      </div>
+      {isDoubtful && <Hint warning>{noPathWarning(path)}</Hint>}
+    </>
+  );
+}
