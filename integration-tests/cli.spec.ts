@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
 import { ConfigMaps, Crds, namespacedKind, Namespaces, Secrets, ServiceAccounts } from '../src/kube/kinds';
 import { ownerReferenceTo } from '../src/kube/objects';
+import { GATE, HELD_CSV } from '../src/olm/gate';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
 import { runHub, spawnHub } from '../tests/support/hub';
 import { instanceKind } from './support/cluster';
@@ -215,20 +216,25 @@ test('a reinstall that is killed at each step in turn ends with nothing forgotte
 
 test('a Subscription that OLM gave the status of its predecessor still gets a plan', async ({ cluster }) => {
   const namespace = await cluster.namespaceWithGroup();
-  await succeeds(`install heir -n ${namespace} --step subscription`);
-  const read = () => cluster.client.find(Subscriptions, 'heir', namespace);
+  const spec = { installPlanApproval: 'Manual', startingCSV: HELD_CSV };
+  const subscription = await cluster.subscribe(namespace, 'heir', spec);
+  await cluster.client.patch(Subscriptions, subscription, {
+    metadata: { annotations: { [GATE]: 'Automatic' } },
+  });
   await expect(async () => {
-    const subscription = await read();
-    const status = {
-      ...subscription.status,
-      installedCSV: subscription.status.installPlanRef && 'heir.v1.0.0',
+    const live = await cluster.client.find(Subscriptions, 'heir', namespace);
+    const inherited = {
+      currentCSV: 'heir.v1.0.0',
+      installedCSV: 'heir.v1.0.0',
+      state: 'UpgradePending',
       installPlanRef: { name: 'install-gone' },
     };
-    expect(status.installedCSV).toBeDefined();
-    await cluster.client.replace(Subscriptions, { ...subscription, status }, 'status');
+    await cluster.client.replace(
+      Subscriptions,
+      { ...live, status: { ...inherited, lastUpdated: live.metadata.creationTimestamp } },
+      'status',
+    );
   }).toPass();
-  for (const plan of await cluster.list(InstallPlans, namespace))
-    await cluster.client.delete(InstallPlans, plan);
   await succeeds(`install heir -n ${namespace}`);
   await cluster.expectSucceeded(namespace, 'heir.v1.0.0');
 });

@@ -10,7 +10,7 @@ import { t } from '../text/translate';
 import { gateSteps, readinessStep } from './gateSteps';
 import { gitOpsConcern } from './gitOps';
 import { forgetIntent, saveIntent, type IntentOf } from './intent';
-import type { Proposal, Step } from './plan';
+import type { Proposal, StepOf } from './plan';
 import { releasedUpgrades } from './removal/concerns';
 
 /** A merge patch of the Subscription's spec. */
@@ -26,6 +26,9 @@ interface Context {
   /** In the channel that it will follow. */
   path?: UpgradePath;
 }
+
+// A resolution that began while it was Automatic would approve the new channel's plan by itself.
+const RESOLUTION_MS = 5000;
 
 export const changeIntent = (subscription: Subscription): IntentOf<'change'> => ({
   format: 1,
@@ -48,7 +51,7 @@ export function proposeChange({ operator, neighbours, path }: Context, change: C
       ? [note('no-upgrade-path', noPathWarning(path))]
       : []),
   ];
-  const write = (patch: object): Step => ({
+  const write = (patch: object): StepOf<'patch'> => ({
     name: 'subscription',
     title: t('Change the Subscription'),
     do: 'patch',
@@ -71,10 +74,15 @@ export function proposeChange({ operator, neighbours, path }: Context, change: C
   const expect = !change.channel || path?.kind === 'listed' || path?.kind === 'skip' ? 'upgrade' : 'optional';
   const steps = [
     saveIntent(intent),
-    write({
-      metadata: { annotations: { [GATE]: approval } },
-      spec: { ...change, installPlanApproval: 'Manual' },
-    }),
+    {
+      ...write({ metadata: { annotations: { [GATE]: approval } }, spec: { installPlanApproval: 'Manual' } }),
+      name: 'hold',
+      title: t('Make it Manual for the gate'),
+    },
+    {
+      ...write({ spec: { ...change, installPlanApproval: 'Manual' } }),
+      afterMs: change.channel ? RESOLUTION_MS : 0,
+    },
     ...gateSteps(target, { expect, outdated: change.channel && upgradeWaits ? nameOf(plan) : undefined }),
     readinessStep(target),
     forgetIntent(intent),

@@ -29,9 +29,17 @@ interface OnSubscription {
 }
 
 export type Write =
-  /** One that exists must already have the same value in the spec fields named by `same`. */
-  | { do: 'create'; kind: Kind; object: Manifest; same?: string[]; onlyOne?: boolean; replace?: boolean }
-  | { do: 'patch'; kind: Kind; object: KubeObject; patch: object }
+  /** One that exists must already have the same value in the spec fields named by `same`. For `held`, see `subscribeHeld`. */
+  | {
+      do: 'create';
+      kind: Kind;
+      object: Manifest;
+      same?: string[];
+      onlyOne?: boolean;
+      replace?: boolean;
+      held?: boolean;
+    }
+  | { do: 'patch'; kind: Kind; object: KubeObject; patch: object; afterMs?: number }
   /** Also waits for the objects in `awaitGone`, which the garbage collector removes. */
   | { do: 'delete'; objects: Doomed[]; awaitGone?: Doomed[] }
   | { do: 'clear-plans'; namespace: string; packageName: string; csvNames: string[] }

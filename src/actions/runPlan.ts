@@ -1,4 +1,5 @@
 import { hasCode, ignoring, messageOf } from '../kube/transport';
+import { pause } from '../kube/watch';
 import { t } from '../text/translate';
 import { approve } from './approve';
 import type { Plan, Prerequisite, Run, Step, StepOf } from './plan';
@@ -7,6 +8,7 @@ import { gate, openGate } from './steps/gate';
 import { awaitReady } from './steps/readiness';
 import { clearPlans, remove } from './steps/remove';
 import { restore, resubscribe, stash } from './steps/stash';
+import { subscribeHeld } from './steps/subscribe';
 
 export class StepError extends Error {
   constructor(
@@ -20,7 +22,7 @@ export class StepError extends Error {
 }
 
 const WRITERS: { [Do in Step['do']]: (run: Run, step: StepOf<Do>) => Promise<void> } = {
-  create,
+  create: (run, step) => (step.held ? subscribeHeld(run, step.object, step.same) : create(run, step)),
   patch,
   delete: remove,
   'clear-plans': clearPlans,
@@ -60,7 +62,12 @@ async function expectMet(
     throw new Error(t('There is no {{object}}; run the step "{{step}}" first.', values));
 }
 
-async function patch({ client }: Run, { kind, object, patch }: StepOf<'patch'>): Promise<void> {
+async function patch(
+  { client, signal }: Run,
+  { kind, object, patch, afterMs = 0 }: StepOf<'patch'>,
+): Promise<void> {
+  await pause(afterMs, signal);
+  signal.throwIfAborted();
   const metadata = { ...(patch as { metadata?: object }).metadata, uid: object.metadata.uid };
   await client.patch(kind, object, { ...patch, metadata }).catch((cause: unknown) => {
     const replaced = hasCode(cause, 409) || messageOf(cause).includes('metadata.uid');

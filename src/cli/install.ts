@@ -30,8 +30,8 @@ interface Options extends ActionOptions {
 function modeOf({ mode, watch, namespace }: Options): InstallMode | undefined {
   if (watch && (mode === 'all' || mode === 'own'))
     throw new Error(`--watch goes with --mode single or multi, not ${mode}.`);
-  if (mode ?? !watch) return mode && MODES[mode];
-  return watch?.length !== 1 ? MODES.multi : watch[0] === namespace ? MODES.own : MODES.single;
+  if (mode || !watch) return mode && MODES[mode];
+  return watch.length !== 1 ? MODES.multi : watch[0] === namespace ? MODES.own : MODES.single;
 }
 
 export async function install(options: Options, packageName: string): Promise<void> {

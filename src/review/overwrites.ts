@@ -33,7 +33,8 @@ const aggregationLabels = ({ metadata }: Manifest) =>
 /** The API server fills in defaults, so the live object may hold more than was written. */
 function contains(live: unknown, written: unknown): boolean {
   if (written === null || written === undefined) return true;
-  if (typeof written !== 'object') return live === written || (!written && live === undefined);
+  if (typeof written !== 'object')
+    return live === written || (live === undefined && ['', 0, false].includes(written as string));
   if (Array.isArray(written) && Array.isArray(live) && written.length !== live.length) return false;
   return Object.entries(written).every(([key, value]) => contains(fieldOf(live, key), value));
 }

@@ -23,7 +23,9 @@ const named = (objects, kind, name) =>
 describe.skipIf(!hasShared)('on plans recorded from real OLM', () => {
   const harmful = [
     ...Object.keys(EXPECTED).filter((state) => state.endsWith('-before')),
-    'absent-api', 'kubernetes-too-old'];
+    'absent-api',
+    'kubernetes-too-old',
+  ];
 
   test.each(harmful)('stops %s', async (state) => {
     const found = stops(await review(objectsOf(state)));
@@ -44,10 +46,14 @@ describe.skipIf(!hasShared)('on plans recorded from real OLM', () => {
 
   test('stops the removal of a stored version', async () => {
     // Recorded after approval, so the new CSV is taken away again.
-    const objects = objectsOf('stored-version-removed').filter(({ metadata }) => metadata.name !== 'nailgun.v1.1.0');
+    const objects = objectsOf('stored-version-removed').filter(
+      ({ metadata }) => metadata.name !== 'nailgun.v1.1.0',
+    );
     named(objects, 'Subscription', 'nailgun').status.installedCSV = 'nailgun.v1.0.0';
     named(objects, 'CustomResourceDefinition', 'nailguns.nailgun.example.com').metadata.annotations = {};
-    expect(stops(await review(objects))).toMatchObject([{ code: 'stored-version-removed', message: expect.stringContaining('v1alpha1') }]);
+    expect(stops(await review(objects))).toMatchObject([
+      { code: 'stored-version-removed', message: expect.stringContaining('v1alpha1') },
+    ]);
   });
 
   test('names who would lose what', async () => {
@@ -67,7 +73,13 @@ describe.skipIf(!hasShared)('on plans recorded from real OLM', () => {
   test('shows only the permissions that an upgrade adds, and calls out the escalation', async () => {
     const { operators, concerns } = await review(objectsOf('upgrade-widens-permissions'));
     expect(operators[0].permissions).toEqual({
-      added: [{ text: 'read secrets across the cluster', escalation: 'can read Secrets' }, { text: expect.stringMatching(/^bind and escalate clusterroles/), escalation: 'can grant rights that it does not hold' }],
+      added: [
+        { text: 'read secrets across the cluster', escalation: 'can read Secrets' },
+        {
+          text: expect.stringMatching(/^bind and escalate clusterroles/),
+          escalation: 'can grant rights that it does not hold',
+        },
+      ],
       removed: [],
     });
     expect(concerns).toMatchObject([{ code: 'wider-permissions', level: 'note' }]);

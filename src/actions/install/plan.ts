@@ -72,7 +72,8 @@ export function planInstall(
       ...namespaces,
       { ...saveIntent(intent), needs: needsNamespace },
       ...group,
-      subscribe,
+      // With no OperatorGroup until now, no resolution can be running.
+      { ...subscribe, held: !intent.makesGroup },
       ...gateSteps(target, { expect: 'install', alwaysAsk: askIfManual && approval === 'Manual' }),
       readinessStep(target),
       forgetIntent(intent),

@@ -3,7 +3,7 @@ import { nameOf } from '../../kube/objects';
 import { readSnapshot } from '../../kube/readSnapshot';
 import type { Snapshot } from '../../kube/snapshot';
 import { ignoring } from '../../kube/transport';
-import { chosenApproval } from '../../olm/gate';
+import { chosenApproval, HELD_CSV } from '../../olm/gate';
 import { InstallPlans, OperatorGroups, PackageManifests } from '../../olm/kinds';
 import { hasTargets } from '../../olm/operatorGroups';
 import { findOperator, subscribedPackage, type Operator } from '../../olm/operators';
@@ -92,7 +92,8 @@ function isSameInstall(
 ): boolean {
   const groups = snapshot.list(OperatorGroups, request.namespace);
   if (!subscription || groups.length !== 1) return false;
-  const csvNames = [csv && nameOf(csv), subscription.spec.startingCSV, !csv && request.channel.currentCSV];
+  const { startingCSV = request.channel.currentCSV } = subscription.spec;
+  const csvNames = [csv && nameOf(csv), startingCSV === HELD_CSV ? request.entry.name : startingCSV];
   return (
     packageKey(subscribedPackage(subscription)) === packageKey(idOf(request.manifest)) &&
     (subscription.spec.channel ?? request.manifest.status.defaultChannel) === request.channel.name &&

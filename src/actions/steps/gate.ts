@@ -62,16 +62,6 @@ export async function gate(
     const snapshot = await readNamespace(run, namespace);
     const operator = subscribed(snapshot, namespace, name);
     const { plan, csv, subscription } = operator;
-    if (expect === 'install' && !csv && (await hasInheritedStatus(run, subscription, plan))) {
-      await run.client.replace(
-        Subscriptions,
-        { ...subscription, status: { lastUpdated: subscription.status?.lastUpdated } },
-        'status',
-      );
-      return t(
-        'OLM gave the Subscription the status of an earlier one of that name, which has been cleared.',
-      );
-    }
     const isPending = plan && !plan.spec.approved;
     if (expect === 'install' && (csv ?? plan?.spec.approved)) return undefined;
     if (plan && isWaiting(plan) && !approvalObjection(snapshot, plan)) {
@@ -84,24 +74,6 @@ export async function gate(
     if (expect === 'optional' && quiet && Date.now() - started > OPTIONAL_PLAN_MS) return undefined;
     return csv ? t('Waiting for OLM to make a plan.') : message;
   });
-}
-
-/**
- * A resolution that OLM began before a Subscription was deleted writes its status to the next one of that
- * name. That one then counts as installed by a plan from before its time, and never gets its own.
- */
-async function hasInheritedStatus(
-  { client }: Run,
-  subscription: Subscription,
-  plan: InstallPlan | undefined,
-): Promise<boolean> {
-  const { installPlanRef, currentCSV } = subscription.status ?? {};
-  if (!gatedApproval(subscription) || !currentCSV) return false;
-  const referred =
-    plan ??
-    (installPlanRef &&
-      (await client.find(InstallPlans, installPlanRef.name, subscription.metadata.namespace)));
-  return !referred || !owns(subscription, referred);
 }
 
 /** Sets the approval that the user chose, on the Subscription and on the dependencies that came with it. */

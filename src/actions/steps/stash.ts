@@ -8,8 +8,8 @@ import { fromBase64, toBase64 } from '../../text/base64';
 import { t } from '../../text/translate';
 import type { Run, StepOf } from '../plan';
 import { asWritten } from '../yaml';
-import { create } from './create';
 import { readNamespace, subscribed } from './gate';
+import { subscribeHeld } from './subscribe';
 import { Hopeless, waitUntil } from './waiting';
 
 /** What a reinstall must carry over. Settings and Secrets may be in it, so it is kept in a Secret. */
@@ -60,7 +60,7 @@ export async function resubscribe(
     metadata: { name, namespace, labels: saved.metadata.labels, annotations },
     spec: { ...saved.spec, startingCSV: csv, installPlanApproval: 'Manual' },
   };
-  await create(run, { kind: Subscriptions, object, same: ['name', 'source', 'sourceNamespace'] });
+  await subscribeHeld(run, object, ['name', 'source', 'sourceNamespace']);
 }
 
 /** The plan has put back the bundle's own content, over which goes what was there before. */

@@ -1,6 +1,7 @@
 import { trueCondition } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { listOf, t } from '../../text/translate';
+import { HELD_CSV } from '../gate';
 import { Csvs, OperatorGroups, Subscriptions } from '../kinds';
 import { describeTargets, targetsOf } from '../operatorGroups';
 import type { Operator } from '../operators';
@@ -67,8 +68,14 @@ function obstacleOf(operator: Operator, subscription: Subscription, snapshot: Sn
   });
 }
 
-/** Every upgrade fails resolution while both CSVs exist, and OLM often leaves that condition behind. */
+/** Our gate fails resolution for a moment, as does every upgrade while both CSVs exist. OLM often leaves that behind. */
 function isLeftover(message: string, { namespace }: Operator, snapshot: Snapshot): boolean {
+  if (message.includes(HELD_CSV)) {
+    const isAbandoned = ({ spec, metadata }: Subscription) =>
+      spec.startingCSV === HELD_CSV &&
+      secondsSince(metadata.creationTimestamp, snapshot.now) > PATIENCE_SECONDS;
+    return !snapshot.list(Subscriptions, namespace).some(isAbandoned);
+  }
   if (!snapshot.sees(Csvs, namespace)) return false;
   const csvs = snapshot.list(Csvs, namespace);
   return [...message.matchAll(/clusterserviceversion (\S+) exists and is not referenced/g)].some(
