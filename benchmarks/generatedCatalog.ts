@@ -11,8 +11,8 @@ const TOPICS = 'postgres prometheus cloud storage kafka backup network security 
 );
 const CATEGORIES = ['Database', 'Monitoring', 'Storage', 'Security', 'Networking', 'Big Data'];
 
-/** Writes a catalog of made-up packages, different for each seed. */
-export function writeGeneratedCatalog(folder: string, packages: number, seed: number): void {
+/** Writes a catalog of made-up packages, different for each seed, and names one of them. */
+export function writeGeneratedCatalog(folder: string, packages: number, seed: number): string | undefined {
   const madeUp = fc
     .array(fc.constantFrom(...SYLLABLES), { minLength: 2, maxLength: 3 })
     .map((parts) => parts.join(''));
@@ -28,15 +28,20 @@ export function writeGeneratedCatalog(folder: string, packages: number, seed: nu
     provider: madeUp,
     categories: fc.constantFrom(...CATEGORIES),
   });
-  const documents = fc
+  const operators = fc
     .sample(operator, { seed, numRuns: packages })
-    .flatMap(({ title, blurb, ...rest }, index) =>
-      invent({
-        ...rest,
-        name: `${title.join('-')}-${index}`,
-        title: title.join(' '),
-        blurb: blurb.join(' '),
-      }),
-    );
-  writeFileSync(join(folder, 'index.json'), documents.map((document) => JSON.stringify(document)).join('\n'));
+    .map(({ title, blurb, ...rest }, index) => ({
+      ...rest,
+      name: `${title.join('-')}-${index}`,
+      title: title.join(' '),
+      blurb: blurb.join(' '),
+    }));
+  writeFileSync(
+    join(folder, 'index.json'),
+    operators
+      .flatMap(invent)
+      .map((document) => JSON.stringify(document))
+      .join('\n'),
+  );
+  return operators[0]?.name;
 }

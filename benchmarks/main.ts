@@ -4,16 +4,19 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { chromiumPath } from '../scripts/chromium.js';
+import '../src/text/english';
 import { startHub, type Hub } from '../tests/support/hub';
 import { hasShared, realCatalogFolder } from '../tests/support/shared';
+import { benchActions } from './actions';
 import {
   measureKeystrokes,
   measureLoad,
+  measurePage,
   measureScrolling,
   openWithEmptyCache,
   type CatalogUnderTest,
-} from './catalogPage';
-import { median, print, repeat, timed } from './figures';
+} from './pages';
+import { print } from './figures';
 import { writeGeneratedCatalog } from './generatedCatalog';
 import { measureProxy } from './proxy';
 
@@ -22,6 +25,8 @@ const { values: options } = parseArgs({
     catalog: { type: 'string' },
     kubeconfig: { type: 'string' },
     console: { type: 'string' },
+    // The largest bundle of the real catalog.
+    package: { type: 'string', default: 'sn-operator' },
     seed: { type: 'string', default: String(Date.now() % 1e6) },
   },
 });
@@ -66,15 +71,7 @@ async function benchOtherPages(hub: Hub): Promise<void> {
   const paths = await page
     .locator('.oh-tile')
     .evaluateAll((tiles) => tiles.map((tile) => tile.getAttribute('href') ?? ''));
-  const load = async (path: () => string, ready: string) =>
-    median(
-      await repeat(5, () =>
-        timed(async () => {
-          await page.goto(hub.origin + path(), { waitUntil: 'commit' });
-          await page.waitForFunction((selector) => document.querySelector(selector), ready);
-        }),
-      ),
-    );
+  const load = (path: () => string, ready: string) => measurePage(page, () => hub.origin + path(), ready);
   print("A package's page, loaded by URL", await load(() => paths.shift() ?? '', '.oh-description'), 'ms');
   print(
     'Its install form, checks finished',
@@ -84,7 +81,12 @@ async function benchOtherPages(hub: Hub): Promise<void> {
   await page.context().close();
 }
 
-async function benchSandbox(title: string, folder: string, targets: Targets): Promise<void> {
+async function benchSandbox(
+  title: string,
+  folder: string,
+  targets: Targets,
+  packageName?: string,
+): Promise<void> {
   console.log(`\n${title}`);
   const started = performance.now();
   const hub = await startHub(['sandbox', '--catalog', folder]);
@@ -99,6 +101,7 @@ async function benchSandbox(title: string, folder: string, targets: Targets): Pr
         targets.memory,
       );
     await benchCluster(hub.kubeconfig, targets);
+    if (packageName) await benchActions(browser, hub, packageName);
   } finally {
     await hub.stop();
   }
@@ -135,15 +138,15 @@ async function compareWithConsole(kubeconfig: string, consoleUrl: string | undef
 
 async function benchSandboxes(): Promise<void> {
   const real = options.catalog ?? (hasShared ? realCatalogFolder() : undefined);
-  if (real) await benchSandbox('The real catalog', real, REAL_TARGETS);
+  if (real) await benchSandbox('The real catalog', real, REAL_TARGETS, options.package);
   for (const [packages, targets] of [
     [40, {}],
     [8000, { keystroke: 100 }],
   ] as const) {
     const folder = mkdtempSync(join(tmpdir(), 'hub-bench-'));
     try {
-      writeGeneratedCatalog(folder, packages, Number(options.seed));
-      await benchSandbox(`${packages} packages from seed ${options.seed}`, folder, targets);
+      const first = writeGeneratedCatalog(folder, packages, Number(options.seed));
+      await benchSandbox(`${packages} packages from seed ${options.seed}`, folder, targets, first);
     } finally {
       rmSync(folder, { recursive: true });
     }

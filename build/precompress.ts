@@ -5,7 +5,7 @@ import type { Plugin } from 'vite';
 
 /** The server sends these files as they are, and so compresses nothing while a page loads. */
 export function precompress(): Plugin {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 10 };
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 11 };
   return {
     name: 'precompress',
     applyToEnvironment: ({ config }) => config.consumer === 'client',

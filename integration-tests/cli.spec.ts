@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
+import { intentName } from '../src/actions/intent';
 import { ConfigMaps, Crds, namespacedKind, Namespaces, Secrets, ServiceAccounts } from '../src/kube/kinds';
 import { ownerReferenceTo } from '../src/kube/objects';
 import { GATE, HELD_CSV } from '../src/olm/gate';
@@ -103,6 +104,14 @@ test('a shared CRD is not downgraded, deleted, or stripped of what another insta
   expect(await cluster.client.find(Crds, 'shareds.shared.example.com')).toBeUndefined();
 });
 
+test('an older version with Automatic approval is not left waiting behind the gate', async ({ cluster }) => {
+  const namespace = cluster.newName();
+  await succeeds(`install eager -n ${namespace} --mode own --version 1.0.0 --approval automatic`);
+  expect(await cluster.list(Csvs, namespace)).toMatchObject([
+    { metadata: { name: 'eager.v1.1.0' }, status: { phase: 'Succeeded' } },
+  ]);
+});
+
 test('instances are deleted while the operator still runs', async ({ cluster }) => {
   const namespace = await cluster.namespaceWithGroup();
   await succeeds(`install keeper -n ${namespace}`);
@@ -175,7 +184,8 @@ test('a reinstall that is killed at each step in turn ends with nothing forgotte
   });
   const instance = await cluster.instance('killed', namespace);
 
-  for (const step of [
+  await fails(`reinstall killed -n ${namespace} --step old-subscription`, 'run the step "intent" first');
+  const steps = [
     'settings',
     'old-subscription',
     'old-csv',
@@ -185,9 +195,11 @@ test('a reinstall that is killed at each step in turn ends with nothing forgotte
     'edits',
     'upgrades',
     'readiness',
-  ]) {
+  ];
+  for (const index of steps.keys()) {
     const { printed, stop } = spawnHub(argsOf(`reinstall killed -n ${namespace} --yes`));
-    await printed(new RegExp(`^\\[${step}\\]`, 'm'));
+    // The last kill may have come a step late.
+    await printed(new RegExp(`^\\[(${steps.slice(index).join('|')})\\]`, 'm'));
     await stop('SIGKILL');
     expect(JSON.stringify(await cluster.list(ConfigMaps, namespace))).not.toContain('hunter2');
   }
@@ -208,7 +220,7 @@ test('a reinstall that is killed at each step in turn ends with nothing forgotte
   ]);
   expect(await cluster.list(InstallPlans, namespace)).toHaveLength(1);
   for (const kind of [ConfigMaps, Secrets])
-    expect(await cluster.client.find(kind, 'operator-hub-killed', namespace)).toBeUndefined();
+    expect(await cluster.client.find(kind, intentName('killed'), namespace)).toBeUndefined();
 
   await cluster.client.patch(Subscriptions, at('killed'), { spec: { channel: 'gone' } });
   await fails(`reinstall killed -n ${namespace}`, 'no longer serves killed.v1.0.0');

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { intentName } from '../src/actions/intent';
 import { ClusterRoleBindings, ClusterRoles, ConfigMaps, Crds, Deployments } from '../src/kube/kinds';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
 import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster';
@@ -77,7 +78,7 @@ test.describe('a bundle that ships a ClusterRole and binding that exist', () => 
     await expect(page.getByText('Nothing was installed')).toBeVisible();
     for (const kind of [Subscriptions, InstallPlans, Csvs, OperatorGroups])
       expect(await cluster.list(kind, namespace)).toEqual([]);
-    expect(await cluster.client.find(ConfigMaps, 'operator-hub-clobberer', namespace)).toBeUndefined();
+    expect(await cluster.client.find(ConfigMaps, intentName('clobberer'), namespace)).toBeUndefined();
     expect(await cluster.client.find(ClusterRoles, name)).toMatchObject({ rules });
     await button(page, 'Back to the form').click();
     await expect(namespaceField(page)).toHaveValue(namespace);

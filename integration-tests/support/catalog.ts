@@ -130,6 +130,7 @@ const OPERATORS = [
   },
   { name: 'shared', channels: TWO_VERSIONS, edit: growsField },
   { name: 'switcher', channels: { stable: ['1.0.0'], fast: ['1.0.0', '1.1.0'], next: ['2.0.0'] } },
+  { name: 'eager', channels: TWO_VERSIONS },
   { name: 'holder', channels: TWO_VERSIONS },
   { name: 'held', channels: TWO_VERSIONS },
   { name: 'converter', edit: convertsItsCrd },

@@ -5,9 +5,12 @@ import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds'
 import { findOperator } from '../olm/operators';
 import { installsFor } from '../olm/ownership';
 import { isWaiting } from '../olm/plans';
+import { isPlanRunning } from '../olm/status/installPlan';
 import { t } from '../text/translate';
+import { openGateStep } from './gateSteps';
 import { forgetIntent, type IntentOf } from './intent';
-import type { Doomed, Plan, Step } from './plan';
+import type { Plan, Step } from './plan';
+import { planClearingStep, removalStep } from './removal/steps';
 import { readNamespace } from './steps/gate';
 
 /**
@@ -21,12 +24,13 @@ export async function planCancel(client: KubeClient, intent: IntentOf<'install' 
   const atGate = subscription && gatedApproval(subscription) ? subscription : undefined;
   const finish = forgetIntent(intent);
   if (subscription && !atGate) return { steps: [finish] };
+  const approved = intent.action === 'install' ? (csv ?? plan?.spec.approved) : isPlanRunning(plan);
+  if (atGate && approved)
+    return { steps: [openGateStep({ namespace, subscription: nameOf(atGate) }), finish] };
   const waiting = snapshot
     .list(InstallPlans, namespace)
     .filter((found) => atGate && isWaiting(found) && installsFor(found, atGate))
     .map((object) => ({ kind: InstallPlans, object }));
-  const removal = (name: string, title: string, objects: Doomed[]): Step[] =>
-    objects.length > 0 ? [{ name, title, do: 'delete', objects }] : [];
 
   if (intent.action === 'change') {
     const patch = { metadata: { annotations: { [GATE]: null } }, spec: { channel: null, ...intent.before } };
@@ -46,21 +50,7 @@ export async function planCancel(client: KubeClient, intent: IntentOf<'install' 
     return {
       steps: [
         ...revert,
-        ...removal('plans', t('Delete the plan that waits'), sameChannel ? [] : waiting),
-        finish,
-      ],
-    };
-  }
-  if (atGate && (csv ?? plan?.spec.approved)) {
-    return {
-      steps: [
-        {
-          name: 'upgrades',
-          title: t('Set the approval that was chosen for upgrades'),
-          do: 'open-gate',
-          namespace,
-          subscription: nameOf(atGate),
-        },
+        ...removalStep('plans', t('Delete the plan that waits'), sameChannel ? [] : waiting),
         finish,
       ],
     };
@@ -71,20 +61,13 @@ export async function planCancel(client: KubeClient, intent: IntentOf<'install' 
   const group = intent.makesGroup && isAlone ? snapshot.get(OperatorGroups, namespace, namespace) : undefined;
   return {
     steps: [
-      ...removal(
+      ...removalStep(
         'subscription',
         t('Delete the Subscription'),
         atGate ? [{ kind: Subscriptions, object: atGate }] : [],
       ),
-      {
-        name: 'plans',
-        title: t('Delete the plan that waits'),
-        do: 'clear-plans',
-        namespace,
-        packageName,
-        csvNames: [intent.csv],
-      },
-      ...removal(
+      planClearingStep({ namespace, packageName, csvNames: [intent.csv] }),
+      ...removalStep(
         'operator-group',
         t('Delete the OperatorGroup that was made for it'),
         group ? [{ kind: OperatorGroups, object: group }] : [],

@@ -11,6 +11,14 @@ const needsSubscription = ({ namespace, subscription }: Target): Prerequisite[] 
   { step: 'subscription', kind: Subscriptions, namespace, name: subscription },
 ];
 
+export const openGateStep = (target: Target): Step => ({
+  name: 'upgrades',
+  title: t('Set the approval that was chosen for upgrades'),
+  do: 'open-gate',
+  ...target,
+  needs: needsSubscription(target),
+});
+
 /** The two steps that follow a Subscription's being set to Manual for the gate. */
 export const gateSteps = (
   target: Target,
@@ -24,13 +32,7 @@ export const gateSteps = (
     ...options,
     needs: needsSubscription(target),
   },
-  {
-    name: 'upgrades',
-    title: t('Set the approval that was chosen for upgrades'),
-    do: 'open-gate',
-    ...target,
-    needs: needsSubscription(target),
-  },
+  openGateStep(target),
 ];
 
 export const readinessStep = (target: Target): Step => ({

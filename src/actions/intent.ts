@@ -8,7 +8,7 @@ import { INSTALL_MODES } from '../olm/installModes';
 import { refusal, type Concern } from '../review/concern';
 import { jsonOrUndefined } from '../text/json';
 import { t } from '../text/translate';
-import type { Doomed, Step } from './plan';
+import type { Doomed, Prerequisite, Step } from './plan';
 
 const LABEL = 'operator-hub/intent';
 
@@ -44,7 +44,7 @@ const intent = z.discriminatedUnion('action', [
 export type Intent = z.infer<typeof intent> & { namespace: string };
 export type IntentOf<Action extends Intent['action']> = Extract<Intent, { action: Action }>;
 
-export const intentName = (packageName: string): string => `operator-hub-${packageName}`;
+export const intentName = (packageName: string): string => `operator-hub-action-${packageName}`;
 
 /** The Secret in which a reinstall keeps what must not go into a ConfigMap. */
 export const stashOf = ({ namespace, packageName }: Intent): Doomed => ({
@@ -63,12 +63,16 @@ export function readIntent(configMap: ConfigMap | undefined): Intent | undefined
   return configMap && parsed.success ? { ...parsed.data, namespace: namespaceOf(configMap) } : undefined;
 }
 
-export const findIntent = async (
+export async function findIntent(
   client: KubeClient,
   namespace: string,
   packageName: string,
-): Promise<Intent | undefined> =>
-  readIntent(await client.find(ConfigMaps, intentName(packageName), namespace).catch(ignoring(403)));
+): Promise<Intent | undefined> {
+  const found = await client
+    .list({ ...intentsQuery(namespace), name: intentName(packageName) })
+    .catch(ignoring(403));
+  return readIntent(found?.[0]);
+}
 
 export function saveIntent({ namespace, ...saved }: Intent, replace = false): Step {
   const header = headerOf(ConfigMaps, intentName(saved.packageName), namespace);
@@ -83,6 +87,14 @@ export function saveIntent({ namespace, ...saved }: Intent, replace = false): St
     replace,
   };
 }
+
+/** For a step after which only the saved intent can tell what is left to do. */
+export const needsIntent = ({ namespace, packageName }: Intent): Prerequisite => ({
+  step: 'intent',
+  kind: ConfigMaps,
+  namespace,
+  name: intentName(packageName),
+});
 
 export function forgetIntent(
   { namespace, packageName }: Pick<Intent, 'namespace' | 'packageName'>,

@@ -8,7 +8,7 @@ import type { InstallPlan, Subscription } from '../olm/types';
 import { note, refusal } from '../review/concern';
 import type { Review } from '../review/review';
 import { t } from '../text/translate';
-import { gateSteps, readinessStep } from './gateSteps';
+import { openGateStep, readinessStep } from './gateSteps';
 import { gitOpsConcern } from './gitOps';
 import { findIntent, forgetIntent, unfinishedRefusal } from './intent';
 import { loadReview } from './loadEvidence';
@@ -87,10 +87,9 @@ async function followUp(client: KubeClient, subscription: Subscription) {
   const intent = await findIntent(client, target.namespace, subscription.spec.name);
   if (intent?.action === 'reinstall' || intent?.action === 'uninstall')
     return { steps: [], concerns: [unfinishedRefusal(intent)] };
-  const [, upgrades] = gateSteps(target, { expect: 'upgrade' });
   return {
     steps: [
-      ...(gatedApproval(subscription) ? [upgrades] : []),
+      ...(gatedApproval(subscription) ? [openGateStep(target)] : []),
       ...(intent ? [forgetIntent(intent)] : []),
       readinessStep(target),
     ],

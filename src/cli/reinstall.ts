@@ -1,4 +1,5 @@
-import { proposeReinstall, REINSTALL_STEPS } from '../actions/reinstall';
+import { REINSTALL_STEPS } from '../actions/reinstall/plan';
+import { proposeReinstall } from '../actions/reinstall/propose';
 import { runAction, type ActionOptions } from './runAction';
 
 export async function reinstall(options: ActionOptions, packageName: string): Promise<void> {

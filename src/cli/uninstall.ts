@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
+import { backupOf } from '../actions/uninstall/backup';
 import {
-  backupOf,
   proposeUninstall,
   surveyForUninstall,
   UNINSTALL_STEPS,
   type UninstallChoices,
-} from '../actions/uninstall';
+} from '../actions/uninstall/propose';
 import { toYamlStream } from '../actions/yaml';
 import type { KubeObject } from '../kube/objects';
 import { placeOf } from '../review/evidence';

@@ -126,11 +126,14 @@ async function setChosenApproval(
   });
 }
 
+export const allAutomatic = (snapshot: Snapshot, namespace: string): boolean =>
+  snapshot.list(Subscriptions, namespace).every((subscription) => approvalOf(subscription) === 'Automatic');
+
 /** OLM never releases a plan that it made while a Subscription was Manual, even once none is. */
 export function planLeftWaiting(snapshot: Snapshot, namespace: string): InstallPlan | undefined {
   const plan = currentPlan(snapshot, namespace);
-  const allAutomatic = snapshot
-    .list(Subscriptions, namespace)
-    .every((subscription) => approvalOf(subscription) === 'Automatic');
-  return plan && allAutomatic && isWaiting(plan) && !approvalObjection(snapshot, plan) ? plan : undefined;
+
+  return plan && allAutomatic(snapshot, namespace) && isWaiting(plan) && !approvalObjection(snapshot, plan)
+    ? plan
+    : undefined;
 }

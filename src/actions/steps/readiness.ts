@@ -1,14 +1,21 @@
 import type { KubeClient } from '../../kube/client';
 import { servedApis } from '../../kube/discovery';
+import { nameOf } from '../../kube/objects';
 import { readSnapshot } from '../../kube/readSnapshot';
 import type { Snapshot } from '../../kube/snapshot';
 import { operatorQueries, podQueries } from '../../olm/operators';
+import { channelOf } from '../../olm/packages';
 import { isPlanRunning } from '../../olm/status/installPlan';
 import { isRunning, statusOf } from '../../olm/status/operatorStatus';
+import { upgradePath } from '../../olm/upgradePath';
 import { t } from '../../text/translate';
+import { findOffered } from '../findOffered';
 import type { Run, StepOf } from '../plan';
-import { passGate, planLeftWaiting, subscribed } from './gate';
+import { allAutomatic, passGate, planLeftWaiting, subscribed } from './gate';
 import { failureTimer, Hopeless, waitUntil } from './waiting';
+
+// Below the head, a resolution that began behind the gate can still leave a Manual plan after it has opened.
+const NEXT_PLAN_MS = 20_000;
 
 export async function readOperators(client: KubeClient, namespace: string): Promise<Snapshot> {
   const [base, served] = await Promise.all([
@@ -28,6 +35,7 @@ export async function awaitReady(
   { namespace, subscription: name }: StepOf<'await-ready'>,
 ): Promise<void> {
   const giveUpOn = failureTimer();
+  let readySince: number | undefined;
   await waitUntil(run, async () => {
     const snapshot = await readOperators(run.client, namespace);
     const operator = subscribed(snapshot, namespace, name);
@@ -37,9 +45,29 @@ export async function awaitReady(
       return t('Approved a plan that was made while the gate was closed.');
     }
     const status = statusOf(operator, snapshot);
-    if (isRunning(operator, status) && !isPlanRunning(operator.plan)) return undefined;
+    const ready = isRunning(operator, status) && !isPlanRunning(operator.plan);
+    readySince = ready ? (readySince ?? Date.now()) : undefined;
+    if (readySince) {
+      const expectsPlan =
+        Date.now() - readySince < NEXT_PLAN_MS && (await upgradeFollows(run.client, operator, snapshot));
+      return expectsPlan ? t('Waiting for the upgrade that follows.') : undefined;
+    }
     if (operator.plan?.status?.phase === 'Failed') throw new Hopeless(status.message);
     giveUpOn(['failed', 'unknown'].includes(status.state) ? status.message : undefined);
     return status.message;
   });
+}
+
+async function upgradeFollows(
+  client: KubeClient,
+  { subscription, csv, namespace }: ReturnType<typeof subscribed>,
+  snapshot: Snapshot,
+): Promise<boolean> {
+  if (!csv || !allAutomatic(snapshot, namespace)) return false;
+  const manifest = await findOffered(client, subscription).catch(() => undefined);
+  const channel = manifest && channelOf(manifest, subscription.spec.channel);
+  return (
+    channel !== undefined &&
+    ['listed', 'skip'].includes(upgradePath(channel, nameOf(csv), csv.spec.version ?? '').kind)
+  );
 }

@@ -8,6 +8,7 @@ import { fromBase64, toBase64 } from '../../text/base64';
 import { t } from '../../text/translate';
 import type { Run, StepOf } from '../plan';
 import { asWritten } from '../yaml';
+import { create } from './create';
 import { readNamespace, subscribed } from './gate';
 import { subscribeHeld } from './subscribe';
 import { Hopeless, waitUntil } from './waiting';
@@ -22,7 +23,6 @@ export async function stash(
   { client }: Run,
   { namespace, subscription: name, secret, owned }: StepOf<'stash'>,
 ): Promise<void> {
-  if (await client.find(Secrets, secret, namespace)) return;
   const read = async (kind: Kind, objectName: string) =>
     (await client.find(kind, objectName, namespace)) as Manifest | undefined;
   const subscription = await client.find(Subscriptions, name, namespace);
@@ -33,10 +33,12 @@ export async function stash(
     subscription: asWritten({ ...subscription, spec }),
     owned: objects.filter((object) => object !== undefined).map(asWritten),
   };
-  await client.create(Secrets, {
+  const object = {
     ...headerOf(Secrets, secret, namespace),
     data: { stash: toBase64(JSON.stringify(saved)) },
-  });
+  };
+  // While the old Subscription exists, what it says now counts.
+  await create({ client }, { kind: Secrets, object, replace: true });
 }
 
 /** The stash is deleted only when all of it is back, so an absent one means that there is nothing left to do. */

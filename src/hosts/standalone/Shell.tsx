@@ -10,17 +10,17 @@ import {
   Page,
 } from '@patternfly/react-core';
 import { AdjustIcon } from '@patternfly/react-icons';
-import { useLayoutEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
-import { isNamespaceName } from '../../kube/objects';
 import type { Session } from '../../server/protocol';
 import { t } from '../../text/translate';
-import { NamespaceInput } from '../../ui/components/NamespaceInput';
-import { useHost } from '../../ui/host';
 import { usePaths } from '../../ui/paths';
 import { logOut } from './backend';
 import logo from './logo.svg';
 import { useDarkTheme } from './useDarkTheme';
+
+// Its menu need not hold up the first tiles.
+const ScopePicker = lazy(() => import('./ScopePicker'));
 
 const MAIN_ID = 'main';
 
@@ -63,7 +63,11 @@ export function Shell({ session, onNamespace, children }: Props) {
         <span className="oh-masthead__cluster oh-subtle">
           {[session.user, session.cluster].filter(Boolean).join(' · ')}
         </span>
-        <ScopePicker onNamespace={onNamespace} />
+        <div className="oh-masthead__scope">
+          <Suspense>
+            <ScopePicker onNamespace={onNamespace} />
+          </Suspense>
+        </div>
         <ThemeSwitch />
         {session.user && (
           <Button variant="link" isInline onClick={() => void logOut()}>
@@ -78,26 +82,6 @@ export function Shell({ session, onNamespace, children }: Props) {
       {session.notice && <Banner color="purple">{session.notice}</Banner>}
       {children}
     </Page>
-  );
-}
-
-function ScopePicker({ onNamespace }: Pick<Props, 'onNamespace'>) {
-  const { activeNamespace = '' } = useHost();
-  const [draft, setDraft] = useState<string>();
-  function commit(name: string) {
-    setDraft(undefined);
-    if (name === '' || isNamespaceName(name)) onNamespace(name || undefined);
-  }
-  return (
-    <div className="oh-masthead__scope">
-      <NamespaceInput
-        label={t('Scope')}
-        placeholder={t('All namespaces')}
-        value={draft ?? activeNamespace}
-        onChange={setDraft}
-        onCommit={commit}
-      />
-    </div>
   );
 }
 

@@ -1,4 +1,4 @@
-import { proposeReinstall } from '../../actions/reinstall';
+import { proposeReinstall } from '../../actions/reinstall/propose';
 import { t } from '../../text/translate';
 import { ActionDialog } from './ActionDialog';
 import type { DialogProps } from './UninstallDialog';

@@ -1,4 +1,5 @@
 import { Alert, Button, List, ListItem } from '@patternfly/react-core';
+import type { ReactNode } from 'react';
 import type { Plan } from '../../actions/plan';
 import { t } from '../../text/translate';
 import { StateIcon } from '../components/StateLabel';
@@ -7,7 +8,7 @@ import { useConcerns } from './Concerns';
 import type { ActionState } from './useAction';
 
 /** A plan's steps, and how far a run of it has come. */
-export function Steps({ plan, state }: { plan: Plan; state?: ActionState }) {
+export function Steps({ plan, state, children }: { plan: Plan; state?: ActionState; children?: ReactNode }) {
   const reached = state?.phase === 'done' ? Infinity : state?.step ? plan.steps.indexOf(state.step) : -1;
   const current = state?.phase !== 'running' ? 'failed' : state.question ? 'approval' : 'progressing';
   return (
@@ -20,6 +21,7 @@ export function Steps({ plan, state }: { plan: Plan; state?: ActionState }) {
           </ListItem>
         ))}
       </List>
+      {children}
       {state?.question && <Question {...state.question} />}
       {state?.error && (
         <Alert variant="danger" role="alert" isInline component="h2" title={t('It stopped')}>

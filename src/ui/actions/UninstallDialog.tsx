@@ -1,11 +1,7 @@
 import { Button, Checkbox, FormGroup, TextInput } from '@patternfly/react-core';
 import { useState } from 'react';
-import {
-  backupOf,
-  proposeUninstall,
-  surveyForUninstall,
-  type UninstallChoices,
-} from '../../actions/uninstall';
+import { backupOf } from '../../actions/uninstall/backup';
+import { proposeUninstall, surveyForUninstall, type UninstallChoices } from '../../actions/uninstall/propose';
 import { toYamlStream } from '../../actions/yaml';
 import type { KubeObject } from '../../kube/objects';
 import { placeOf } from '../../review/evidence';

@@ -1,10 +1,12 @@
 import { Label } from '@patternfly/react-core';
-import { memo, useState } from 'react';
+import { memo, useEffect, useState } from 'react';
 import { Link } from 'react-router';
 import type { PackageSummary } from '../../olm/catalogSummary';
 import { t } from '../../text/translate';
 import { LetterIcon, PackageIcon } from '../components/PackageIcon';
 import { usePaths } from '../paths';
+
+const ICON_DELAY_MS = 100;
 
 interface Props {
   summary: PackageSummary;
@@ -14,8 +16,12 @@ interface Props {
 }
 
 export const Tile = memo(function Tile({ summary, seenFrom, installed, inView }: Props) {
-  const [wasInView, setWasInView] = useState(inView);
-  if (inView && !wasInView) setWasInView(true);
+  const [wasInView, setWasInView] = useState(false);
+  // While the user types, tiles come and go, and their icons would only compete with the next keystroke.
+  useEffect(() => {
+    const timer = inView ? setTimeout(() => setWasInView(true), ICON_DELAY_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [inView]);
   const { name, title, provider, blurb, version, source, deprecated } = summary;
   return (
     <div role="listitem">

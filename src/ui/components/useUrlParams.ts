@@ -1,33 +1,24 @@
 import { useCallback, useState } from 'react';
-import { NavigationType, useLocation, useNavigate, useNavigationType } from 'react-router';
+import { useLocation } from 'react-router';
 
 type Changes = Record<string, string | string[] | undefined>;
 
 /** Page state that lives in the URL. Changing it adds nothing to the history. */
 export function useUrlParams(): [URLSearchParams, (changes: Changes) => void] {
-  const { search, key } = useLocation();
-  const navigate = useNavigate();
-  const navigationType = useNavigationType();
-  // The router updates later than an input needs its value, so edits are shown from here.
-  const [shown, setShown] = useState({ key, params: new URLSearchParams(search) });
-  if (shown.key !== key) {
-    setShown({
-      key,
-      params: navigationType === NavigationType.Replace ? shown.params : new URLSearchParams(search),
-    });
-  }
+  const { key } = useLocation();
+  const fromUrl = () => ({ key, params: new URLSearchParams(location.search) });
+  const [shown, setShown] = useState(fromUrl);
+  if (shown.key !== key) setShown(fromUrl());
 
-  const change = useCallback(
-    (changes: Changes) => {
-      const params = new URLSearchParams(window.location.search);
-      for (const [name, values] of Object.entries(changes)) {
-        params.delete(name);
-        for (const value of [values].flat()) if (value) params.append(name, value);
-      }
-      setShown((old) => ({ ...old, params }));
-      void navigate({ search: params.toString() }, { replace: true });
-    },
-    [navigate],
-  );
+  const change = useCallback((changes: Changes) => {
+    const url = new URL(location.href);
+    for (const [name, values] of Object.entries(changes)) {
+      url.searchParams.delete(name);
+      for (const value of [values].flat()) if (value) url.searchParams.append(name, value);
+    }
+    // Past the router, which would render the whole host again on every keystroke.
+    history.replaceState(history.state, '', url);
+    setShown((old) => ({ ...old, params: url.searchParams }));
+  }, []);
   return [shown.params, change];
 }

@@ -22,17 +22,18 @@ export function InstallRun({ request: { namespace, subscription }, state, onBack
   return (
     <PageSection hasBodyWrapper={false} className="oh-columns">
       <div className="oh-stack">
-        <Steps plan={state.plan} state={state} />
-        {state.phase === 'cancelled' && (
-          <Alert variant="info" role="alert" isInline component="h2" title={t('Cancelled')}>
-            {t('Nothing was installed. A namespace that was made for it stays.')}
-          </Alert>
-        )}
-        <div>
-          <Button variant="secondary" onClick={running ? state.cancel : onBack}>
-            {running ? t('Cancel the install') : t('Back to the form')}
-          </Button>
-        </div>
+        <Steps plan={state.plan} state={state}>
+          {state.phase === 'cancelled' && (
+            <Alert variant="info" role="alert" isInline component="h2" title={t('Cancelled')}>
+              {t('Nothing was installed. A namespace that was made for it stays.')}
+            </Alert>
+          )}
+          <div>
+            <Button variant="secondary" onClick={running ? state.cancel : onBack}>
+              {running ? t('Cancel the install') : t('Back to the form')}
+            </Button>
+          </div>
+        </Steps>
       </div>
       {operator && <Progress operator={operator} snapshot={snapshot} status={statusOf(operator, snapshot)} />}
     </PageSection>

@@ -1,4 +1,5 @@
-import { Card, CardBody, CardTitle, Label } from '@patternfly/react-core';
+import { Card, CardBody, CardTitle, Label, List, ListItem } from '@patternfly/react-core';
+import type { ReactNode } from 'react';
 import type { CrdChange } from '../../review/crds';
 import type { OperatorReview, Review } from '../../review/review';
 import { someOf, t } from '../../text/translate';
@@ -19,16 +20,23 @@ function OperatorChanges({ operator }: { operator: OperatorReview }) {
       ? t("a neighbour's upgrade from {{replaces}}", { replaces })
       : t("a neighbour's install"),
   };
-  const lines = (items: string[]) => items.map((item) => <div key={item}>{item}</div>);
+  const lines = (items: ReactNode[]) =>
+    items.length > 0 && (
+      <List>
+        {items.map((item, index) => (
+          <ListItem key={index}>{item}</ListItem>
+        ))}
+      </List>
+    );
   const added = permissions.added.map(({ text, escalation }) => (
-    <div key={text}>
+    <>
       {text}{' '}
       {escalation && (
         <Label isCompact status="warning">
           {escalation}
         </Label>
       )}
-    </div>
+    </>
   ));
   const same = crds.filter(({ state }) => state === 'same').map(({ name }) => name);
   return (
@@ -39,7 +47,7 @@ function OperatorChanges({ operator }: { operator: OperatorReview }) {
       <CardBody>
         <Facts
           facts={[
-            [replaces ? t('It may now also') : t('It may'), added],
+            [replaces ? t('It may now also') : t('It may'), lines(added)],
             [t('It may no longer'), lines(permissions.removed.map(({ text }) => text))],
             [t('CRDs'), lines(crds.filter(({ state }) => state !== 'same').map(describeCrd))],
             [t('CRDs that stay as they are'), someOf(same, 5)],

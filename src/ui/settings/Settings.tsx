@@ -3,13 +3,13 @@ import { useQuery } from '@tanstack/react-query';
 import { Fragment, useState } from 'react';
 import { planCancel } from '../../actions/cancel';
 import { changeIntent, noPathWarning, proposeChange, type Change } from '../../actions/change';
+import { findOffered } from '../../actions/findOffered';
 import type { Proposal } from '../../actions/plan';
 import { nameOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { chosenApproval } from '../../olm/gate';
-import { PackageManifests, Subscriptions } from '../../olm/kinds';
-import { subscribedPackage, type Operator } from '../../olm/operators';
-import { idOf, packageKey } from '../../olm/packages';
+import { Subscriptions } from '../../olm/kinds';
+import type { Operator } from '../../olm/operators';
 import type { Subscription } from '../../olm/types';
 import { upgradePath, type UpgradePath } from '../../olm/upgradePath';
 import { t } from '../../text/translate';
@@ -54,12 +54,10 @@ export function Settings(props: Props) {
 function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposal: Proposal) => void }) {
   const { client } = useHost();
   const { subscription, namespace, csv } = operator;
-  const id = subscribedPackage(subscription);
-  const { data: manifests, isPending } = useQuery({
-    queryKey: ['offered', namespace, id.name],
-    queryFn: () => client.list({ kind: PackageManifests, namespace, name: id.name }),
+  const { data: manifest, isPending } = useQuery({
+    queryKey: ['offered', subscription.metadata.uid],
+    queryFn: async () => (await findOffered(client, subscription)) ?? null,
   });
-  const manifest = manifests?.find((found) => packageKey(idOf(found)) === packageKey(id));
   const saved = {
     channel: subscription.spec.channel || manifest?.status.defaultChannel,
     approval: chosenApproval(subscription),

@@ -1,5 +1,5 @@
 import type { Browser, Page } from '@playwright/test';
-import { median, repeat } from './figures';
+import { median, repeat, timed } from './figures';
 
 /** A catalog page, ours or the console's, and how to find its parts. */
 export interface CatalogUnderTest {
@@ -96,4 +96,13 @@ export function measureScrolling(page: Page): Promise<number> {
     }
     return gaps.sort((a, b) => a - b)[190];
   })()`);
+}
+
+/** The median time from navigation until `ready` is in the page, with the scripts cached. */
+export async function measurePage(page: Page, url: () => string, ready: string): Promise<number> {
+  const load = async () => {
+    await page.goto(url(), { waitUntil: 'commit' });
+    await page.waitForFunction((selector) => document.querySelector(selector), ready);
+  };
+  return median(await repeat(LOADS, () => timed(load)));
 }

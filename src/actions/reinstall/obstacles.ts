@@ -1,0 +1,143 @@
+import type { KubeClient } from '../../kube/client';
+import { keyOf, nameOf, trueCondition } from '../../kube/objects';
+import { ignoring } from '../../kube/transport';
+import { chosenApproval } from '../../olm/gate';
+import { CatalogSources, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { subscribedPackage } from '../../olm/operators';
+import { catalogKey, versionsOf } from '../../olm/packages';
+import { holds, newestPlan } from '../../olm/plans';
+import type { Subscription } from '../../olm/types';
+import { note, refusal, type Concern } from '../../review/concern';
+import { objectId } from '../../review/evidence';
+import { neighbourChange } from '../../review/review';
+import { listOf, t } from '../../text/translate';
+import { findOffered } from '../findOffered';
+import { loadReview } from '../loadEvidence';
+import { heldUpgrades } from '../removal/concerns';
+import type { Survey } from '../removal/survey';
+
+/** All that would keep OLM from installing it again, found while it still runs. */
+export async function obstacles(
+  client: KubeClient,
+  survey: Survey,
+  subscription: Subscription,
+  csv: string,
+): Promise<Concern[]> {
+  const { namespace, snapshot, subscriptions } = survey;
+  const id = subscribedPackage(subscription);
+  const [manifest, mayApprove, ...sourceLists] = await Promise.all([
+    findOffered(client, subscription),
+    client.may({ verb: 'patch', kind: InstallPlans, namespace }),
+    ...[...new Set([namespace, id.catalogNamespace])].map((where) =>
+      client.list({ kind: CatalogSources, namespace: where }).catch(ignoring(403)),
+    ),
+  ]);
+  const { status } = manifest ?? {};
+  const channel = status?.channels.find(
+    ({ name }) => name === (subscription.spec.channel || status.defaultChannel),
+  );
+  const down = sourceLists
+    .flatMap((list) => list ?? [])
+    .filter((source) => source.status?.connectionState?.lastObservedState !== 'READY');
+  const groups = snapshot.list(OperatorGroups, namespace);
+  const blocked = blockedByOthers(snapshot.list(Subscriptions, namespace), subscription);
+  const refusals: [string, string | false | undefined][] = [
+    [
+      'forbidden',
+      !mayApprove &&
+        t('Approving needs the permission to patch installplans in {{namespace}}, which you lack.', {
+          namespace,
+        }),
+    ],
+    [
+      'catalog-unreachable',
+      down.length > 0 &&
+        t('Catalog {{names}} is not healthy, and OLM needs every catalog to answer.', {
+          names: listOf(down.map(keyOf)),
+        }),
+    ],
+    [
+      'version-not-found',
+      !(channel && versionsOf(channel).some(({ name }) => name === csv)) &&
+        t('Catalog {{catalog}} no longer serves {{csv}} in its channel.', { catalog: catalogKey(id), csv }),
+    ],
+    [
+      'operator-group',
+      groups.length !== 1 &&
+        t('{{namespace}} needs exactly one OperatorGroup, and has {{found}}.', {
+          namespace,
+          found: groups.length,
+        }),
+    ],
+    [
+      'duplicate-subscription',
+      subscriptions.length > 1 &&
+        t('Subscriptions {{names}} are for the same package; delete all but one.', {
+          names: listOf(subscriptions.map(nameOf)),
+        }),
+    ],
+    [
+      'namespace-blocked',
+      blocked && t('OLM cannot resolve this namespace: {{message}}', { message: blocked }),
+    ],
+  ];
+  const upgrade =
+    channel &&
+    channel.currentCSV !== csv &&
+    (chosenApproval(subscription) === 'Automatic'
+      ? t('An upgrade towards {{head}} will follow at once.', { head: channel.currentCSV })
+      : t('An upgrade towards {{head}} will follow, and wait for approval.', { head: channel.currentCSV }));
+  return [
+    ...refusals.flatMap(([code, message]) => (message ? [refusal(code, message)] : [])),
+    ...(upgrade ? [note('upgrade-follows', upgrade)] : []),
+  ];
+}
+
+/** A resolution error that names a neighbour which never got its version will outlast our Subscription. */
+function blockedByOthers(all: Subscription[], ours: Subscription): string | undefined {
+  const unresolved = all.filter((other) => other !== ours && !other.status?.currentCSV);
+  const failure = all.map((subscription) => trueCondition(subscription, 'ResolutionFailed')).find(Boolean);
+  const namesOther = (other: Subscription) =>
+    new RegExp(`referenced by subscription ${nameOf(other)}(,|$)`).test(failure?.message ?? '');
+  const lasting =
+    failure?.reason === 'ErrorPreventedResolution' ||
+    unresolved.length > 0 ||
+    all.some((other) => other !== ours && namesOther(other));
+  return lasting ? failure?.message : undefined;
+}
+
+/** The gate would stop only after the operator has been deleted, so the old plan of the same bundle is checked now. */
+export async function whatTheGateWouldSay(
+  client: KubeClient,
+  survey: Survey,
+  csv: string,
+): Promise<Concern[]> {
+  const { snapshot, namespace, cascade, subscriptions } = survey;
+  const plan = newestPlan(snapshot.list(InstallPlans, namespace).filter((found) => holds(found, csv)));
+  const going = new Set(cascade.objects.map(({ object }) => objectId(object)));
+  const review =
+    plan &&
+    (await loadReview(
+      client,
+      { ...plan, spec: { ...plan.spec, clusterServiceVersionNames: [csv] } },
+      { going },
+    ));
+  const neighbours = snapshot
+    .list(Subscriptions, namespace)
+    .filter((other) => !subscriptions.includes(other));
+  const carried = neighbours.some((other) => chosenApproval(other) === 'Manual')
+    ? heldUpgrades(neighbours)
+    : [];
+  return [
+    ...(review?.concerns.filter(({ level }) => level === 'stop') ?? [
+      note(
+        'unchecked',
+        t(
+          'OLM no longer keeps the plan of {{csv}}, so the bundle is checked only after the old install has gone.',
+          { csv },
+        ),
+      ),
+    ]),
+    ...carried.map(neighbourChange),
+  ];
+}

@@ -1,0 +1,70 @@
+import type { KubeClient } from '../../kube/client';
+import { nameOf } from '../../kube/objects';
+import { refusal, type Concern } from '../../review/concern';
+import { t } from '../../text/translate';
+import { deletionsManagedByGit } from '../gitOps';
+import { findIntent, unfinishedRefusal, type IntentOf } from '../intent';
+import type { Proposal } from '../plan';
+import { csvDeletionConcerns } from '../removal/concerns';
+import { surveyOperator } from '../removal/survey';
+import { obstacles, whatTheGateWouldSay } from './obstacles';
+import { planReinstall } from './plan';
+
+/** Picks up a reinstall that was cut short, if there is one. */
+export async function proposeReinstall(
+  client: KubeClient,
+  namespace: string,
+  name: string,
+): Promise<Proposal> {
+  const survey = await surveyOperator(client, namespace, name);
+  const { packageName, operator } = survey;
+  const unfinished = await findIntent(client, namespace, packageName);
+  const refuse = (concern: Concern) => ({ plan: { steps: [] }, concerns: [concern] });
+  if (unfinished && unfinished.action !== 'reinstall') return refuse(unfinishedRefusal(unfinished));
+  const subscription = operator?.subscription;
+  // After a failed upgrade, the version that worked is the one to keep.
+  const kept = operator?.csvs.at(-1) ?? survey.csvs[0];
+  const csv =
+    (kept && nameOf(kept)) ?? subscription?.status?.installedCSV ?? subscription?.status?.currentCSV;
+  const intent: IntentOf<'reinstall'> | undefined =
+    unfinished ??
+    (subscription && csv
+      ? {
+          ...{
+            format: 1,
+            action: 'reinstall',
+            namespace,
+            packageName,
+            subscription: nameOf(subscription),
+            csv,
+          },
+          csvNames: [...new Set([csv, ...survey.csvs.map(nameOf)])],
+          oldUids: [subscription, ...survey.csvs].map(({ metadata }) => metadata.uid ?? ''),
+        }
+      : undefined);
+  if (!intent)
+    return refuse(
+      refusal(
+        'not-installed',
+        t('{{packageName}} has no Subscription with a version in {{namespace}}.', { packageName, namespace }),
+      ),
+    );
+
+  const isOld = ({ metadata }: { metadata: { uid?: string } }) => intent.oldUids.includes(metadata.uid ?? '');
+  const oldCsvs = survey.csvs.filter(isOld);
+  const old = {
+    ...survey,
+    subscriptions: survey.subscriptions.filter(isOld),
+    csvs: oldCsvs,
+    cascade: oldCsvs.length > 0 ? survey.cascade : { objects: [], unread: [] },
+  };
+  const plan = planReinstall(intent, old);
+  const [untouched] = old.subscriptions;
+  const preflight = untouched
+    ? [
+        ...(await obstacles(client, survey, untouched, intent.csv)),
+        ...(await whatTheGateWouldSay(client, old, intent.csv)),
+      ]
+    : [];
+  return { plan, concerns: [...preflight, ...csvDeletionConcerns(old), ...deletionsManagedByGit(plan)] };
+}

@@ -1,0 +1,13 @@
+import type { Manifest } from '../../kube/objects';
+import { OperatorGroups } from '../../olm/kinds';
+import type { Survey } from '../removal/survey';
+import { asWritten } from '../yaml';
+
+/** What it takes to put the operator and its instances back, in the order in which that can be applied. */
+export function backupOf({ snapshot, namespace, subscriptions, crds }: Survey): Manifest[] {
+  const instances = crds.flatMap((use) => use.instances ?? []).map(({ object }) => object);
+  const definitions = crds.filter(({ crd }) => crd.spec).map(({ crd }) => crd);
+  return [...definitions, ...snapshot.list(OperatorGroups, namespace), ...subscriptions, ...instances].map(
+    (object) => asWritten({ ...object }),
+  );
+}
