@@ -38,5 +38,7 @@ export function gitOpsConcern(object: KubeObject, change?: object): Concern[] {
 
 export const deletionsManagedByGit = ({ steps }: Plan): Concern[] =>
   steps.flatMap((step) =>
-    step.do === 'delete' ? step.objects.flatMap(({ object }) => gitOpsConcern(object)) : [],
+    step.do === 'delete'
+      ? [...step.objects, ...(step.awaitGone ?? [])].flatMap(({ object }) => gitOpsConcern(object))
+      : [],
   );

@@ -11,6 +11,7 @@ import { targetsOf } from '../../olm/operatorGroups';
 import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
 import { crdNamesOf, installedCsvs } from '../../olm/ownership';
 import type { Csv, Subscription } from '../../olm/types';
+import { t } from '../../text/translate';
 import { readOperators } from '../steps/readiness';
 import { readCascade, type Cascade } from './csvCascade';
 
@@ -74,7 +75,7 @@ export async function surveyOperator(
     csvs,
     cascade,
     crds: crds.flat(),
-    seesEverywhere: snapshot.sees(Csvs),
+    seesEverywhere: snapshot.sees(Csvs) && snapshot.sees(OperatorGroups),
   };
 }
 
@@ -100,7 +101,8 @@ async function useOf(
     if (!found) return [];
     crd = found;
     const kind = kindDefinedBy(crd);
-    const instances = (kind ? await client.list({ kind }) : []).map((object) => ({
+    if (!kind) return [{ crd, sharers, unread: t('none of its versions is served') }];
+    const instances = (await client.list({ kind })).map((object) => ({
       object,
       watched: watches(snapshot, namespace, namespaceOf(object)),
       spared: owners.some((owner) => watches(snapshot, namespaceOf(owner), namespaceOf(object))),

@@ -49,3 +49,13 @@ test('does not keep an empty answer', async () => {
   cluster.manifests = later;
   expect(await names()).toEqual(['a']);
 });
+
+test("a tenant's package cannot label its way into what other namespaces are served", async () => {
+  const [everyones, tenants] = await Promise.all([manifestOf({ name: 'a' }), manifestOf({ name: 'b' })]);
+  tenants.status.catalogSourceNamespace = 'tenant';
+  const list = async ({ namespace, labelSelector }) =>
+    !labelSelector.includes('!=') ? [] : namespace === 'tenant' ? [everyones, tenants] : [everyones];
+  const [cache, client] = [new CatalogCache(), { may: async () => true, list }];
+  await cache.slices(client, 'tenant');
+  expect((await cache.slices(client, 'other')).flat()).toMatchObject([{ name: 'a' }]);
+});

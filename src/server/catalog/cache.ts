@@ -8,6 +8,8 @@ import { CatalogSources, PackageManifests } from '../../olm/kinds';
 interface Slice {
   key: string;
   labelSelector?: string;
+  /** A bundle can set any label on its package, so this decides what belongs in a shared slice. */
+  holds?: (summary: PackageSummary) => boolean;
   /** Changes when the CatalogSource does. */
   revision?: string;
 }
@@ -48,9 +50,9 @@ export class CatalogCache {
     const now = this.now();
     const cached = this.entries.get(slice.key);
     const fetchSlice = async () =>
-      (await client.list({ kind: PackageManifests, namespace, labelSelector: slice.labelSelector })).map(
-        summarize,
-      );
+      (await client.list({ kind: PackageManifests, namespace, labelSelector: slice.labelSelector }))
+        .map(summarize)
+        .filter(slice.holds ?? Boolean);
     if (!cached || cached.revision !== slice.revision) {
       const revisedAt = cached ? now : now - SETTLING_MS;
       return this.store(slice.key, {
@@ -102,7 +104,11 @@ function maxAge({ revision, revisedAt, fetchedAt }: Entry): number {
 /** From a namespace, OLM offers that namespace's catalogs and the global ones. */
 const namespaceSlices = (namespace: string): Slice[] => [
   { key: `in ${namespace}`, labelSelector: `catalog-namespace=${namespace}` },
-  { key: 'global', labelSelector: `catalog-namespace!=${namespace}` },
+  {
+    key: 'global',
+    labelSelector: `catalog-namespace!=${namespace}`,
+    holds: (summary) => summary.catalogNamespace !== namespace,
+  },
 ];
 
 async function clusterSlices(client: KubeClient): Promise<Slice[]> {
