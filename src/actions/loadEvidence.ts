@@ -20,7 +20,7 @@ import { changeOf, commonVersion } from '../review/crds';
 import { objectId, type Evidence, type Incoming } from '../review/evidence';
 import { hasContent } from '../review/overwrites';
 import { reviewPlan, type Review } from '../review/review';
-import { jsonOrUndefined, textAt } from '../text/json';
+import { dropNulls, jsonOrUndefined, textAt } from '../text/json';
 import { t } from '../text/translate';
 
 const ALONGSIDE = 'operatorframework.io/installed-alongside-';
@@ -223,7 +223,10 @@ async function bundleOf(client: KubeClient, plan: InstallPlan, csvName: string):
   const steps = stepsOf(plan).filter(
     ({ resolving, resource }) => resolving === csvName && resource.kind !== Subscriptions.kind,
   );
-  const written = steps.map(({ resource }) => ({ resource, manifest: jsonOrUndefined(resource.manifest) }));
+  const written = steps.map(({ resource }) => ({
+    resource,
+    manifest: dropNulls(jsonOrUndefined(resource.manifest)),
+  }));
   const reference = written.find(
     ({ manifest }) => textAt(manifest, 'catalogSourceName') !== undefined,
   )?.manifest;

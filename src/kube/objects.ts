@@ -48,7 +48,7 @@ export interface LabelSelector {
 }
 
 export interface PolicyRule {
-  verbs: string[];
+  verbs?: string[];
   apiGroups?: string[];
   resources?: string[];
   resourceNames?: string[];

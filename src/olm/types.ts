@@ -103,7 +103,7 @@ export interface BundleFacts {
 
 export interface Permission {
   serviceAccountName: string;
-  rules: PolicyRule[];
+  rules?: PolicyRule[];
 }
 
 export interface Requirement extends GroupVersionKind {

@@ -1,7 +1,7 @@
 import { CORE_SCHEMA, loadAll, Type } from 'js-yaml';
 import type { ConfigMap, Manifest } from '../kube/objects';
 import { bytesOfBase64, fromBase64 } from '../text/base64';
-import { textAt } from '../text/json';
+import { dropNulls, textAt } from '../text/json';
 import { t } from '../text/translate';
 
 // The largest real bundles unpack to about 5 MB, and nest about 40 deep.
@@ -29,7 +29,7 @@ export async function decodeBundle({ data = {}, binaryData = {}, metadata }: Con
     text.startsWith('{"') ? [JSON.parse(text)] : loadAll(text, null, { schema: SCHEMA, json: true }),
   );
   spend(documents, budget, 0);
-  return documents.filter((document): document is Manifest =>
+  return dropNulls(documents).filter((document): document is Manifest =>
     Boolean(textAt(document, 'kind') && textAt(document, 'metadata', 'name')),
   );
 }

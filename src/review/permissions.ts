@@ -22,14 +22,16 @@ export const rulesOf = (role: Manifest | undefined): PolicyRule[] =>
   Array.isArray(role?.rules) ? (role.rules as PolicyRule[]) : [];
 
 export function rightsOf(rules: PolicyRule[], clusterWide: boolean): Right[] {
-  return rules.flatMap(({ verbs, apiGroups = [''], resources = [], resourceNames, nonResourceURLs = [] }) => {
-    const targets = [
-      ...apiGroups.flatMap((group) => resources.map((resource) => ({ group, resource }))),
-      ...nonResourceURLs.map((resource) => ({ group: '', resource })),
-    ];
-    const names = resourceNames?.length ? resourceNames : undefined;
-    return targets.flatMap((target) => verbs.map((verb) => ({ ...target, verb, clusterWide, names })));
-  });
+  return rules.flatMap(
+    ({ verbs = [], apiGroups = [''], resources = [], resourceNames, nonResourceURLs = [] }) => {
+      const targets = [
+        ...apiGroups.flatMap((group) => resources.map((resource) => ({ group, resource }))),
+        ...nonResourceURLs.map((resource) => ({ group: '', resource })),
+      ];
+      const names = resourceNames?.length ? resourceNames : undefined;
+      return targets.flatMap((target) => verbs.map((verb) => ({ ...target, verb, clusterWide, names })));
+    },
+  );
 }
 
 /** What a CSV asks for, and what the bundle's own bindings grant. */
@@ -45,11 +47,11 @@ export function grantedRights(csv: Csv | undefined, manifests: Manifest[] = []):
     });
   return [
     ...rightsOf(
-      permissions.flatMap(({ rules }) => rules),
+      permissions.flatMap(({ rules = [] }) => rules),
       false,
     ),
     ...rightsOf(
-      clusterPermissions.flatMap(({ rules }) => rules),
+      clusterPermissions.flatMap(({ rules = [] }) => rules),
       true,
     ),
     ...bound,

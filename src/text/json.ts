@@ -19,3 +19,13 @@ export function textAt(value: unknown, ...path: string[]): string | undefined {
   const found = fieldOf(value, ...path);
   return typeof found === 'string' ? found : undefined;
 }
+
+/** Go reads a null field as an absent one, and real bundles hold many. Changes the value in place. */
+export function dropNulls<T>(value: T): T {
+  if (typeof value !== 'object' || !value) return value;
+  for (const [key, child] of Object.entries(value)) {
+    if (child === null && !Array.isArray(value)) Reflect.deleteProperty(value, key);
+    else dropNulls(child);
+  }
+  return value;
+}

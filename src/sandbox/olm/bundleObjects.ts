@@ -4,6 +4,7 @@ import { nameOf, namespaceOf, type KubeObject, type Manifest } from '../../kube/
 import { PROPERTIES } from '../../olm/csv';
 import { Csvs, Subscriptions } from '../../olm/kinds';
 import type { Csv, Permission } from '../../olm/types';
+import { dropNulls } from '../../text/json';
 import type { Bundle } from '../catalog/bundle';
 import { stringValues, withProperCase } from '../catalog/describeCsv';
 import type { Choice } from './resolver';
@@ -25,7 +26,7 @@ export async function objectsOf(bundle: Bundle, namespace: string, replaces?: st
     ...shipped,
     apiVersion: Csvs.apiVersion,
     metadata: { name: nameOf(shipped), labels: shipped.metadata.labels, annotations },
-    spec: { ...withProperCase(shipped).spec, replaces: replaces || undefined },
+    spec: { ...dropNulls(withProperCase(shipped).spec), replaces: replaces || undefined },
   };
   const others = manifests.filter(({ kind }) => kind !== Csvs.kind && kind !== Crds.kind);
   const { permissions = [], clusterPermissions = [] } = csv.spec.install?.spec ?? {};

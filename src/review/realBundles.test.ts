@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { hasShared, realCatalogFolder } from '../../tests/support/shared';
+import { filesIn, loadCatalog } from '../sandbox/catalog/load';
+import { decodeBundle } from './bundle';
+import { objectId } from './evidence';
+import { reviewPlan } from './review';
+import { validatorFor } from './schema';
+
+test.skipIf(!hasShared)(
+  'every real bundle can be reviewed, and passes where its own objects exist already',
+  { timeout: 240_000 },
+  async () => {
+    const { catalog } = await loadCatalog(await filesIn(realCatalogFolder()));
+    const trouble = [];
+    for (const { name, channels } of catalog.values()) {
+      const files = (await channels[0].entries[0].bundle.manifests()).map((manifest) =>
+        JSON.stringify(manifest),
+      );
+      const manifests = await decodeBundle({ metadata: {}, data: { ...files } });
+      const csv = manifests.find(({ kind }) => kind === 'ClusterServiceVersion');
+      // The API server holds a Secret's stringData as data.
+      const live = manifests
+        .filter(({ stringData }) => !stringData)
+        .map((manifest) => [objectId(manifest), structuredClone(manifest)]);
+      const operators = [{ csvName: name, csv, manifests }];
+      const nothing = {
+        subscriptions: [],
+        instances: new Map(),
+        sharers: new Map(),
+        bindings: [],
+        absentApis: [],
+        unread: [],
+      };
+      try {
+        trouble.push(
+          ...reviewPlan({ ...nothing, operators, existing: new Map(live) }).concerns.map(
+            ({ message }) => `${name}: ${message}`,
+          ),
+        );
+        for (const version of manifests.flatMap(({ spec }) => spec?.versions ?? []).slice(0, 2))
+          validatorFor(version.schema?.openAPIV3Schema ?? {})({ spec: {} });
+      } catch (error) {
+        trouble.push(`${name}: ${error.stack.slice(0, 200)}`);
+      }
+    }
+    expect(trouble).toEqual([]);
+  },
+);
