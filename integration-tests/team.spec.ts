@@ -93,6 +93,8 @@ test('two users log in through OIDC and see only their own, on either replica', 
 
   await narrowTo(installer, first);
   await fillInstallForm(installer, 'first', { mode: 'Own namespace', namespace: first, origin });
+  // A namespace's admin may not approve plans, so this install is not gated.
+  await installer.getByLabel('I understand').check();
   await installButton(installer).click();
   await expect(status(installer)).toHaveText('Ready');
   await installer.getByRole('link', { name: 'Installed' }).first().click();
