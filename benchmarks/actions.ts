@@ -16,10 +16,10 @@ const NAMESPACE = 'bench';
 async function repackAsYaml(client: KubeClient): Promise<number> {
   let bytes = 0;
   for (const configMap of await client.list({ kind: ConfigMaps, labelSelector: 'olm.managed' })) {
-    const texts = (await decodeBundle(configMap)).map((manifest) => dump(manifest));
+    const texts = (await decodeBundle(configMap)).map((manifest) => dump(manifest, { lineWidth: -1 }));
     bytes += texts.join('').length;
     const binaryData = Object.fromEntries(
-      texts.map((text, index) => [`${index}.yaml`, btoa(gzipSync(text).toString('base64'))]),
+      texts.map((text, index) => [`${index}.yaml`, btoa(gzipSync(text, { level: 9 }).toString('base64'))]),
     );
     await client.replace(ConfigMaps, { ...configMap, binaryData });
   }

@@ -67,7 +67,10 @@ export async function measureKeystrokes(page: Page, { searchBox }: CatalogUnderT
   await page.evaluate(`{
     window.keys = [];
     addEventListener("keydown", ({ key, timeStamp }) => keys.push(key.length === 1 ? { pressed: timeStamp } : {}), true);
-    new MutationObserver(() => {
+    // Icons come after the results, and the console's own load without a change to its page.
+    const isIcon = ({ addedNodes, removedNodes }) => [...addedNodes, ...removedNodes].some((node) => node.matches?.('.oh-icon'));
+    new MutationObserver((changes) => {
+      if (changes.every(isIcon)) return;
       const key = keys.at(-1);
       requestAnimationFrame(() => setTimeout(() => key && (key.painted = performance.now())));
     }).observe(document.querySelector('main') ?? document.body, { subtree: true, childList: true, characterData: true });
