@@ -19,11 +19,11 @@ const tooLarge = () => new Error(t('it is larger or deeper than any real bundle'
 export async function decodeBundle({ data = {}, binaryData = {}, metadata }: ConfigMap): Promise<Manifest[]> {
   const budget = { bytes: MAX_BYTES, nodes: MAX_NODES };
   const compressed = metadata.annotations?.['olm.contentEncoding'] === 'gzip+base64';
-  const texts = Object.values(data);
-  for (const encoded of Object.values(binaryData)) {
+  const unpacked = Object.values(binaryData).map(async (encoded) =>
     // opm encodes once, and the API's JSON once more.
-    texts.push(compressed ? await gunzip(bytesOfBase64(atob(encoded)), budget) : fromBase64(encoded));
-  }
+    compressed ? gunzip(bytesOfBase64(atob(encoded)), budget) : fromBase64(encoded),
+  );
+  const texts = [...Object.values(data), ...(await Promise.all(unpacked))];
   // js-yaml reads megabytes of CRDs ten times faster than the YAML library that we write with.
   const documents = texts.flatMap((text): unknown[] =>
     text.startsWith('{"') ? [JSON.parse(text)] : loadAll(text, null, { schema: SCHEMA, json: true }),
