@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import envPaths from 'env-paths';
 import which from 'which';
 import { messageOf } from '../../kube/transport';
+import { condaCreateArgs, findConda } from './conda';
 import { downloadRelease, KUBERNETES_VERSION } from './releases';
 
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
@@ -57,7 +58,7 @@ async function installFromConda(
   staging: string,
   { report, signal }: Setup,
 ): Promise<boolean> {
-  const conda = ['micromamba', 'mamba', 'conda'].find((client) => which.sync(client, { nothrow: true }));
+  const conda = findConda();
   if (!conda) return false;
   const packages = [
     ...new Set(
@@ -72,17 +73,7 @@ async function installFromConda(
     5000,
   );
   try {
-    const args = [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--override-channels',
-      '--channel',
-      'conda-forge',
-    ];
-    await promisify(execFile)(conda, [...args, ...packages], { signal });
+    await promisify(execFile)(conda, condaCreateArgs(prefix, packages), { signal });
     for (const program of programs) await copyFile(join(prefix, 'bin', program), join(staging, program));
     return true;
   } catch (error) {
