@@ -1,7 +1,6 @@
 import { PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
-import { hasObjects } from '../../kube/collection';
 import type { Snapshot } from '../../kube/snapshot';
 import { byTitle } from '../../olm/catalogSummary';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
@@ -12,9 +11,10 @@ import { statusOf } from '../../olm/status/operatorStatus';
 import { listOf, t } from '../../text/translate';
 import { Unfinished } from '../actions/Unfinished';
 import { useOperatorSnapshot } from '../cluster/useOperators';
+import { WhenReadable } from '../cluster/WhenReadable';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
-import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { Notice } from '../components/PageStates';
 import { SearchBox } from '../components/SearchBox';
 import { SimpleTable } from '../components/SimpleTable';
 import { StateLabel } from '../components/StateLabel';
@@ -36,13 +36,7 @@ function Installed({ namespace }: { namespace?: string }) {
     <>
       <PageHeader title={t('Installed operators')} subtitle={subtitle} />
       <Unfinished namespace={namespace} />
-      {!live ? (
-        <Loading />
-      ) : hasObjects(live.main) || live.onlyIn?.length ? (
-        <OperatorList snapshot={live.snapshot} />
-      ) : (
-        <Unreadable collection={live.main} />
-      )}
+      <WhenReadable live={live}>{(snapshot) => <OperatorList snapshot={snapshot} />}</WhenReadable>
     </>
   );
 }

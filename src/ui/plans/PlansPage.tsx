@@ -1,14 +1,14 @@
 import { PageSection } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { hasObjects } from '../../kube/collection';
 import { nameOf, namespaceOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { InstallPlans, Subscriptions } from '../../olm/kinds';
 import { isStale } from '../../olm/ownership';
 import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans';
 import { t } from '../../text/translate';
+import { WhenReadable } from '../cluster/WhenReadable';
 import { PageHeader } from '../components/PageHeader';
-import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { Notice } from '../components/PageStates';
 import { SimpleTable } from '../components/SimpleTable';
 import { useHost } from '../host';
 import { usePaths } from '../paths';
@@ -27,13 +27,7 @@ function Plans({ namespace }: { namespace?: string }) {
         title={t('Approvals')}
         subtitle={t("Only a namespace's newest plan is offered; OLM leaves older ones waiting too.")}
       />
-      {!live ? (
-        <Loading />
-      ) : hasObjects(live.main) || live.onlyIn?.length ? (
-        <Lists snapshot={live.snapshot} />
-      ) : (
-        <Unreadable collection={live.main} />
-      )}
+      <WhenReadable live={live}>{(snapshot) => <Lists snapshot={snapshot} />}</WhenReadable>
     </>
   );
 }
