@@ -20,6 +20,8 @@ for (const colorScheme of ['light', 'dark']) {
       ['/plans', page.getByRole('table').first()],
       [`/ownership/${namespace}`, page.getByRole('table').first()],
       ['/installed', rows(page).first()],
+      ['/doctor', page.getByText('Evidence').first()],
+      ['/doctor?tab=olm', page.getByRole('table')],
     ]) {
       await page.goto(path);
       await expect(ready).toBeEnabled();

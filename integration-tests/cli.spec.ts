@@ -1,31 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
-import { intentName } from '../src/actions/intent';
 import { ConfigMaps, Crds, namespacedKind, Namespaces, Secrets, ServiceAccounts } from '../src/kube/kinds';
 import { ownerReferenceTo } from '../src/kube/objects';
-import { GATE, HELD_CSV } from '../src/olm/gate';
+import { GATE, HELD_CSV, intentName } from '../src/olm/gate';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
 import { runHub, spawnHub } from '../tests/support/hub';
+import { argsOf, cli, fails, succeeds } from './support/cli';
 import { instanceKind } from './support/cluster';
-import { expect, hub, test } from './support/test';
+import { expect, test } from './support/test';
 
 const Claims = namespacedKind('v1', 'PersistentVolumeClaim');
-
-const argsOf = (line) => [...line.split(' '), '--kubeconfig', hub().kubeconfig];
-const cli = (line) => runHub(argsOf(line));
-
-async function succeeds(line) {
-  const { code, stdout, stderr } = await cli(`${line} --yes`);
-  expect(code, stderr).toBe(0);
-  return stdout + stderr;
-}
-
-async function fails(line, words) {
-  const { code, stderr } = await cli(`${line} --yes`);
-  expect(stderr).toContain(words);
-  expect(code).toBe(1);
-}
 
 test('nothing is written by a dry run, without consent, or on bad input', async ({ cluster }) => {
   const namespace = cluster.newName();

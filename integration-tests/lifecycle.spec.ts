@@ -1,12 +1,19 @@
 import { readFileSync } from 'node:fs';
-import { intentName } from '../src/actions/intent';
 import { ClusterRoleBindings, ClusterRoles, ConfigMaps, Crds, Deployments } from '../src/kube/kinds';
+import { intentName } from '../src/olm/gate';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
 import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster';
-import { expect, fillInstallForm, installButton, namespaceField, status, test } from './support/test';
+import {
+  button,
+  dialog,
+  expect,
+  fillInstallForm,
+  installButton,
+  namespaceField,
+  status,
+  test,
+} from './support/test';
 
-const dialog = (page) => page.getByRole('dialog');
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 const uids = (objects) => objects.map(({ metadata }) => metadata.uid);
 
 async function uninstall(page, namespace, name) {

@@ -41,6 +41,11 @@ function growsField([, crd], version) {
     crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.bucket = { type: 'string' };
 }
 
+function changesSelector([csv], version) {
+  const [{ spec }] = csv.spec.install.spec.deployments;
+  spec.selector.matchLabels = spec.template.metadata.labels = { app: 'reselected', version };
+}
+
 function convertsItsCrd([csv, crd]) {
   csv.spec.installModes = csv.spec.installModes.map(({ type }) => ({
     type,
@@ -108,6 +113,23 @@ const OPERATORS = [
     'cleared',
     'lingerer',
     'doomed',
+    'orphan',
+    'bereft',
+    'stayer',
+    'leaver',
+    'groupless',
+    'regrouped',
+    'mistyped',
+    'bystander',
+    'schemaless',
+    'nameless',
+    'doubled',
+    'misplaced',
+    'premature',
+    'unfinalized',
+    'denied',
+
+    'confiding',
   ].map((name) => ({ name })),
   { name: 'manual', requires: 'needed' },
   { name: 'older', channels: TWO_VERSIONS },
@@ -134,6 +156,8 @@ const OPERATORS = [
   { name: 'holder', channels: TWO_VERSIONS },
   { name: 'held', channels: TWO_VERSIONS },
   { name: 'converter', edit: convertsItsCrd },
+  { name: 'global', modes: ['AllNamespaces'] },
+  { name: 'reselected', channels: TWO_VERSIONS, edit: changesSelector },
   { name: 'hostile', edit: hostile },
 ];
 

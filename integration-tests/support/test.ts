@@ -84,3 +84,6 @@ export async function fillInstallForm(page: Page, name, { mode, namespace, watch
     await page.keyboard.press('Enter');
   }
 }
+
+export const dialog = (page) => page.getByRole('dialog');
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });

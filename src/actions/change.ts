@@ -10,7 +10,7 @@ import { t } from '../text/translate';
 import { gateSteps, readinessStep } from './gateSteps';
 import { gitOpsConcern } from './gitOps';
 import { forgetIntent, saveIntent, type IntentOf } from './intent';
-import type { Proposal, StepOf } from './plan';
+import type { Proposal, Step, StepOf } from './plan';
 import { releasedUpgrades } from './removal/concerns';
 
 /** A merge patch of the Subscription's spec. */
@@ -28,7 +28,7 @@ interface Context {
 }
 
 // A resolution that began while it was Automatic would approve the new channel's plan by itself.
-const RESOLUTION_MS = 5000;
+export const RESOLUTION_MS = 5000;
 
 export const changeIntent = (subscription: Subscription): IntentOf<'change'> => ({
   format: 1,
@@ -37,6 +37,16 @@ export const changeIntent = (subscription: Subscription): IntentOf<'change'> => 
   packageName: subscription.spec.name,
   subscription: nameOf(subscription),
   before: { channel: subscription.spec.channel, installPlanApproval: chosenApproval(subscription) },
+});
+
+/** Once its plan has been checked, it becomes Automatic. */
+export const holdStep = (subscription: Subscription): Step => ({
+  name: 'hold',
+  title: t('Make {{name}} Manual for the gate', { name: nameOf(subscription) }),
+  do: 'patch',
+  kind: Subscriptions,
+  object: subscription,
+  patch: { metadata: { annotations: { [GATE]: 'Automatic' } }, spec: { installPlanApproval: 'Manual' } },
 });
 
 /** A change that lets OLM upgrade by itself passes the gate. Under Manual, the plan waits for review anyway. */
@@ -74,11 +84,7 @@ export function proposeChange({ operator, neighbours, path }: Context, change: C
   const expect = !change.channel || path?.kind === 'listed' || path?.kind === 'skip' ? 'upgrade' : 'optional';
   const steps = [
     saveIntent(intent),
-    {
-      ...write({ metadata: { annotations: { [GATE]: approval } }, spec: { installPlanApproval: 'Manual' } }),
-      name: 'hold',
-      title: t('Make it Manual for the gate'),
-    },
+    holdStep(subscription),
     {
       ...write({ spec: { ...change, installPlanApproval: 'Manual' } }),
       afterMs: change.channel ? RESOLUTION_MS : 0,

@@ -2,15 +2,13 @@ import * as z from 'zod/mini';
 import type { KubeClient } from '../kube/client';
 import { ConfigMaps, headerOf, Secrets } from '../kube/kinds';
 import { namespaceOf, type ConfigMap } from '../kube/objects';
-import type { Query } from '../kube/query';
 import { ignoring } from '../kube/transport';
+import { INTENT_LABEL, intentName, intentsQuery } from '../olm/gate';
 import { INSTALL_MODES } from '../olm/installModes';
 import { refusal, type Concern } from '../review/concern';
 import { jsonOrUndefined } from '../text/json';
 import { t } from '../text/translate';
 import type { Doomed, Prerequisite, Step } from './plan';
-
-const LABEL = 'operator-hub/intent';
 
 const approval = z.enum(['Automatic', 'Manual']);
 const names = z.array(z.string());
@@ -44,18 +42,10 @@ const intent = z.discriminatedUnion('action', [
 export type Intent = z.infer<typeof intent> & { namespace: string };
 export type IntentOf<Action extends Intent['action']> = Extract<Intent, { action: Action }>;
 
-export const intentName = (packageName: string): string => `operator-hub-action-${packageName}`;
-
 /** The Secret in which a reinstall keeps what must not go into a ConfigMap. */
 export const stashOf = ({ namespace, packageName }: Intent): Doomed => ({
   kind: Secrets,
   object: headerOf(Secrets, intentName(packageName), namespace),
-});
-
-export const intentsQuery = (namespace?: string): Query<ConfigMap> => ({
-  kind: ConfigMaps,
-  namespace,
-  labelSelector: LABEL,
 });
 
 export function readIntent(configMap: ConfigMap | undefined): Intent | undefined {
@@ -76,7 +66,7 @@ export async function findIntent(
 
 export function saveIntent({ namespace, ...saved }: Intent, replace = false): Step {
   const header = headerOf(ConfigMaps, intentName(saved.packageName), namespace);
-  const metadata = { ...header.metadata, labels: { [LABEL]: saved.action } };
+  const metadata = { ...header.metadata, labels: { [INTENT_LABEL]: saved.action } };
   const object = { ...header, metadata, data: { intent: JSON.stringify(saved) } };
   return {
     name: 'intent',

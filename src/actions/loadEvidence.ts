@@ -1,5 +1,3 @@
-import type { KubeClient } from '../kube/client';
-import { discoverKind } from '../kube/discovery';
 import {
   ClusterRoleBindings,
   ConfigMaps,
@@ -9,9 +7,10 @@ import {
   kindDefinedBy,
   RoleBindings,
 } from '../kube/kinds';
+import type { Lookup } from '../kube/lookup';
 import { nameOf, namespaceOf, type Crd, type KubeObject, type Manifest } from '../kube/objects';
 import { hasCode, messageOf } from '../kube/transport';
-import { deploymentsOf } from '../olm/csv';
+import { deploymentsOf, installedAlongside } from '../olm/csv';
 import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds';
 import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans';
 import type { Csv, InstallPlan, Subscription } from '../olm/types';
@@ -23,8 +22,6 @@ import { reviewPlan, type Review } from '../review/review';
 import { dropNulls, jsonOrUndefined, textAt } from '../text/json';
 import { t } from '../text/translate';
 
-const ALONGSIDE = 'operatorframework.io/installed-alongside-';
-
 interface Options {
   /** The Subscription on whose behalf the plan would be approved. */
   asker?: string;
@@ -34,11 +31,11 @@ interface Options {
 
 /** `plan` must be whole, not brief. */
 export async function loadReview(
-  client: KubeClient,
+  lookup: Lookup,
   plan: InstallPlan,
   { asker, going }: Options = {},
 ): Promise<Review> {
-  const evidence = await new EvidenceLoader(client, plan).load();
+  const evidence = await new EvidenceLoader(lookup, plan).load();
   for (const id of going ?? []) evidence.existing.delete(id);
   return reviewPlan(evidence, asker);
 }
@@ -46,20 +43,19 @@ export async function loadReview(
 class EvidenceLoader {
   private readonly namespace: string;
   private readonly unread = new Set<string>();
-  private readonly kinds = new Map<string, ReturnType<typeof discoverKind>>();
 
   constructor(
-    private readonly client: KubeClient,
+    private readonly lookup: Lookup,
     private readonly plan: InstallPlan,
   ) {
     this.namespace = namespaceOf(plan);
   }
 
   async load(): Promise<Evidence> {
-    const { client, plan, namespace } = this;
+    const { lookup, plan, namespace } = this;
     const [subscriptions, version] = await Promise.all([
-      client.list({ kind: Subscriptions, namespace }),
-      client.json('/version'),
+      lookup.list({ kind: Subscriptions, namespace }),
+      lookup.kubernetesVersion(),
     ]);
     const operators = await Promise.all(
       plan.spec.clusterServiceVersionNames.map((name) => this.incoming(name, subscriptions)),
@@ -93,7 +89,7 @@ class EvidenceLoader {
       instances: await byCrd((live, next) => this.instances(live, next)),
       sharers: await byCrd((live) => this.sharers(live, operators)),
       bindings: changesRoles ? await this.bindings() : [],
-      kubernetesVersion: textAt(version, 'gitVersion'),
+      kubernetesVersion: version,
       unread: [...this.unread],
     };
   }
@@ -109,19 +105,12 @@ class EvidenceLoader {
     }
   }
 
-  private kindOf(apiVersion: string, kind: string) {
-    const key = `${apiVersion}/${kind}`;
-    const found = this.kinds.get(key) ?? discoverKind(this.client, apiVersion, kind);
-    this.kinds.set(key, found);
-    return found;
-  }
-
   private async incoming(csvName: string, subscriptions: Subscription[]): Promise<Incoming> {
-    const { client, namespace } = this;
+    const { lookup, namespace } = this;
     const subscription = subscriptions.find(({ status }) => status?.currentCSV === csvName);
     const installedName = subscription?.status?.installedCSV;
     const [manifests, installed, shippedBefore] = await Promise.all([
-      bundleOf(client, this.plan, csvName).catch((error: unknown) => {
+      bundleOf(lookup, this.plan, csvName).catch((error: unknown) => {
         const reason = hasCode(error, 403) ? t('you may not read its ConfigMap') : messageOf(error);
         this.unread.add(
           t(
@@ -131,7 +120,7 @@ class EvidenceLoader {
         );
         return undefined;
       }),
-      installedName ? client.find(Csvs, installedName, namespace) : undefined,
+      installedName ? lookup.find(Csvs, installedName, namespace) : undefined,
       installedName ? this.shippedBy(installedName) : undefined,
     ]);
     const csv = manifests?.find(({ kind }) => kind === Csvs.kind) as Csv | undefined;
@@ -140,19 +129,20 @@ class EvidenceLoader {
 
   /** Known only while OLM still keeps that version's plan and ConfigMap. */
   private async shippedBy(csvName: string): Promise<Manifest[] | undefined> {
-    const plans = await this.client.list({ kind: InstallPlans, namespace: this.namespace });
+    const plans = await this.lookup.list({ kind: InstallPlans, namespace: this.namespace });
     const plan = newestPlan(plans.filter((found) => holds(found, csvName)));
-    return plan && bundleOf(this.client, plan, csvName).catch(() => undefined);
+    return plan && bundleOf(this.lookup, plan, csvName).catch(() => undefined);
   }
 
   private async existing(objects: KubeObject[]): Promise<Map<string, Manifest>> {
     const found = objects
       .filter(({ kind }) => kind !== Csvs.kind)
       .map(async (object) => {
-        const kind = object.kind === Crds.kind ? Crds : await this.kindOf(object.apiVersion, object.kind);
+        const kind =
+          object.kind === Crds.kind ? Crds : await this.lookup.kindOf(object.apiVersion, object.kind);
         const what = t('whether any {{kind}} would be overwritten', { kind: object.kind });
         return (
-          kind && this.ifAllowed(what, this.client.find<KubeObject>(kind, nameOf(object), this.namespace))
+          kind && this.ifAllowed(what, this.lookup.find<KubeObject>(kind, nameOf(object), this.namespace))
         );
       });
     return new Map(
@@ -171,7 +161,7 @@ class EvidenceLoader {
     const absent = needed
       .filter(({ kind, version }) => version && !coming.includes(kind))
       .map(async (api) =>
-        (await this.kindOf(apiVersionOf(api), kindName(api.kind)))
+        (await this.lookup.serves(apiVersionOf(api), kindName(api.kind)))
           ? []
           : [`${api.kind} (${apiVersionOf(api)})`],
       );
@@ -185,30 +175,27 @@ class EvidenceLoader {
       (kind &&
         (await this.ifAllowed(
           t('the objects of {{name}}', { name: nameOf(live) }),
-          this.client.list({ kind }),
+          this.lookup.list({ kind }),
         ))) ||
       []
     );
   }
 
-  /** OLM notes on a CRD each CSV that installed it, and is slow to forget those that have gone. */
-  private async sharers({ metadata }: Crd, operators: Incoming[]): Promise<string[]> {
+  private async sharers(crd: Crd, operators: Incoming[]): Promise<string[]> {
     const own = operators.flatMap(({ installed }) =>
       installed ? [`${this.namespace}/${nameOf(installed)}`] : [],
     );
-    const others = Object.entries(metadata.annotations ?? {}).filter(
-      ([key, place]) => key.startsWith(ALONGSIDE) && !own.includes(place),
-    );
-    const living = others.map(async ([, place]) => {
+    const others = installedAlongside(crd).filter((place) => !own.includes(place));
+    const living = others.map(async (place) => {
       const [namespace, name = ''] = place.split('/');
-      return (await this.client.find(Csvs, name, namespace).catch(() => true)) ? [place] : [];
+      return (await this.lookup.find(Csvs, name, namespace).catch(() => true)) ? [place] : [];
     });
     return (await Promise.all(living)).flat();
   }
 
   private async bindings(): Promise<Manifest[]> {
     const lists = [ClusterRoleBindings, RoleBindings].map((kind) =>
-      this.ifAllowed(t('who holds the roles that would change'), this.client.list({ kind })),
+      this.ifAllowed(t('who holds the roles that would change'), this.lookup.list({ kind })),
     );
     return (await Promise.all(lists))
       .flatMap((list) => list ?? [])
@@ -219,7 +206,7 @@ class EvidenceLoader {
 }
 
 /** A step's manifest refers to the ConfigMap that holds the bundle, or, for a bundle with no image, is the object. */
-async function bundleOf(client: KubeClient, plan: InstallPlan, csvName: string): Promise<Manifest[]> {
+async function bundleOf(lookup: Lookup, plan: InstallPlan, csvName: string): Promise<Manifest[]> {
   const steps = stepsOf(plan).filter(
     ({ resolving, resource }) => resolving === csvName && resource.kind !== Subscriptions.kind,
   );
@@ -231,7 +218,7 @@ async function bundleOf(client: KubeClient, plan: InstallPlan, csvName: string):
     ({ manifest }) => textAt(manifest, 'catalogSourceName') !== undefined,
   )?.manifest;
   if (reference) {
-    const configMap = await client.find(
+    const configMap = await lookup.find(
       ConfigMaps,
       textAt(reference, 'name') ?? '',
       textAt(reference, 'namespace'),

@@ -42,6 +42,9 @@ export type Write =
   | { do: 'patch'; kind: Kind; object: KubeObject; patch: object; afterMs?: number }
   /** Also waits for the objects in `awaitGone`, which the garbage collector removes. */
   | { do: 'delete'; objects: Doomed[]; awaitGone?: Doomed[] }
+  | { do: 'touch'; kind: Kind; object: KubeObject }
+  /** Diagnoses until the finding has gone. */
+  | { do: 'recheck'; namespace?: string; findingId: string }
   | { do: 'clear-plans'; namespace: string; packageName: string; csvNames: string[] }
   /** Approves the very revision of a plan that the user reviewed. */
   | { do: 'approve'; plan: InstallPlan }

@@ -1,4 +1,5 @@
 import type { KubeClient } from '../kube/client';
+import { liveLookup } from '../kube/lookup';
 import { nameOf } from '../kube/objects';
 import type { Snapshot } from '../kube/snapshot';
 import { gatedApproval } from '../olm/gate';
@@ -61,7 +62,7 @@ async function propose(
       asker ? nameOf(subscription) === asker : holds(plan, subscription.status?.currentCSV),
     );
   const [review, ...after] = await Promise.all([
-    loadReview(client, plan, { asker }),
+    loadReview(liveLookup(client), plan, { asker }),
     ...served.map((subscription) => followUp(client, subscription)),
   ]);
   const approval: Step = {

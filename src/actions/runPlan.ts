@@ -6,6 +6,7 @@ import type { Plan, Prerequisite, Run, Step, StepOf } from './plan';
 import { create } from './steps/create';
 import { gate, openGate } from './steps/gate';
 import { awaitReady } from './steps/readiness';
+import { recheck, touch } from './steps/recheck';
 import { clearPlans, remove } from './steps/remove';
 import { restore, resubscribe, stash } from './steps/stash';
 import { subscribeHeld } from './steps/subscribe';
@@ -30,6 +31,8 @@ const WRITERS: { [Do in Step['do']]: (run: Run, step: StepOf<Do>) => Promise<voi
   gate,
   'open-gate': openGate,
   'await-ready': awaitReady,
+  touch,
+  recheck,
   stash,
   resubscribe,
   restore,

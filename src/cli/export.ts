@@ -5,7 +5,7 @@ import { toYamlStream } from '../actions/yaml';
 import type { Manifest } from '../kube/objects';
 import type { KubeconfigChoice } from '../kubeconfig/load';
 import { connectToOlm } from './cluster';
-import { expectNames } from './runAction';
+import { expectNames } from './names';
 import { printDocument, report } from './terminal';
 
 export async function exportCommand(

@@ -7,7 +7,8 @@ import { planAsYaml } from '../actions/yaml';
 import type { InstallMode } from '../olm/types';
 import { connectToOlm } from './cluster';
 import { writeExport } from './export';
-import { expectNames, runAction, type ActionOptions } from './runAction';
+import { expectNames } from './names';
+import { runAction, type ActionOptions } from './runAction';
 import { printDocument } from './terminal';
 
 const MODES = {

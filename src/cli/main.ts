@@ -49,6 +49,8 @@ function run(load: () => Promise<(options: never, ...args: string[]) => Promise<
   };
 }
 
+let failureCode = 1;
+
 const program = new Command('operator-hub')
   .description(description)
   .version(version)
@@ -66,9 +68,11 @@ const onOperator = (name: string, description: string) =>
   );
 
 const action = (name: string, description: string) =>
-  onOperator(name, description)
+  withPlan(onOperator(name, description).option('--step <name>', 'run only this step'));
+
+const withPlan = (command: Command) =>
+  command
     .option('--dry-run', 'show the plan and what speaks against it, and change nothing')
-    .option('--step <name>', 'run only this step')
     .option('--json', 'print the result as JSON')
     .addOption(
       new Option('--timeout <time>', 'give up after this long').argParser(duration).default(300_000, '5m'),
@@ -114,6 +118,24 @@ onOperator('export', "print an installed operator's end state as YAML, for GitOp
   .option('--kustomize <folder>', 'write a Kustomize folder instead')
   .action(run(async () => (await import('./export')).exportCommand));
 
+// Here 1 means that something is wrong with the cluster, so whatever keeps the doctor from running is 2.
+withPlan(withCluster(program.command('doctor')))
+  .description('name the cause of every broken install; exits 1 if there is an error, 2 if it could not run')
+  .option('-n, --namespace <name>', 'only this namespace, and what it depends on')
+  .option('--from <file>', "kubectl's JSON or YAML, a snapshot or a must-gather folder; - for standard input")
+  .option('--fix', 'offer each repair, run it, and diagnose again')
+  .option('--images', 'also list the images of OLM, the catalogs and each operator')
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .hook('preAction', () => void (failureCode = 2))
+  .action(run(async () => (await import('./doctor')).doctor));
+
+withCluster(program.command('snapshot'))
+  .description('save what the doctor reads, without secrets, to send to support')
+  .option('-n, --namespace <name>', 'only this namespace, and what it depends on')
+  .option('-o, --output <file>', 'JSON, or YAML if the name ends so (default: standard output)')
+  .option('--include <what>', 'also what may hold secrets: env, instances, logs', commaList)
+  .action(run(async () => (await import('./snapshot')).snapshot));
+
 withPages(program.command('sandbox'))
   .description('serve a throwaway local cluster with a stand-in for OLM')
   .option('--catalog <dir>', 'a file-based catalog in JSON or YAML (default: invented operators)')
@@ -151,7 +173,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   report(messageOf(error));
-  process.exitCode = 1;
+  process.exitCode = failureCode;
 }
 // Kept-alive connections and watches would hold the process open.
 process.stdout.write('', () => process.exit());

@@ -1,13 +1,13 @@
 import type { Plan, Proposal, Run } from '../actions/plan';
 import { runPlan } from '../actions/runPlan';
 import type { KubeClient } from '../kube/client';
-import { isNamespaceName } from '../kube/objects';
 import { messageOf } from '../kube/transport';
 import type { KubeconfigChoice } from '../kubeconfig/load';
 import { unaccepted, type Concern } from '../review/concern';
 import type { Review } from '../review/review';
 import { connectToOlm } from './cluster';
 import { agrees, reportConcerns, reportReview } from './dialogue';
+import { expectNames } from './names';
 import { printJson, report, untilInterrupted } from './terminal';
 
 export interface ActionOptions extends KubeconfigChoice {
@@ -20,6 +20,8 @@ export interface ActionOptions extends KubeconfigChoice {
   yes?: boolean;
   accept?: string[];
 }
+
+type Choices = Omit<ActionOptions, 'namespace'>;
 
 /** What a command adds to its proposal. */
 export interface Action extends Proposal {
@@ -34,88 +36,92 @@ export interface Action extends Proposal {
 
 const CLEAN_UP_MS = 30_000;
 
-export function expectNames(namespace: string, packageName: string): void {
-  if (!isNamespaceName(namespace))
-    throw new Error(
-      `"${namespace}" is not a namespace name: use up to 63 lowercase letters, digits and inner hyphens.`,
-    );
-  if (!/^[a-z0-9][-a-z0-9.]*$/.test(packageName))
-    throw new Error(
-      `"${packageName}" is not a package name: use lowercase letters, digits, hyphens and dots.`,
-    );
+/** What `--json` prints. */
+export interface Outcome {
+  ok: boolean;
+  steps: { name: string; title: string; state: string }[];
+  concerns: Concern[];
+  reviews: object[];
+  error?: string;
 }
 
-/** Shows a proposal, asks, runs it, and fails unless its end state was reached. */
+export const newOutcome = (): Outcome => ({ ok: false, steps: [], concerns: [], reviews: [] });
+
 export async function runAction(
   options: ActionOptions,
   packageName: string,
   propose: (client: KubeClient) => Promise<Action>,
 ): Promise<void> {
-  const result = {
-    ok: false,
-    steps: [] as { name: string; title: string; state: string }[],
-    concerns: [] as Concern[],
-    reviews: [] as object[],
-  };
+  const result = newOutcome();
   try {
     expectNames(options.namespace, packageName);
     const { client } = await connectToOlm(options);
     const action = await propose(client);
-    if (options.step && !action.stepNames.includes(options.step)) {
-      throw new Error(`There is no step "${options.step}"; the steps are ${action.stepNames.join(', ')}.`);
-    }
-    const steps = action.plan.steps.filter(({ name }) => !options.step || name === options.step);
-    Object.assign(result, action.preview?.json, {
-      steps: steps.map(({ name, title }) => ({ name, title, state: 'pending' })),
-      concerns: action.concerns,
-    });
-    action.preview?.lines.forEach(report);
-    steps.forEach(({ name, title }, index) => report(`${index + 1}. ${name}: ${title}`));
-    reportConcerns(action.concerns);
-    expectAccepted(action.concerns, options);
-    if (!options.dryRun && steps.length > 0) {
-      const interrupted = untilInterrupted();
-      if (!options.yes && !(await agrees('Go ahead?', interrupted)))
-        throw new Error('Nothing was changed. Answer y, or pass --yes.');
-      await action.beforeRun?.(interrupted);
-      const mark = (state: string) =>
-        result.steps.filter((step) => step.state === 'running').forEach((step) => (step.state = state));
-      const run = runFor(client, options, interrupted, (review) => {
-        result.concerns = [...result.concerns, ...review.concerns];
-        result.reviews.push({ plan: review.plan.metadata.name, operators: review.operators });
-      });
-      try {
-        await runPlan(
-          {
-            ...run,
-            onStep: (step) => {
-              mark('done');
-              Object.assign(result.steps[steps.indexOf(step)] ?? {}, { state: 'running' });
-              run.onStep?.(step);
-            },
-          },
-          { steps },
-        );
-        mark('done');
-      } catch (error) {
-        mark('failed');
-        if (!options.step) await cleanUp(run, action);
-        throw error;
-      }
-    }
-    result.ok = true;
-    report(
-      options.dryRun ? 'Dry run: nothing was changed.' : steps.length > 0 ? 'Done.' : 'That is already so.',
-    );
+    await perform(client, action, options, result, untilInterrupted());
   } catch (error) {
-    Object.assign(result, { error: messageOf(error) });
+    result.error = messageOf(error);
     throw error;
   } finally {
     if (options.json) printJson(result);
   }
 }
 
-function expectAccepted(concerns: Concern[], { accept = [] }: ActionOptions): void {
+/** Shows a proposal, asks, runs it, and fails unless its end state was reached. */
+export async function perform(
+  client: KubeClient,
+  action: Action,
+  options: Choices,
+  result: Outcome,
+  interrupted: AbortSignal,
+): Promise<void> {
+  if (options.step && !action.stepNames.includes(options.step)) {
+    throw new Error(`There is no step "${options.step}"; the steps are ${action.stepNames.join(', ')}.`);
+  }
+  const steps = action.plan.steps.filter(({ name }) => !options.step || name === options.step);
+  Object.assign(result, action.preview?.json, {
+    steps: steps.map(({ name, title }) => ({ name, title, state: 'pending' })),
+    concerns: action.concerns,
+  });
+  action.preview?.lines.forEach(report);
+  steps.forEach(({ name, title }, index) => report(`${index + 1}. ${name}: ${title}`));
+  reportConcerns(action.concerns);
+  expectAccepted(action.concerns, options);
+  if (!options.dryRun && steps.length > 0) {
+    if (!options.yes && !(await agrees('Go ahead?', interrupted)))
+      throw new Error('Nothing was changed. Answer y, or pass --yes.');
+    await action.beforeRun?.(interrupted);
+    const mark = (state: string) =>
+      result.steps.filter((step) => step.state === 'running').forEach((step) => (step.state = state));
+    const run = runFor(client, options, interrupted, (review) => {
+      result.concerns = [...result.concerns, ...review.concerns];
+      result.reviews.push({ plan: review.plan.metadata.name, operators: review.operators });
+    });
+    try {
+      await runPlan(
+        {
+          ...run,
+          onStep: (step) => {
+            mark('done');
+            Object.assign(result.steps[steps.indexOf(step)] ?? {}, { state: 'running' });
+            run.onStep?.(step);
+          },
+        },
+        { steps },
+      );
+      mark('done');
+    } catch (error) {
+      mark('failed');
+      if (!options.step) await cleanUp(run, action);
+      throw error;
+    }
+  }
+  result.ok = true;
+  report(
+    options.dryRun ? 'Dry run: nothing was changed.' : steps.length > 0 ? 'Done.' : 'That is already so.',
+  );
+}
+
+function expectAccepted(concerns: Concern[], { accept = [] }: Choices): void {
   const open = unaccepted(concerns, accept);
   if (open.some(({ level }) => level === 'refusal')) throw new Error('Refused; nothing was changed.');
   if (open.length > 0) throw new Error(`Stopped; nothing was changed. ${howToAccept(open)}`);
@@ -126,7 +132,7 @@ const howToAccept = (open: Concern[]) =>
 
 function runFor(
   client: KubeClient,
-  options: ActionOptions,
+  options: Choices,
   interrupted: AbortSignal,
   record: (review: Review) => void,
 ): Run {

@@ -1,4 +1,16 @@
-import type { ConfigMap, Crd, Deployment, Job, KubeObject, Manifest, Pod } from './objects';
+import type {
+  ApiService,
+  Conditioned,
+  ConfigMap,
+  Crd,
+  Deployment,
+  Job,
+  KubeEvent,
+  KubeObject,
+  Manifest,
+  Pod,
+  WebhookConfiguration,
+} from './objects';
 
 export interface Kind<T extends KubeObject = KubeObject> {
   apiVersion: string;
@@ -22,7 +34,7 @@ export const groupOf = ({ apiVersion }: { apiVersion: string }): string =>
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 
-export const Namespaces = clusterKind('v1', 'Namespace');
+export const Namespaces = clusterKind<Conditioned>('v1', 'Namespace');
 export const Projects = clusterKind('project.openshift.io/v1', 'Project');
 export const Pods = namespacedKind<Pod>('v1', 'Pod');
 export const ConfigMaps = namespacedKind<ConfigMap>('v1', 'ConfigMap');
@@ -31,6 +43,14 @@ export const Secrets = namespacedKind<ConfigMap>('v1', 'Secret');
 export const ClusterRoles = clusterKind<Manifest>(RBAC, 'ClusterRole');
 export const ClusterRoleBindings = clusterKind<Manifest>(RBAC, 'ClusterRoleBinding');
 export const RoleBindings = namespacedKind<Manifest>(RBAC, 'RoleBinding');
+export const Roles = namespacedKind<Manifest>(RBAC, 'Role');
+export const Services = namespacedKind('v1', 'Service');
+export const Events = namespacedKind<KubeEvent>('v1', 'Event');
+export const Nodes = clusterKind('v1', 'Node');
+export const ApiServices = clusterKind<ApiService>('apiregistration.k8s.io/v1', 'APIService');
+export const WEBHOOK_KINDS = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].map((kind) =>
+  clusterKind<WebhookConfiguration>('admissionregistration.k8s.io/v1', kind),
+);
 export const Deployments = namespacedKind<Deployment>('apps/v1', 'Deployment');
 export const Jobs = namespacedKind<Job>('batch/v1', 'Job');
 export const Crds = clusterKind<Crd>('apiextensions.k8s.io/v1', 'CustomResourceDefinition');

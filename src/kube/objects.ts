@@ -60,7 +60,7 @@ export interface Container {
   image?: string;
   command?: string[];
   env?: { name: string; value?: string }[];
-  resources?: object;
+  resources?: { limits?: Labels; requests?: Labels };
 }
 
 export interface PodSpec {
@@ -120,9 +120,39 @@ export interface Deployment extends KubeObject {
   };
 }
 
-export interface Job extends KubeObject {
-  spec: object;
+export interface Conditioned extends KubeObject {
   status?: { conditions?: Condition[] };
+}
+
+export interface Job extends Conditioned {
+  spec: { template?: { metadata?: Partial<ObjectMeta>; spec?: PodSpec } };
+}
+
+export interface KubeEvent extends KubeObject {
+  type?: string;
+  reason?: string;
+  message?: string;
+  count?: number;
+  lastTimestamp?: string;
+  involvedObject?: { kind?: string; name?: string };
+}
+
+export interface ServiceReference {
+  namespace: string;
+  name: string;
+}
+
+export interface ApiService extends Conditioned {
+  spec?: { service?: ServiceReference };
+}
+
+export interface WebhookConfiguration extends KubeObject {
+  webhooks?: {
+    name: string;
+    failurePolicy?: string;
+    clientConfig?: { service?: ServiceReference };
+    rules?: { resources?: string[] }[];
+  }[];
 }
 
 export interface ConfigMap extends KubeObject {
@@ -145,6 +175,7 @@ export interface Crd extends KubeObject {
     names: { kind: string; plural: string };
     /** Absent in a bundle's v1beta1 CRD that has only one. */
     versions?: CrdVersion[];
+    conversion?: { strategy?: string; webhook?: { clientConfig?: { service?: ServiceReference } } };
   };
   status?: { conditions?: Condition[]; storedVersions?: string[] };
 }
@@ -179,3 +210,17 @@ export function ownerReferenceTo({ apiVersion, kind, metadata }: KubeObject): Ow
     blockOwnerDeletion: false,
   };
 }
+
+export const containersOf = (spec: PodSpec | undefined): Container[] => [
+  ...(spec?.containers ?? []),
+  ...(spec?.initContainers ?? []),
+];
+
+export const containerStatusesOf = ({ status }: Pod): ContainerStatus[] => [
+  ...(status?.initContainerStatuses ?? []),
+  ...(status?.containerStatuses ?? []),
+];
+
+export const byAge = (a: KubeObject, b: KubeObject): number =>
+  (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? '') ||
+  keyOf(a).localeCompare(keyOf(b));

@@ -6,6 +6,8 @@ export interface Query<T extends KubeObject = KubeObject> {
   namespace?: string;
   name?: string;
   labelSelector?: string;
+  /** For lists that are read once; watches do not carry it. */
+  fieldSelector?: string;
   /** `brief` allows a host to drop the bulky fields that lists do not show. */
   view?: 'metadata' | 'brief';
 }
@@ -30,7 +32,11 @@ export function resourcePath(kind: Kind, namespace?: string, name?: string): str
 export function queryPath(query: Query, extra: Record<string, string> = {}): string {
   const params = new URLSearchParams(extra);
   if (query.labelSelector) params.set('labelSelector', query.labelSelector);
-  if (query.name) params.set('fieldSelector', `metadata.name=${query.name.replace(/[\\,=]/g, '\\$&')}`);
+  const fields = [
+    query.fieldSelector,
+    query.name && `metadata.name=${query.name.replace(/[\\,=]/g, '\\$&')}`,
+  ].filter(Boolean);
+  if (fields.length > 0) params.set('fieldSelector', fields.join());
   const search = params.toString();
   return resourcePath(query.kind, query.namespace) + (search && `?${search}`);
 }

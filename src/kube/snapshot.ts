@@ -1,4 +1,4 @@
-import type { Kind } from './kinds';
+import { groupOf, type Kind } from './kinds';
 import { nameOf, namespaceOf, type KubeObject } from './objects';
 
 /** The objects of one kind that could be read in one namespace, or everywhere if there is none. */
@@ -23,13 +23,14 @@ interface KindIndex {
   byNamespace: Map<string, Map<string, KubeObject>>;
 }
 
-const kindKey = ({ apiVersion, kind }: Reading['kind']) => `${apiVersion}/${kind}`;
+/** The same for every version of an API. */
+export const kindKey = (kind: Reading['kind']): string => `${kind.kind}.${groupOf(kind)}`;
 
 /** The cluster at one moment. Ask `sees` before taking an absent object for a missing one. */
 export class Snapshot {
   readonly now: number;
   readonly servedApis?: ReadonlySet<string>;
-  private readonly readings: Reading[];
+  readonly readings: Reading[];
   private readonly kinds = new Map<string, KindIndex>();
 
   /** With a `base`, it holds that snapshot's readings too. */
@@ -66,4 +67,13 @@ export class Snapshot {
       index.byNamespace.set(namespaceOf(object), byName.set(nameOf(object), object));
     }
   }
+}
+
+/** Works something out once for each snapshot. */
+export function perSnapshot<T>(derive: (snapshot: Snapshot) => T): (snapshot: Snapshot) => T {
+  const derived = new WeakMap<Snapshot, T>();
+  return (snapshot) => {
+    if (!derived.has(snapshot)) derived.set(snapshot, derive(snapshot));
+    return derived.get(snapshot) as T;
+  };
 }

@@ -41,6 +41,8 @@ export function clientOver(upstream: Upstream): KubeClient {
     // A failure reaches the reader through the last stream.
     const body =
       reply.headers['content-encoding'] === 'gzip' ? pipeline(reply, createGunzip(), () => undefined) : reply;
+    // A Response refuses to have a body with this status.
+    if (reply.statusCode === 204) return new Response(null, { status: reply.resume().statusCode });
     return new Response(Readable.toWeb(body) as ReadableStream, {
       status: reply.statusCode,
       headers: { 'retry-after': reply.headers['retry-after'] ?? '' },

@@ -1,9 +1,9 @@
-import { Crds, Deployments, Pods } from '../kube/kinds';
-import type { Crd, Deployment, KubeObject, Pod } from '../kube/objects';
-import { deploymentsOf, PROPERTIES } from './csv';
-import { Csvs, InstallPlans } from './kinds';
+import { Crds, Deployments, Jobs, Pods } from '../kube/kinds';
+import type { Container, Crd, Deployment, Job, KubeObject, Pod, PodSpec } from '../kube/objects';
+import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv';
+import { Csvs, InstallPlans, PackageManifests } from './kinds';
 import { propertiesOfStep, stepsOf } from './plans';
-import type { ApiDescriptions, Csv, InstallPlan } from './types';
+import type { ApiDescriptions, Csv, InstallPlan, PackageManifest } from './types';
 
 /** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
 export function brief(object: KubeObject): KubeObject {
@@ -18,6 +18,10 @@ export function brief(object: KubeObject): KubeObject {
       return briefPod(object as Pod);
     case Crds.kind:
       return briefCrd(object);
+    case Jobs.kind:
+      return briefJob(object as Job);
+    case PackageManifests.kind:
+      return 'status' in object ? briefManifest(object as PackageManifest) : object;
     default:
       return object;
   }
@@ -25,7 +29,7 @@ export function brief(object: KubeObject): KubeObject {
 
 function briefMetadata({ metadata }: KubeObject) {
   const kept = Object.entries(metadata.annotations ?? {}).filter(
-    ([key]) => key === PROPERTIES || (key.startsWith('olm.') && key !== 'olm.properties'),
+    ([key]) => key === PROPERTIES || key.startsWith('olm.') || key.startsWith(ALONGSIDE),
   );
   return { ...metadata, managedFields: undefined, annotations: Object.fromEntries(kept) };
 }
@@ -56,6 +60,7 @@ function briefCsv(csv: Csv): Csv {
       customresourcedefinitions: briefApis(csv.spec.customresourcedefinitions),
       apiservicedefinitions: briefApis(csv.spec.apiservicedefinitions),
       install: { spec: { deployments } },
+      relatedImages: imagesOf(csv).map((image) => ({ image })),
     },
     status: csv.status && { ...csv.status, requirementStatus },
   };
@@ -69,8 +74,12 @@ function briefPlan(plan: InstallPlan): InstallPlan {
       resource: { ...step.resource, manifest: properties && JSON.stringify({ properties }) },
     };
   });
-  const { phase, message, conditions } = plan.status ?? {};
-  return { ...plan, metadata: briefMetadata(plan), status: { phase, message, conditions, plan: steps } };
+  const { phase, message, conditions, startTime } = plan.status ?? {};
+  return {
+    ...plan,
+    metadata: briefMetadata(plan),
+    status: { phase, message, conditions, startTime, plan: steps },
+  };
 }
 
 function briefDeployment(deployment: Deployment): Deployment {
@@ -79,8 +88,32 @@ function briefDeployment(deployment: Deployment): Deployment {
 }
 
 function briefPod(pod: Pod): Pod {
-  const containers = pod.spec.containers.map(({ name, image }) => ({ name, image }));
-  return { ...pod, metadata: briefMetadata(pod), spec: { containers } };
+  return { ...pod, metadata: briefMetadata(pod), spec: briefPodSpec(pod.spec) };
+}
+
+function briefPodSpec({ containers, initContainers, serviceAccountName }: PodSpec): PodSpec {
+  const kept = ({ name, image, resources }: Container) => ({ name, image, resources });
+  return { containers: containers.map(kept), initContainers: initContainers?.map(kept), serviceAccountName };
+}
+
+function briefJob(job: Job): Job {
+  const spec = job.spec.template?.spec;
+  return { ...job, metadata: briefMetadata(job), spec: { template: { spec: spec && briefPodSpec(spec) } } };
+}
+
+function briefManifest(manifest: PackageManifest): PackageManifest {
+  const channels = manifest.status.channels.map(({ currentCSVDesc, ...channel }) => {
+    const { version, installModes, annotations } = currentCSVDesc;
+    return {
+      ...channel,
+      currentCSVDesc: {
+        version,
+        installModes,
+        annotations: { 'olm.skipRange': annotations?.['olm.skipRange'] ?? '' },
+      },
+    };
+  });
+  return { ...manifest, status: { ...manifest.status, channels } };
 }
 
 function briefCrd(crd: Crd): Crd {

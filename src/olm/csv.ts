@@ -1,7 +1,9 @@
+import { containersOf, type KubeObject } from '../kube/objects';
 import { fieldOf, jsonOrUndefined, textAt } from '../text/json';
 import type { ApiDescription, BundleFacts, Csv } from './types';
 
 export const COPIED_FROM = 'olm.copiedFrom';
+export const ALONGSIDE = 'operatorframework.io/installed-alongside-';
 export const PROPERTIES = 'operatorframework.io/properties';
 
 /** OLM copies a CSV into every namespace that the operator watches. A copy is not an install. */
@@ -9,7 +11,7 @@ export const isCopied = (csv: Csv): boolean =>
   csv.metadata.labels?.[COPIED_FROM] !== undefined || csv.status?.reason === 'Copied';
 
 /** The values of one type in a list of properties, which OLM writes as JSON. */
-function valuesIn(json: string | undefined, type: string): unknown[] {
+export function valuesIn(json: string | undefined, type: string): unknown[] {
   const properties = fieldOf(jsonOrUndefined(json), 'properties');
   return (Array.isArray(properties) ? properties : [])
     .filter((property) => fieldOf(property, 'type') === type)
@@ -41,9 +43,12 @@ export const apiId = (api: ApiDescription): string => `${api.kind}.${api.version
 export const deploymentsOf = (csv: Csv) => csv.spec.install?.spec?.deployments ?? [];
 
 export function imagesOf(csv: Csv): string[] {
-  const containers = deploymentsOf(csv).flatMap(({ spec }) => [
-    ...(spec.template?.spec?.containers ?? []),
-    ...(spec.template?.spec?.initContainers ?? []),
-  ]);
+  const containers = deploymentsOf(csv).flatMap(({ spec }) => containersOf(spec.template?.spec));
   return [...new Set([...containers, ...(csv.spec.relatedImages ?? [])].map(({ image }) => image ?? ''))];
 }
+
+/** OLM notes on a CRD each CSV that installed it, as `namespace/name`, and is slow to forget those that have gone. */
+export const installedAlongside = ({ metadata }: KubeObject): string[] =>
+  Object.entries(metadata.annotations ?? {}).flatMap(([key, place]) =>
+    key.startsWith(ALONGSIDE) ? [place] : [],
+  );

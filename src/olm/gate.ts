@@ -1,3 +1,6 @@
+import { ConfigMaps } from '../kube/kinds';
+import type { ConfigMap } from '../kube/objects';
+import type { Query } from '../kube/query';
 import type { Approval, Subscription } from './types';
 
 /** On a Subscription that is Manual only until its plan has been checked. It holds the approval to set then. */
@@ -17,3 +20,14 @@ export function gatedApproval({ metadata }: Subscription): Approval | undefined 
 
 export const chosenApproval = (subscription: Subscription): Approval =>
   gatedApproval(subscription) ?? approvalOf(subscription);
+
+/** On the ConfigMap in which an action of several steps saves its request. It holds the action's name. */
+export const INTENT_LABEL = 'operator-hub/intent';
+
+export const intentName = (packageName: string): string => `operator-hub-action-${packageName}`;
+
+export const intentsQuery = (namespace?: string): Query<ConfigMap> => ({
+  kind: ConfigMaps,
+  namespace,
+  labelSelector: INTENT_LABEL,
+});

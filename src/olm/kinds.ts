@@ -1,4 +1,5 @@
-import { namespacedKind } from '../kube/kinds';
+import { clusterKind, namespacedKind } from '../kube/kinds';
+import type { Conditioned, Manifest } from '../kube/objects';
 import type { CatalogSource, Csv, InstallPlan, OperatorGroup, PackageManifest, Subscription } from './types';
 
 const V1ALPHA1 = 'operators.coreos.com/v1alpha1';
@@ -12,3 +13,6 @@ export const PackageManifests = namespacedKind<PackageManifest>(
   'packages.operators.coreos.com/v1',
   'PackageManifest',
 );
+export const OperatorConditions = namespacedKind<Manifest>('operators.coreos.com/v2', 'OperatorCondition');
+export const ClusterOperators = clusterKind<Conditioned>('config.openshift.io/v1', 'ClusterOperator');
+export const ClusterVersions = clusterKind('config.openshift.io/v1', 'ClusterVersion');

@@ -1,9 +1,10 @@
 import { Crds, Deployments, Pods } from '../kube/kinds';
-import { coveringSelectors, matchesSelector } from '../kube/labels';
-import { nameOf, namespaceOf, type Deployment, type KubeObject, type Pod } from '../kube/objects';
+import { coveringSelectors } from '../kube/labels';
+import { nameOf, namespaceOf, type KubeObject, type Pod } from '../kube/objects';
 import type { Query } from '../kube/query';
-import type { Snapshot } from '../kube/snapshot';
-import { COPIED_FROM, isCopied, packageOfCsv } from './csv';
+import { perSnapshot, type Snapshot } from '../kube/snapshot';
+import { groupBy } from '../text/groupBy';
+import { COPIED_FROM, deploymentsOf, isCopied, packageOfCsv } from './csv';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from './kinds';
 import { titleOf, type PackageId } from './packages';
 import { holds, planFor } from './plans';
@@ -63,14 +64,22 @@ export function podQueries(snapshot: Snapshot, namespace?: string): Query<Pod>[]
   }));
 }
 
-export function podsOf(snapshot: Snapshot, deployment: Deployment): Pod[] {
-  // Selectors such as control-plane=controller-manager are shared by unrelated operators.
-  const isOurs = ({ metadata }: Pod) =>
-    metadata.ownerReferences?.some(({ name }) => name.slice(0, name.lastIndexOf('-')) === nameOf(deployment));
-  return snapshot
-    .list(Pods, namespaceOf(deployment))
-    .filter((pod) => matchesSelector(deployment.spec.selector ?? {}, pod.metadata.labels) && isOurs(pod));
-}
+// By their ReplicaSet's name, as selectors such as control-plane=controller-manager are shared by unrelated operators.
+const podsByDeployment = perSnapshot((snapshot) =>
+  groupBy(snapshot.list(Pods), ({ metadata: { namespace = '', ownerReferences = [] } }) =>
+    ownerReferences.map(({ name }) => `${namespace}/${name.slice(0, name.lastIndexOf('-'))}`),
+  ),
+);
+
+/** Without evicted and terminating pods, which linger after their replacements run. */
+export const podsOf = (snapshot: Snapshot, namespace: string, deployment: string): Pod[] =>
+  (podsByDeployment(snapshot).get(`${namespace}/${deployment}`) ?? []).filter(
+    ({ metadata, status }) =>
+      !metadata.deletionTimestamp && !['Failed', 'Succeeded'].includes(status?.phase ?? ''),
+  );
+
+export const podsOfOperator = (snapshot: Snapshot, { csv, namespace }: Operator): Pod[] =>
+  (csv ? deploymentsOf(csv) : []).flatMap(({ name }) => podsOf(snapshot, namespace, name));
 
 export function operatorsIn(snapshot: Snapshot, namespace?: string): Operator[] {
   const subscribed = snapshot.list(Subscriptions, namespace).map((subscription) => {

@@ -17,11 +17,13 @@ export function propertiesOfStep({ resource }: PlanStep): string | undefined {
   return textAt(manifest, 'properties') ?? textAt(manifest, 'metadata', 'annotations', PROPERTIES);
 }
 
-/** Where a step no longer says, CSVs are nearly always named after their package. */
+/** For where nothing else says: CSVs are nearly always named after their package. */
+export const packageByName = (csvName: string): string => csvName.replace(/\.v?\d.*$/, '');
+
 export const packagesOf = (plan: InstallPlan): string[] =>
   plan.spec.clusterServiceVersionNames.map((name) => {
     const step = stepsOf(plan).find(({ resource }) => resource.kind === Csvs.kind && resource.name === name);
-    return packageInProperties(step && propertiesOfStep(step)) ?? name.replace(/\.v?\d.*$/, '');
+    return packageInProperties(step && propertiesOfStep(step)) ?? packageByName(name);
   });
 
 export const isWaiting = (plan: InstallPlan): boolean =>

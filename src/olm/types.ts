@@ -3,8 +3,8 @@ import type {
   Container,
   DeploymentSpec,
   KubeObject,
-  LabelSelector,
   Labels,
+  LabelSelector,
   PolicyRule,
 } from '../kube/objects';
 
@@ -27,7 +27,7 @@ export interface Subscription extends KubeObject {
     installPlanApproval?: Approval;
     config?: {
       env?: Container['env'];
-      resources?: object;
+      resources?: Container['resources'];
       nodeSelector?: Labels;
       tolerations?: object[];
     };
@@ -62,6 +62,7 @@ export interface InstallPlan extends KubeObject {
     conditions?: Condition[];
     plan?: PlanStep[];
     catalogSources?: string[];
+    startTime?: string;
   };
 }
 
@@ -141,13 +142,32 @@ export interface Csv extends KubeObject {
 }
 
 export interface OperatorGroup extends KubeObject {
-  spec?: { targetNamespaces?: string[]; selector?: LabelSelector; staticProvidedAPIs?: boolean };
-  status?: { namespaces?: string[]; lastUpdated?: string };
+  spec?: {
+    targetNamespaces?: string[];
+    selector?: LabelSelector;
+    staticProvidedAPIs?: boolean;
+    serviceAccountName?: string;
+  };
+  status?: { namespaces?: string[]; lastUpdated?: string; conditions?: Condition[] };
 }
 
 export interface CatalogSource extends KubeObject {
-  spec: { sourceType: string; displayName?: string; publisher?: string; address?: string; image?: string };
-  status?: { connectionState?: { address?: string; lastObservedState?: string; lastConnect?: string } };
+  spec: {
+    sourceType: string;
+    displayName?: string;
+    publisher?: string;
+    address?: string;
+    image?: string;
+    priority?: number;
+    secrets?: string[];
+    updateStrategy?: { registryPoll?: { interval?: string } };
+  };
+  status?: {
+    reason?: string;
+    message?: string;
+    latestImageRegistryPoll?: string;
+    connectionState?: { address?: string; lastObservedState?: string; lastConnect?: string };
+  };
 }
 
 interface Deprecatable {

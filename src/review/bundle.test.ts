@@ -44,5 +44,5 @@ test.each([
   ['aliases', () => ['l0: &l0 [a]', ...aliases].join('\n')],
   ['nesting', () => `{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`],
 ])('refuses a bomb of %s', (_what, bomb) =>
-  expect(decodeBundle(packed(bomb()))).rejects.toThrow('larger or deeper'),
+  expect(decodeBundle(packed(bomb()))).rejects.toThrow(/larger .*than any real/),
 );

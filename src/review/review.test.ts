@@ -3,6 +3,7 @@ import { recordedClient } from '../../tests/support/recordedClient';
 import { hasShared } from '../../tests/support/shared';
 import { EXPECTED, objectsOf, snapshotOf } from '../../tests/support/states';
 import { loadReview } from '../actions/loadEvidence';
+import { liveLookup } from '../kube/lookup';
 import { currentPlan } from '../olm/plans';
 
 /** Reviews the newest plan of the scenario's own namespace. */
@@ -11,9 +12,13 @@ function review(objects, { asker, forbidden } = {}) {
     ({ kind, metadata }) => kind === 'InstallPlan' && metadata.namespace !== 'lantern-system',
   );
   const { namespace } = (plans.find(({ spec }) => !spec.approved) ?? plans[0]).metadata;
-  return loadReview(recordedClient(objects, forbidden), currentPlan(snapshotOf(objects), namespace), {
-    asker,
-  });
+  return loadReview(
+    liveLookup(recordedClient(objects, forbidden)),
+    currentPlan(snapshotOf(objects), namespace),
+    {
+      asker,
+    },
+  );
 }
 
 const stops = ({ concerns }) => concerns.filter(({ level }) => level === 'stop');

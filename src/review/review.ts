@@ -123,10 +123,15 @@ export const neighbourChange = (csvName: string): Concern =>
   );
 
 function widerPermissions({ csvName, replaces, permissions }: OperatorReview): Concern | undefined {
-  const escalations = permissions.added.filter(({ escalation }) => escalation).map(({ text }) => text);
-  if (!replaces || escalations.length === 0) return undefined;
-  return note(
-    'wider-permissions',
-    t('{{csvName}} gains the right to {{rights}}.', { csvName, rights: escalations.join('; ') }),
-  );
+  const escalations = permissions.added.filter(({ escalation }) => escalation);
+  return replaces && escalations.length > 0 ? gainedRights(csvName, escalations) : undefined;
 }
+
+export const gainedRights = (csvName: string, lines: PermissionLine[]): Concern =>
+  note(
+    'wider-permissions',
+    t('{{csvName}} gains the right to {{rights}}.', {
+      csvName,
+      rights: lines.map(({ text }) => text).join('; '),
+    }),
+  );

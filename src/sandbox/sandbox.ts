@@ -4,7 +4,9 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ServiceAccounts } from '../kube/kinds';
+import { messageOf } from '../kube/transport';
 import type { Connection } from '../kubeconfig/connect';
+import { breakSomeOperators } from './brokenDemo';
 import { DEMO_OPERATORS } from './catalog/demo';
 import { inventedFile } from './catalog/invent';
 import { filesIn, loadCatalog } from './catalog/load';
@@ -60,6 +62,11 @@ export async function withSandbox(
     await retryUntil('The controller manager', signal, () =>
       connection.client.find(ServiceAccounts, 'default', 'default'),
     );
+    if (options.olm && !options.catalog) {
+      breakSomeOperators(connection.client, signal).catch((error: unknown) => {
+        if (!signal.aborted) report(`The demo's broken operators could not be set up: ${messageOf(error)}`);
+      });
+    }
     await use({ kubeconfig, connection, signal });
   } finally {
     ending.abort();

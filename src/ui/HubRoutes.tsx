@@ -3,6 +3,7 @@ import { ErrorBoundary } from 'react-error-boundary';
 import { Navigate, Route, Routes, useLocation } from 'react-router';
 import { t } from '../text/translate';
 import { CatalogPage } from './catalog/CatalogPage';
+import { DialogLayer } from './components/DialogLayer';
 import { Crashed, Loading, Notice } from './components/PageStates';
 import './hub.css';
 import { usePaths } from './paths';
@@ -14,6 +15,7 @@ const InstalledPage = lazy(() => import('./installed/InstalledPage'));
 const OperatorPage = lazy(() => import('./operator/OperatorPage'));
 const PlansPage = lazy(() => import('./plans/PlansPage'));
 const PlanPage = lazy(() => import('./plans/PlanPage'));
+const DoctorPage = lazy(() => import('./doctor/DoctorPage'));
 const OwnershipPage = lazy(() => import('./ownership/OwnershipPage'));
 
 export function HubRoutes() {
@@ -22,18 +24,21 @@ export function HubRoutes() {
   return (
     <ErrorBoundary FallbackComponent={Crashed} resetKeys={[pathname]}>
       <Suspense fallback={<Loading />}>
-        <Routes>
-          <Route index element={<Navigate to={paths.catalog} replace />} />
-          <Route path="catalog" element={<CatalogPage />} />
-          <Route path="catalog/:catalogNamespace/:catalog/:name" element={<PackagePage />} />
-          <Route path="catalog/:catalogNamespace/:catalog/:name/install" element={<InstallPage />} />
-          <Route path="installed" element={<InstalledPage />} />
-          <Route path="installed/:namespace/:name" element={<OperatorPage />} />
-          <Route path="plans" element={<PlansPage />} />
-          <Route path="plans/:namespace/:name" element={<PlanPage />} />
-          <Route path="ownership/:namespace" element={<OwnershipPage />} />
-          <Route path="*" element={<Notice title={t('There is no such page')} />} />
-        </Routes>
+        <DialogLayer>
+          <Routes>
+            <Route index element={<Navigate to={paths.catalog} replace />} />
+            <Route path="catalog" element={<CatalogPage />} />
+            <Route path="catalog/:catalogNamespace/:catalog/:name" element={<PackagePage />} />
+            <Route path="catalog/:catalogNamespace/:catalog/:name/install" element={<InstallPage />} />
+            <Route path="installed" element={<InstalledPage />} />
+            <Route path="installed/:namespace/:name" element={<OperatorPage />} />
+            <Route path="plans" element={<PlansPage />} />
+            <Route path="plans/:namespace/:name" element={<PlanPage />} />
+            <Route path="ownership/:namespace" element={<OwnershipPage />} />
+            <Route path="doctor" element={<DoctorPage />} />
+            <Route path="*" element={<Notice title={t('There is no such page')} />} />
+          </Routes>
+        </DialogLayer>
       </Suspense>
     </ErrorBoundary>
   );

@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { examineFile } from '../../src/actions/examine';
+import { logKey } from '../../src/kube/lookup';
 import { Snapshot } from '../../src/kube/snapshot';
+import { contentsOf, savedCluster } from '../../src/saved/read';
 import { hasShared, sharedPath } from './shared';
 
 const readJson = (name) => JSON.parse(readFileSync(sharedPath('states', `${name}.json`), 'utf8'));
@@ -17,3 +20,14 @@ export function snapshotOf(objects, { alsoRead = [], ...facts } = {}) {
   const times = JSON.stringify(objects).match(/\d{4}-\d\d-\d\dT[\d:]{8}Z/g) ?? [];
   return new Snapshot(readings, { now: Math.max(0, ...times.map(Date.parse)), ...facts });
 }
+
+/** As `doctor --from` does it. `logs` are by `logKey`. */
+export const examineObjects = (objects, { logs, namespace } = {}) =>
+  examineFile(
+    savedCluster(
+      'test',
+      contentsOf('test', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects })),
+      logs && (async (request) => logs[logKey(request)]),
+    ),
+    namespace,
+  );

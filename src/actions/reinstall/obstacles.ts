@@ -1,4 +1,5 @@
 import type { KubeClient } from '../../kube/client';
+import { liveLookup } from '../../kube/lookup';
 import { keyOf, nameOf, trueCondition } from '../../kube/objects';
 import { ignoring } from '../../kube/transport';
 import { chosenApproval } from '../../olm/gate';
@@ -118,7 +119,7 @@ export async function whatTheGateWouldSay(
   const review =
     plan &&
     (await loadReview(
-      client,
+      liveLookup(client),
       { ...plan, spec: { ...plan.spec, clusterServiceVersionNames: [csv] } },
       { going },
     ));

@@ -1,11 +1,12 @@
 import { Deployments, Secrets } from '../../kube/kinds';
+import { intentName } from '../../olm/gate';
 import { Csvs, Subscriptions } from '../../olm/kinds';
 import { t } from '../../text/translate';
 import { gateSteps, readinessStep } from '../gateSteps';
-import { forgetIntent, intentName, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent';
+import { forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent';
 import type { Doomed, Plan, Step } from '../plan';
-import type { Survey } from '../removal/survey';
 import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps';
+import type { Survey } from '../removal/survey';
 
 export const REINSTALL_STEPS = [
   'intent',

@@ -6,16 +6,14 @@ import { stop, type Concern } from '../../review/concern';
 import { objectId } from '../../review/evidence';
 import { listOf, someOf, t } from '../../text/translate';
 import type { Doomed } from '../plan';
-import { holdsData } from './csvCascade';
+import { holdsData, type Cascade } from './csvCascade';
 import type { Survey } from './survey';
 
 /** Deleting a CSV is not harmless, whichever action does it. `chosen` are instances that the user chose to delete. */
 export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Concern[] {
   const { cascade, csvs, crds, subscriptions, snapshot, namespace } = survey;
   const chosenUids = new Set(chosen.map(({ object }) => object.metadata.uid));
-  const data = cascade.objects.filter(
-    (doomed) => holdsData(doomed) && !chosenUids.has(doomed.object.metadata.uid),
-  );
+  const unchosen = cascade.objects.filter(({ object }) => !chosenUids.has(object.metadata.uid));
   const converted = csvs
     .flatMap(({ spec }) => spec.webhookdefinitions ?? [])
     .flatMap(({ conversionCRDs = [] }) => conversionCRDs);
@@ -30,16 +28,7 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
     .list(Subscriptions, namespace)
     .filter((other) => !subscriptions.includes(other));
   return [
-    ...(data.length > 0
-      ? [
-          stop(
-            'owned-data',
-            t('The CSV owns these, directly or not, so they would be deleted with it: {{objects}}.', {
-              objects: listOf(data.map(({ object }) => objectId(object))),
-            }),
-          ),
-        ]
-      : []),
+    ...cascadeConcerns({ ...cascade, objects: unchosen }, t('The CSV')),
     ...(stranded.length > 0
       ? [
           stop(
@@ -51,18 +40,30 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
           ),
         ]
       : []),
-    ...(cascade.unread.length > 0
-      ? [
-          stop(
-            'unchecked',
-            t('Not checked, because you may not list them: whether the CSV owns any {{kinds}}.', {
-              kinds: someOf(cascade.unread, 6),
-            }),
-          ),
-        ]
-      : []),
     ...subscriptions.slice(0, 1).flatMap((subscription) => releasedUpgrades(subscription, neighbours)),
   ];
+}
+
+export function cascadeConcerns({ objects, unread }: Cascade, owner: string): Concern[] {
+  const data = objects.filter(holdsData).map(({ object }) => objectId(object));
+  return [
+    data.length > 0 &&
+      stop(
+        'owned-data',
+        t('{{owner}} owns these, directly or not, so they would be deleted with it: {{objects}}.', {
+          owner,
+          objects: listOf(data),
+        }),
+      ),
+    unread.length > 0 &&
+      stop(
+        'unchecked',
+        t('{{owner}} may own objects of kinds that you may not list: {{kinds}}.', {
+          owner,
+          kinds: someOf(unread, 6),
+        }),
+      ),
+  ].filter((concern) => concern !== false);
 }
 
 export const heldUpgrades = (subscriptions: Subscription[]): string[] =>

@@ -1,32 +1,31 @@
 import type { KubeClient } from '../../kube/client';
 import { listableKinds } from '../../kube/discovery';
-import { ClusterRoleBindings, clusterKind, ClusterRoles, groupOf, type Kind } from '../../kube/kinds';
-import { nameOf, namespaceOf } from '../../kube/objects';
+import {
+  ApiServices,
+  ClusterRoleBindings,
+  ClusterRoles,
+  groupOf,
+  WEBHOOK_KINDS,
+  type Kind,
+} from '../../kube/kinds';
+import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
 import { hasCode } from '../../kube/transport';
-import type { Csv } from '../../olm/types';
 import type { Doomed } from '../plan';
 
-/** All that goes when some CSVs are deleted, and the kinds that could not be searched. */
+/** All that goes when some objects of one namespace are deleted, and the kinds that could not be searched. */
 export interface Cascade {
   objects: Doomed[];
   unread: string[];
 }
 
 // A namespaced owner cannot own these, so OLM finds them by label.
-const LABELLED = [
-  ClusterRoles,
-  ClusterRoleBindings,
-  ...['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'].map((kind) =>
-    clusterKind('admissionregistration.k8s.io/v1', kind),
-  ),
-  clusterKind('apiregistration.k8s.io/v1', 'APIService'),
-];
+const LABELLED = [ClusterRoles, ClusterRoleBindings, ...WEBHOOK_KINDS, ApiServices];
 
 // Large, and never owned.
 const SKIPPED = ['Event', 'PackageManifest', 'PodMetrics'];
 
-export async function readCascade(client: KubeClient, csvs: Csv[]): Promise<Cascade> {
-  const [first] = csvs;
+export async function readCascade(client: KubeClient, owners: KubeObject[]): Promise<Cascade> {
+  const [first] = owners;
   if (!first) return { objects: [], unread: [] };
   const namespace = namespaceOf(first);
   const unread: string[] = [];
@@ -42,25 +41,25 @@ export async function readCascade(client: KubeClient, csvs: Csv[]): Promise<Casc
   const kinds = (await listableKinds(client)).filter(
     ({ kind, namespaced }) => namespaced && !SKIPPED.includes(kind),
   );
-  const selector = `olm.owner.namespace=${namespace},olm.owner in (${csvs.map(nameOf).join()})`;
+  const selector = `olm.owner.namespace=${namespace},olm.owner in (${owners.map(nameOf).join()})`;
   const [inNamespace, labelled] = await Promise.all([
     Promise.all(kinds.map((kind) => read(kind))),
     Promise.all(LABELLED.map((kind) => read(kind, selector))),
   ]);
-  return { objects: [...collected(inNamespace.flat(), csvs), ...labelled.flat()], unread };
+  return { objects: [...collected(inNamespace.flat(), owners), ...labelled.flat()], unread };
 }
 
 /** The garbage collector takes an object once none of its owners is left. An owner that we cannot see counts as gone. */
-export function collected(candidates: Doomed[], csvs: Csv[]): Doomed[] {
-  const going = new Set(csvs.map(({ metadata }) => metadata.uid));
+export function collected(candidates: Doomed[], owners: KubeObject[]): Doomed[] {
+  const going = new Set(owners.map(({ metadata }) => metadata.uid));
   const present = new Set(candidates.map(({ object }) => object.metadata.uid));
   const found: Doomed[] = [];
   for (let before = -1; before < found.length;) {
     before = found.length;
     for (const candidate of candidates) {
-      const { uid, ownerReferences: owners = [] } = candidate.object.metadata;
-      if (going.has(uid) || !owners.some((owner) => going.has(owner.uid))) continue;
-      if (owners.some((owner) => present.has(owner.uid) && !going.has(owner.uid))) continue;
+      const { uid, ownerReferences: references = [] } = candidate.object.metadata;
+      if (going.has(uid) || !references.some((owner) => going.has(owner.uid))) continue;
+      if (references.some((owner) => present.has(owner.uid) && !going.has(owner.uid))) continue;
       going.add(uid);
       found.push(candidate);
     }

@@ -12,7 +12,7 @@ import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
 import { crdNamesOf, installedCsvs } from '../../olm/ownership';
 import type { Csv, Subscription } from '../../olm/types';
 import { t } from '../../text/translate';
-import { readOperators } from '../steps/readiness';
+import { readOperators } from '../readOperators';
 import { readCascade, type Cascade } from './csvCascade';
 
 export interface CrdUse {

@@ -1,3 +1,4 @@
+import { liveLookup } from '../../kube/lookup';
 import { nameOf, trueCondition } from '../../kube/objects';
 import { readSnapshot } from '../../kube/readSnapshot';
 import type { Snapshot } from '../../kube/snapshot';
@@ -42,7 +43,7 @@ export function subscribed(
 
 /** Checks a waiting plan and approves that very revision, asking first if it would do harm. */
 export async function passGate(run: Run, plan: InstallPlan, asker: string, alwaysAsk = false): Promise<void> {
-  const review = await loadReview(run.client, plan, { asker });
+  const review = await loadReview(liveLookup(run.client), plan, { asker });
   run.onReview?.(review);
   const stops = unaccepted(review.concerns, []);
   if ((stops.length > 0 || alwaysAsk) && !(await run.decide(review))) throw new GateClosed(stops);

@@ -1,9 +1,6 @@
 import type { KubeClient } from '../../kube/client';
-import { servedApis } from '../../kube/discovery';
 import { nameOf } from '../../kube/objects';
-import { readSnapshot } from '../../kube/readSnapshot';
 import type { Snapshot } from '../../kube/snapshot';
-import { operatorQueries, podQueries } from '../../olm/operators';
 import { channelOf } from '../../olm/packages';
 import { isPlanRunning } from '../../olm/status/installPlan';
 import { isRunning, statusOf } from '../../olm/status/operatorStatus';
@@ -11,24 +8,12 @@ import { upgradePath } from '../../olm/upgradePath';
 import { t } from '../../text/translate';
 import { findOffered } from '../findOffered';
 import type { Run, StepOf } from '../plan';
+import { readOperators } from '../readOperators';
 import { allAutomatic, passGate, planLeftWaiting, subscribed } from './gate';
 import { failureTimer, Hopeless, waitUntil } from './waiting';
 
 // Below the head, a resolution that began behind the gate can still leave a Manual plan after it has opened.
 const NEXT_PLAN_MS = 20_000;
-
-export async function readOperators(client: KubeClient, namespace: string): Promise<Snapshot> {
-  const [base, served] = await Promise.all([
-    readSnapshot(client, operatorQueries(namespace)),
-    servedApis(client),
-  ]);
-  return readSnapshot(
-    client,
-    podQueries(base, namespace),
-    { servedApis: served ? new Set(served) : undefined },
-    base,
-  );
-}
 
 export async function awaitReady(
   run: Run,

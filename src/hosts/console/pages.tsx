@@ -1,6 +1,7 @@
 import { NamespaceBar } from '@openshift-console/dynamic-plugin-sdk';
 import { lazy, Suspense } from 'react';
 import type { KubeObject } from '../../kube/objects';
+import { DialogLayer } from '../../ui/components/DialogLayer';
 import { HubRoutes } from '../../ui/HubRoutes';
 import { ConsoleHost } from './ConsoleHost';
 
@@ -18,7 +19,9 @@ export function Hub() {
 export function StatusTab({ obj }: { obj?: KubeObject }) {
   return (
     <ConsoleHost>
-      <Suspense>{obj && <ObjectStatus key={obj.metadata.uid} object={obj} />}</Suspense>
+      <Suspense>
+        <DialogLayer>{obj && <ObjectStatus key={obj.metadata.uid} object={obj} />}</DialogLayer>
+      </Suspense>
     </ConsoleHost>
   );
 }

@@ -41,6 +41,7 @@ export function Shell({ session, onNamespace, children }: Props) {
     [t('Catalog'), paths.catalog],
     [t('Installed'), paths.installed],
     [t('Approvals'), paths.plans],
+    [t('Doctor'), paths.doctor],
   ] as const;
   const masthead = (
     <Masthead display={{ default: 'stack', lg: 'inline' }}>

@@ -66,7 +66,7 @@ function judge(csv: Csv, { plan }: Operator, snapshot: Snapshot): Verdict {
 }
 
 /** OLM retries a failed install at once, so the cause is mostly found a few phases back. */
-function lastFailure({ status }: Csv): string | undefined {
+export function lastFailure({ status }: Csv): string | undefined {
   if (status?.phase === 'Failed') return status.message ?? status.reason ?? '';
   const recent = status?.conditions?.slice(-5) ?? [];
   const last = recent.findLast(

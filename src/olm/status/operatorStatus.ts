@@ -21,6 +21,10 @@ export function statusOf(operator: Operator, snapshot: Snapshot): OperatorStatus
     apis: checkApis(operator, snapshot),
     workloads: checkWorkloads(operator, snapshot),
   };
+  return summed(operator, checks);
+}
+
+export function summed(operator: Operator, checks: OperatorStatus['checks']): OperatorStatus {
   const { subscription, plan, csv, apis, workloads } = checks;
   const running = isSymptom(operator.csv) ? [...apis, ...workloads, ...csv] : [...csv, ...apis, ...workloads];
   const [worst] = [...subscription, ...plan, ...running].sort(bySeverity);

@@ -6,9 +6,7 @@ import { Csvs, OperatorGroups, Subscriptions } from '../kinds';
 import { describeTargets, targetsOf } from '../operatorGroups';
 import type { Operator } from '../operators';
 import type { Subscription } from '../types';
-import { secondsSince, verdict, type Check, type Verdict } from './check';
-
-const PATIENCE_SECONDS = 120;
+import { PATIENCE_SECONDS, secondsSince, verdict, type Check, type Verdict } from './check';
 
 /** With none or two, OLM makes no plan and reports nothing. */
 export function checkOperatorGroup({ namespace }: Operator, snapshot: Snapshot): Check[] {

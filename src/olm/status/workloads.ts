@@ -1,22 +1,11 @@
 import { Deployments, Pods } from '../../kube/kinds';
-import {
-  conditionOf,
-  nameOf,
-  trueCondition,
-  type ContainerStatus,
-  type Deployment,
-  type Pod,
-} from '../../kube/objects';
+import { conditionOf, nameOf, trueCondition, type Deployment, type Pod } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { t } from '../../text/translate';
 import { deploymentsOf } from '../csv';
 import { podsOf, type Operator } from '../operators';
-import { secondsSince, verdict, type Check, type Verdict } from './check';
-
-// The kubelet's back-off tops out at five minutes, and resets after ten without a crash.
-const CALM_SECONDS = 600;
-const RESTARTS_THAT_MATTER = 3;
-const STARTING = ['ContainerCreating', 'PodInitializing'];
+import { verdict, type Check, type Verdict } from './check';
+import { troubleOf } from './podTrouble';
 
 /** Each Deployment's pods, then the Deployment: a pod's trouble is the cause of its Deployment's. */
 export function checkWorkloads({ csv, namespace }: Operator, snapshot: Snapshot): Check[] {
@@ -36,7 +25,7 @@ export function checkWorkloads({ csv, namespace }: Operator, snapshot: Snapshot)
   });
 }
 
-function judgeDeployment(deployment: Deployment): Verdict {
+export function judgeDeployment(deployment: Deployment): Verdict {
   const name = nameOf(deployment);
   const wanted = deployment.spec.replicas ?? 1;
   const {
@@ -72,54 +61,16 @@ function checkPods(deployment: Deployment, namespace: string, snapshot: Snapshot
   if (!snapshot.sees(Pods, namespace)) {
     return [{ kind, name, ...verdict('unknown', t('The pods of {{name}} could not be read.', { name })) }];
   }
-  // Evicted and terminating pods linger after their replacements run.
-  const pods = podsOf(snapshot, deployment).filter(
-    ({ metadata, status }) =>
-      !metadata.deletionTimestamp && !['Failed', 'Succeeded'].includes(status?.phase ?? ''),
-  );
+  const pods = podsOf(snapshot, namespace, name);
   if (pods.length === 0)
     return [{ kind, name, ...verdict('progressing', t('Deployment {{name}} has no pod.', { name })) }];
   return pods.map((pod) => ({ kind, name: nameOf(pod), ...judgePod(pod, snapshot.now) }));
 }
 
 function judgePod(pod: Pod, now: number): Verdict {
-  const name = nameOf(pod);
-  const scheduled = conditionOf(pod, 'PodScheduled');
-  if (scheduled?.status === 'False') {
-    return verdict(
-      'failed',
-      t('Pod {{name}} cannot be scheduled: {{message}}', { name, message: scheduled.message }),
-    );
-  }
-  const trouble = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])]
-    .map((container) => containerTrouble(container, now))
-    .find(Boolean);
-  if (trouble) return verdict('failed', trouble);
-  if (trueCondition(pod, 'Ready')) return verdict('ready', t('Running and ready.'));
-  return secondsSince(conditionOf(pod, 'Ready')?.lastTransitionTime ?? pod.metadata.creationTimestamp, now) >
-    CALM_SECONDS
-    ? verdict('failed', t('Pod {{name}} has not been ready for over ten minutes.', { name }))
-    : verdict('progressing', t('Pod {{name}} is not ready yet.', { name }));
-}
-
-function containerTrouble({ name, image, state, lastState, restartCount }: ContainerStatus, now: number) {
-  const { reason, message } = state?.waiting ?? {};
-  if (reason?.includes('Image'))
-    return t('Image {{image}} cannot be pulled: {{message}}', { image, message: message ?? reason });
-  const exit = state?.terminated ?? lastState?.terminated;
-  const crashedLately = exit && exit.exitCode !== 0 && secondsSince(exit.finishedAt, now) < CALM_SECONDS;
-  if (reason === 'CrashLoopBackOff' || (crashedLately && restartCount >= RESTARTS_THAT_MATTER)) {
-    const values = { name, restarts: restartCount };
-    if (exit?.reason === 'OOMKilled')
-      return t('Container {{name}} runs out of memory (restarts: {{restarts}}).', values);
-    const lastWords =
-      exit?.message?.trim().split('\n').at(-1) ?? t('exit code {{code}}', { code: exit?.exitCode });
-    return t('Container {{name}} keeps crashing (restarts: {{restarts}}): {{lastWords}}', {
-      ...values,
-      lastWords,
-    });
-  }
-  return reason && !STARTING.includes(reason)
-    ? t('Container {{name}} cannot start: {{message}}', { name, message: message ?? reason })
-    : undefined;
+  const trouble = troubleOf(pod, now);
+  if (trouble) return verdict('failed', trouble.message);
+  return trueCondition(pod, 'Ready')
+    ? verdict('ready', t('Running and ready.'))
+    : verdict('progressing', t('Pod {{name}} is not ready yet.', { name: nameOf(pod) }));
 }

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
 import { parse } from 'yaml';
+import { jsonSplitter, type Splitter } from '../../text/jsonSplitter';
 
 /** One document of a catalog file, not yet parsed. */
 export interface RawDocument {
@@ -10,9 +11,6 @@ export interface RawDocument {
 }
 
 export const MAX_DOCUMENT_CHARS = 64 * 1024 * 1024;
-
-/** Cuts text into documents as it arrives. `undefined` marks the end. */
-type Splitter = (chunk: string | undefined) => string[];
 
 /** Reads one document at a time, so that memory follows the largest document and not the file. */
 export async function* documentsOf(file: string): AsyncGenerator<RawDocument> {
@@ -35,7 +33,7 @@ export async function* splitDocuments(
       continue;
     }
     format ??= /^\s*\{/.test(chunk)
-      ? { split: jsonSplitter(), read: (text): unknown => JSON.parse(text) }
+      ? { split: jsonSplitter(withinLimit), read: (text): unknown => JSON.parse(text) }
       : { split: yamlSplitter(), read: (text): unknown => parse(text, { prettyErrors: false }) };
     yield* documents(blank + chunk);
     blank = '';
@@ -46,33 +44,6 @@ export async function* splitDocuments(
 function withinLimit(text: string): string {
   if (text.length > MAX_DOCUMENT_CHARS) throw new Error('a document is larger than 64 MB');
   return text;
-}
-
-function jsonSplitter(): Splitter {
-  let pending = '';
-  let depth = 0;
-  let inString = false;
-  let escaped = false;
-  return (chunk) => {
-    if (chunk === undefined) return pending.trim() ? [pending] : [];
-    const complete: string[] = [];
-    const marks = /["\\{}]/g;
-    let start = 0;
-    marks.lastIndex = escaped ? 1 : 0;
-    escaped &&= chunk === '';
-    for (let mark = marks.exec(chunk); mark; mark = marks.exec(chunk)) {
-      if (mark[0] === '"') inString = !inString;
-      else if (mark[0] === '\\') escaped = ++marks.lastIndex > chunk.length;
-      else if (inString) continue;
-      else if (mark[0] === '{') depth++;
-      else if (--depth <= 0) {
-        complete.push(pending + chunk.slice(start, marks.lastIndex));
-        [pending, start, depth] = ['', marks.lastIndex, 0];
-      }
-    }
-    pending = withinLimit(pending + chunk.slice(start));
-    return complete;
-  };
 }
 
 function yamlSplitter(): Splitter {

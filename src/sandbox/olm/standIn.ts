@@ -1,12 +1,12 @@
 import { servedApis } from '../../kube/discovery';
 import {
-  clusterKind,
+  ApiServices,
   ClusterRoles,
   Crds,
   groupOf,
   headerOf,
-  namespacedKind,
   Namespaces,
+  Services,
   type Kind,
 } from '../../kube/kinds';
 import { keyOf, nameOf } from '../../kube/objects';
@@ -27,9 +27,6 @@ import { startController } from './controller';
 import { OLM_CRDS } from './crds';
 import { startPackageServer } from './packageServer';
 import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed } from './world';
-
-const Services = namespacedKind('v1', 'Service');
-const ApiServices = clusterKind('apiregistration.k8s.io/v1', 'APIService');
 
 const rule = (verbs: string[], ...kinds: Kind[]) => ({
   verbs,

@@ -1,9 +1,10 @@
 import { Alert, AlertActionLink, PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { planCancel } from '../../actions/cancel';
-import { intentsQuery, readIntent, type Intent, type IntentOf } from '../../actions/intent';
+import { readIntent, type Intent, type IntentOf } from '../../actions/intent';
 import { proposeResume } from '../../actions/resume';
 import { ConfigMaps } from '../../kube/kinds';
+import { intentsQuery } from '../../olm/gate';
 import { t } from '../../text/translate';
 import { useSnapshot } from '../cluster/useSnapshot';
 import { ActionDialog } from './ActionDialog';

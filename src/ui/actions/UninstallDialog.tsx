@@ -35,7 +35,7 @@ export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
       <div>
         <Button
           variant="secondary"
-          onClick={() => data && download(`${packageName}-backup`, toYamlStream(backupOf(data.survey)))}
+          onClick={() => data && download(`${packageName}-backup.yaml`, toYamlStream(backupOf(data.survey)))}
         >
           {t('Download a backup')}
         </Button>

@@ -1,5 +1,5 @@
-export function download(name: string, yaml: string): void {
-  const href = URL.createObjectURL(new Blob([yaml], { type: 'application/yaml' }));
-  Object.assign(document.createElement('a'), { href, download: `${name}.yaml` }).click();
+export function download(fileName: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

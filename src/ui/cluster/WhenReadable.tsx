@@ -1,19 +1,18 @@
 import type { ReactNode } from 'react';
 import { hasObjects } from '../../kube/collection';
-import type { Snapshot } from '../../kube/snapshot';
 import { Loading, Unreadable } from '../components/PageStates';
 import type { Live } from './useSnapshot';
 
-interface Props {
-  live: Live | undefined;
-  children: (snapshot: Snapshot) => ReactNode;
+interface Props<T> {
+  live: T | undefined;
+  children: (live: T) => ReactNode;
 }
 
 /** A list is worth showing even when only some of the user's namespaces could be read. */
-export function WhenReadable({ live, children }: Props) {
+export function WhenReadable<T extends Live>({ live, children }: Props<T>) {
   if (!live) return <Loading />;
   return hasObjects(live.main) || live.onlyIn?.length ? (
-    children(live.snapshot)
+    children(live)
   ) : (
     <Unreadable collection={live.main} />
   );

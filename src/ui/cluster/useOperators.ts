@@ -16,9 +16,10 @@ const DISCOVERY_MS = { settled: 15_000, waiting: 2000 };
 /** Everything that the status of these operators depends on. Undefined until all of it has arrived. */
 export function useOperatorSnapshot(
   namespace?: string,
+  also: Query[] = [],
   more: (base: Snapshot) => Query[] = () => [],
 ): Live | undefined {
-  const queries = operatorQueries(namespace);
+  const queries = [...operatorQueries(namespace), ...also];
   const base = useSnapshot(queries);
   const served = useServedApis(base);
   const now = useClock();

@@ -1,11 +1,10 @@
 import { Alert, Button, PageSection } from '@patternfly/react-core';
 import type { InstallRequest } from '../../actions/install/request';
-import { findOperator } from '../../olm/operators';
-import { statusOf } from '../../olm/status/operatorStatus';
 import { t } from '../../text/translate';
 import { Steps } from '../actions/Steps';
 import type { ActionState } from '../actions/useAction';
-import { useOperatorSnapshot } from '../cluster/useOperators';
+import { Findings } from '../doctor/Findings';
+import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis';
 import { Progress } from '../operator/Progress';
 
 interface Props {
@@ -16,8 +15,8 @@ interface Props {
 
 /** Our steps, beside what OLM makes of them. */
 export function InstallRun({ request: { namespace, subscription }, state, onBack }: Props) {
-  const snapshot = useOperatorSnapshot(namespace)?.snapshot;
-  const operator = snapshot && findOperator(snapshot, namespace, subscription);
+  const live = useDiagnosis({ namespace, beyondOperators: false });
+  const operator = live && findDiagnosed(live, namespace, subscription);
   const running = state.phase === 'running';
   return (
     <PageSection hasBodyWrapper={false} className="oh-columns">
@@ -34,8 +33,12 @@ export function InstallRun({ request: { namespace, subscription }, state, onBack
             </Button>
           </div>
         </Steps>
+        <Findings
+          findings={operator?.findings.filter(({ severity }) => severity === 'error') ?? []}
+          repairable={!running}
+        />
       </div>
-      {operator && <Progress operator={operator} snapshot={snapshot} status={statusOf(operator, snapshot)} />}
+      {operator && <Progress operator={operator} snapshot={live.snapshot} />}
     </PageSection>
   );
 }

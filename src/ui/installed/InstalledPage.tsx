@@ -1,16 +1,12 @@
 import { PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
-import type { Snapshot } from '../../kube/snapshot';
 import { byTitle } from '../../olm/catalogSummary';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, targetsOf } from '../../olm/operatorGroups';
-import { operatorsIn } from '../../olm/operators';
 import { bySeverity } from '../../olm/status/check';
-import { statusOf } from '../../olm/status/operatorStatus';
 import { listOf, t } from '../../text/translate';
 import { Unfinished } from '../actions/Unfinished';
-import { useOperatorSnapshot } from '../cluster/useOperators';
 import { WhenReadable } from '../cluster/WhenReadable';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
@@ -19,6 +15,8 @@ import { SearchBox } from '../components/SearchBox';
 import { SimpleTable } from '../components/SimpleTable';
 import { StateLabel } from '../components/StateLabel';
 import { useUrlParams } from '../components/useUrlParams';
+import { Findings, isOfOlmItself } from '../doctor/Findings';
+import { useDiagnosis, type LiveDiagnosis } from '../doctor/useDiagnosis';
 import { useHost } from '../host';
 import { usePaths } from '../paths';
 
@@ -28,7 +26,7 @@ export default function InstalledPage() {
 }
 
 function Installed({ namespace }: { namespace?: string }) {
-  const live = useOperatorSnapshot(namespace);
+  const live = useDiagnosis({ namespace, beyondOperators: false });
   const onlyIn = namespace ? [namespace] : (live?.onlyIn ?? []);
   const subtitle =
     onlyIn.length > 0 && t('Operators that run in {{namespaces}}.', { namespaces: listOf(onlyIn) });
@@ -36,21 +34,18 @@ function Installed({ namespace }: { namespace?: string }) {
     <>
       <PageHeader title={t('Installed operators')} subtitle={subtitle} />
       <Unfinished namespace={namespace} />
-      <WhenReadable live={live}>{(snapshot) => <OperatorList snapshot={snapshot} />}</WhenReadable>
+      <WhenReadable live={live}>{(diagnosed) => <OperatorList {...diagnosed} />}</WhenReadable>
     </>
   );
 }
 
-function OperatorList({ snapshot }: { snapshot: Snapshot }) {
+function OperatorList({ snapshot, operators, diagnosis }: LiveDiagnosis) {
   const paths = usePaths();
   const [params, setParams] = useUrlParams();
   const query = params.get('q') ?? '';
   const all = useMemo(
-    () =>
-      operatorsIn(snapshot)
-        .map((operator) => ({ operator, status: statusOf(operator, snapshot) }))
-        .sort((a, b) => bySeverity(a.status, b.status) || byTitle(a.operator, b.operator)),
-    [snapshot],
+    () => operators.toSorted((a, b) => bySeverity(a.status, b.status) || byTitle(a, b)),
+    [operators],
   );
   if (all.length === 0) {
     return (
@@ -61,10 +56,10 @@ function OperatorList({ snapshot }: { snapshot: Snapshot }) {
     );
   }
   const rows = all
-    .filter(({ operator: { title, name, namespace } }) =>
+    .filter(({ title, name, namespace }) =>
       `${title} ${name} ${namespace}`.toLowerCase().includes(query.trim().toLowerCase()),
     )
-    .map(({ operator, status }) => ({
+    .map((operator) => ({
       key: `${operator.namespace}/${operator.name}`,
       cells: [
         <Link key="name" to={paths.operator(operator)}>
@@ -73,14 +68,15 @@ function OperatorList({ snapshot }: { snapshot: Snapshot }) {
         operator.namespace,
         snapshot.list(OperatorGroups, operator.namespace).map(targetsOf).map(describeTargets).join('; '),
         operator.csv?.spec.version,
-        <StateLabel key="state" state={status.state} />,
+        <StateLabel key="state" state={operator.status.state} />,
         <span key="message" className="oh-wrap">
-          {status.message}
+          {operator.status.message}
         </span>,
       ],
     }));
   return (
     <PageSection hasBodyWrapper={false}>
+      <Findings findings={diagnosis.findings.filter(isOfOlmItself)} />
       <div className="oh-toolbar">
         <SearchBox
           label={t('Filter operators')}

@@ -3,11 +3,10 @@ import { Link } from 'react-router';
 import { hasObjects } from '../../kube/collection';
 import type { KubeObject } from '../../kube/objects';
 import { homeNamespaceOf, operatorsOfObject } from '../../olm/operators';
-import { statusOf } from '../../olm/status/operatorStatus';
 import { t } from '../../text/translate';
-import { useOperatorSnapshot } from '../cluster/useOperators';
 import { OutOfDate } from '../components/PageHeader';
 import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis';
 import { usePaths } from '../paths';
 import { Progress } from './Progress';
 import { StatusSummary } from './StatusSummary';
@@ -15,11 +14,13 @@ import { StatusSummary } from './StatusSummary';
 /** The status of each operator that an OLM object belongs to, for a host's own page of that object. */
 export default function ObjectStatus({ object }: { object: KubeObject }) {
   const paths = usePaths();
-  const live = useOperatorSnapshot(homeNamespaceOf(object));
+  const live = useDiagnosis({ namespace: homeNamespaceOf(object), beyondOperators: false });
   if (!live) return <Loading />;
   if (!hasObjects(live.main)) return <Unreadable collection={live.main} />;
   const { snapshot } = live;
-  const operators = operatorsOfObject(snapshot, object);
+  const operators = operatorsOfObject(snapshot, object).flatMap(
+    ({ namespace, name }) => findDiagnosed(live, namespace, name) ?? [],
+  );
   return (
     <>
       <OutOfDate />
@@ -27,7 +28,7 @@ export default function ObjectStatus({ object }: { object: KubeObject }) {
         <Notice title={t('No installed operator belongs to this {{kind}}', { kind: object.kind })} />
       )}
       {operators.map((operator) => {
-        const props = { operator, snapshot, status: statusOf(operator, snapshot) };
+        const props = { operator, snapshot };
         return (
           <PageSection key={operator.name} hasBodyWrapper={false}>
             <Link to={paths.operator(operator)}>{operator.title}</Link>

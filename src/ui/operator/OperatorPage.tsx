@@ -5,19 +5,20 @@ import { hasObjects } from '../../kube/collection';
 import { Crds } from '../../kube/kinds';
 import type { Query } from '../../kube/query';
 import type { Snapshot } from '../../kube/snapshot';
+import { imagesOfOperator } from '../../olm/images';
 import { findOperator } from '../../olm/operators';
 import { neededApis } from '../../olm/status/apis';
-import { statusOf } from '../../olm/status/operatorStatus';
 import { t } from '../../text/translate';
 import { ReinstallDialog } from '../actions/ReinstallDialog';
 import { Unfinished } from '../actions/Unfinished';
 import { UninstallDialog } from '../actions/UninstallDialog';
-import { useOperatorSnapshot } from '../cluster/useOperators';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
 import { Loading, Notice, Unreadable } from '../components/PageStates';
 import { Trail } from '../components/Trail';
 import { UrlTabs } from '../components/UrlTabs';
+import { Images } from '../doctor/Images';
+import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis';
 import { usePaths } from '../paths';
 import { Settings } from '../settings/Settings';
 import { OperatorExport } from './OperatorExport';
@@ -46,10 +47,12 @@ function crdQueries(snapshot: Snapshot, namespace: string, name: string): Query[
 function Operator({ namespace, name }: { namespace: string; name: string }) {
   const paths = usePaths();
   const navigate = useNavigate();
-  const live = useOperatorSnapshot(namespace, (base) => crdQueries(base, namespace, name));
+  const live = useDiagnosis({ namespace, beyondOperators: false }, (base) =>
+    crdQueries(base, namespace, name),
+  );
   const [dialog, setDialog] = useState<'uninstall' | 'reinstall'>();
   if (!live) return <Loading />;
-  const operator = findOperator(live.snapshot, namespace, name);
+  const operator = findDiagnosed(live, namespace, name);
   const title = operator?.title ?? name;
   const actions = operator && (
     <>
@@ -77,7 +80,7 @@ function Operator({ namespace, name }: { namespace: string; name: string }) {
       />
       {!dialog && <Unfinished namespace={namespace} name={name} />}
       {operator ? (
-        <Details operator={operator} snapshot={live.snapshot} status={statusOf(operator, live.snapshot)} />
+        <Details operator={operator} snapshot={live.snapshot} />
       ) : hasObjects(live.main) ? (
         <Notice title={t('This operator is not installed here')} action={back} />
       ) : (
@@ -116,6 +119,11 @@ function Details(props: OperatorProps) {
   ];
   const tabs = [
     { key: 'overview', title: t('Overview'), content: overview },
+    {
+      key: 'images',
+      title: t('Images'),
+      content: <Images owners={[{ namespace, name, images: imagesOfOperator(snapshot, operator) }]} />,
+    },
     ...(subscribedTabs ?? []),
     { key: 'yaml', title: t('YAML'), content: <OperatorYaml operator={operator} /> },
   ];

@@ -13,7 +13,8 @@ import { StateIcon } from '../components/StateLabel';
 import type { OperatorProps } from './StatusSummary';
 
 /** Each object of an install, in the order in which they come to be. */
-export function Progress({ operator: { plan, csv }, status: { checks }, snapshot }: OperatorProps) {
+export function Progress({ operator: { plan, csv, status }, snapshot }: OperatorProps) {
+  const { checks } = status;
   const requirements = csv?.status?.requirementStatus ?? [];
   const later = csv ? undefined : t('Known once the CSV exists.');
   return (

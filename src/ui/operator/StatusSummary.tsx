@@ -1,18 +1,24 @@
 import { Alert } from '@patternfly/react-core';
+import { isHarmCode } from '../../doctor/causes/waitingPlan';
+import type { Diagnosed } from '../../doctor/verdict';
+import { nameOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
-import type { Operator } from '../../olm/operators';
 import { approvalObjection, isWaiting } from '../../olm/plans';
-import type { OperatorStatus } from '../../olm/status/operatorStatus';
 import { LOOKS } from '../components/StateLabel';
+import { Findings } from '../doctor/Findings';
 import { PlanApproval } from '../plans/PlanApproval';
 
 export interface OperatorProps {
-  operator: Operator;
-  status: OperatorStatus;
+  operator: Diagnosed;
   snapshot: Snapshot;
 }
 
-export function StatusSummary({ operator: { plan, name }, status, snapshot }: OperatorProps) {
+export function StatusSummary({ operator: { plan, name, status, findings }, snapshot }: OperatorProps) {
+  const asksApproval = plan && isWaiting(plan) && !approvalObjection(snapshot, plan);
+  // The review below says the same about that plan.
+  const shown = findings.filter(
+    ({ code, subject }) => !(asksApproval && isHarmCode(code) && subject.name === nameOf(plan)),
+  );
   const looks = LOOKS[status.state];
   return (
     <>
@@ -27,9 +33,8 @@ export function StatusSummary({ operator: { plan, name }, status, snapshot }: Op
       >
         <p className="oh-wrap">{status.message}</p>
       </Alert>
-      {plan && isWaiting(plan) && !approvalObjection(snapshot, plan) && (
-        <PlanApproval key={plan.metadata.uid} plan={plan} asker={name} />
-      )}
+      <Findings findings={shown} said={status.message} />
+      {asksApproval && <PlanApproval key={plan.metadata.uid} plan={plan} asker={name} />}
     </>
   );
 }

@@ -27,7 +27,7 @@ function Plans({ namespace }: { namespace?: string }) {
         title={t('Approvals')}
         subtitle={t("Only a namespace's newest plan is offered; OLM leaves older ones waiting too.")}
       />
-      <WhenReadable live={live}>{(snapshot) => <Lists snapshot={snapshot} />}</WhenReadable>
+      <WhenReadable live={live}>{({ snapshot }) => <Lists snapshot={snapshot} />}</WhenReadable>
     </>
   );
 }

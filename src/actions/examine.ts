@@ -1,0 +1,142 @@
+import pLimit from 'p-limit';
+import { diagnose, type Diagnosis } from '../doctor/diagnose';
+import type { Answer, Need, Scope } from '../doctor/examination';
+import { doctorQueries } from '../doctor/queries';
+import type { KubeClient } from '../kube/client';
+import { Crds, kindDefinedBy } from '../kube/kinds';
+import { liveLookup, type Lookup } from '../kube/lookup';
+import type { Snapshot } from '../kube/snapshot';
+import { hasCode, ignoring, messageOf } from '../kube/transport';
+import { brief } from '../olm/brief';
+import { CatalogSources, InstallPlans, Subscriptions } from '../olm/kinds';
+import type { Concern } from '../review/concern';
+import { gainedRights, type Review } from '../review/review';
+import { NotInFile } from '../saved/fileLookup';
+import type { SavedCluster } from '../saved/read';
+import { t } from '../text/translate';
+import { loadReview } from './loadEvidence';
+import { readOperators } from './readOperators';
+
+// A browser opens six connections, and the user's clicks need some of them.
+const AT_ONCE = 4;
+const MAX_AGE_MS = { routine: 120_000, urgent: 10_000 };
+
+async function answerTo(lookup: Lookup, need: Need): Promise<Answer> {
+  switch (need.what) {
+    case 'objects': {
+      // An API that the cluster lacks has no objects.
+      const objects = (await lookup.list(need.query).catch(ignoring(404))) ?? [];
+      return { objects: need.query.view === 'brief' ? objects.map(brief) : objects };
+    }
+    case 'instances': {
+      const crd = await lookup.find(Crds, need.crd);
+      const kind = crd && kindDefinedBy(crd);
+      // A dead conversion webhook fails the list, and is itself found from the CRD.
+      const objects = kind && (await lookup.list({ kind, view: 'metadata' }).catch(ignoring(404, 429, 500)));
+      return { objects: crd ? [brief(crd), ...(objects ?? [])] : [] };
+    }
+    case 'log':
+      return { log: (await lookup.log(need.request).catch(ignoring(400, 404))) ?? '' };
+    case 'review': {
+      const plan = await lookup.find(InstallPlans, need.plan.name, need.plan.namespace);
+      return { concerns: plan ? concernsOf(await loadReview(lookup, plan)) : [] };
+    }
+  }
+}
+
+/** The gate speaks up only for rights that escalate; the doctor for any that an upgrade adds. */
+function concernsOf({ concerns, operators }: Review): Concern[] {
+  const widened = operators.filter(({ replaces, permissions }) => replaces && permissions.added.length > 0);
+  return [
+    ...concerns.filter(({ code }) => code !== 'wider-permissions'),
+    ...widened.map(({ csvName, permissions }) => gainedRights(csvName, permissions.added)),
+  ];
+}
+
+/** Fetches and keeps what the doctor's checks ask for. */
+export class Answers {
+  private readonly known = new Map<string, { answer: Answer; at: number }>();
+  private readonly loading = new Set<string>();
+  private readonly limits = { routine: pLimit(AT_ONCE / 2), urgent: pLimit(AT_ONCE) };
+
+  /** `given` answers are never asked for again. */
+  constructor(
+    private readonly lookup: () => Lookup,
+    given: Record<string, Answer> = {},
+  ) {
+    for (const [key, answer] of Object.entries(given)) this.known.set(key, { answer, at: Infinity });
+  }
+
+  readonly get = (key: string): Answer | undefined => this.known.get(key)?.answer;
+
+  /** Those that have no answer, or an old one, and none on its way. */
+  due(needs: Need[]): Need[] {
+    const now = Date.now();
+    return needs.filter(
+      ({ key, routine }) =>
+        !this.loading.has(key) &&
+        now - (this.known.get(key)?.at ?? 0) > MAX_AGE_MS[routine ? 'routine' : 'urgent'],
+    );
+  }
+
+  async load(needs: Need[]): Promise<void> {
+    const lookup = this.lookup();
+    const read = async (need: Need) => {
+      if (!this.loading.has(need.key)) return;
+      const answer = await answerTo(lookup, need).catch((error: unknown) => ({
+        unread:
+          hasCode(error, 403) && !(error instanceof NotInFile)
+            ? t('You may not read this.')
+            : messageOf(error),
+      }));
+      this.known.set(need.key, { answer, at: Date.now() });
+      this.loading.delete(need.key);
+    };
+    for (const need of needs) {
+      this.loading.add(need.key);
+    }
+    await Promise.all(needs.map((need) => this.limits[need.routine ? 'routine' : 'urgent'](read, need)));
+  }
+
+  /** Forgets the others, and does not start on those that still wait. */
+  keepOnly(needs: Need[]): void {
+    const keys = new Set(needs.map(({ key }) => key));
+    for (const held of [this.known, this.loading])
+      for (const key of held.keys()) if (!keys.has(key)) held.delete(key);
+  }
+}
+
+export interface Examined extends Diagnosis {
+  snapshot: Snapshot;
+  answers: Answers;
+}
+
+/** Diagnoses until the checks have all that they ask for. */
+export async function examine(snapshot: Snapshot, scope: Scope, answers: Answers): Promise<Examined> {
+  for (;;) {
+    const diagnosis = diagnose(snapshot, scope, answers.get);
+    const open = diagnosis.needs.filter(({ key }) => !answers.get(key));
+    if (open.length === 0) return { ...diagnosis, snapshot, answers };
+    await answers.load(open);
+  }
+}
+
+export async function examineCluster(client: KubeClient, namespace?: string): Promise<Examined> {
+  const snapshot = await readOperators(client, namespace, [
+    ...doctorQueries(namespace),
+    ...(namespace ? [{ kind: CatalogSources, namespace }] : []),
+  ]);
+  if (!snapshot.sees(Subscriptions, namespace)) {
+    throw new Error(
+      namespace
+        ? t('You may not list Subscriptions in {{namespace}}.', { namespace })
+        : t('You may not list Subscriptions across the cluster; name a namespace with -n.'),
+    );
+  }
+  return examine(snapshot, { namespace, beyondOperators: true }, new Answers(() => liveLookup(client)));
+}
+
+export function examineFile(file: SavedCluster, namespace?: string): Promise<Examined> {
+  const scope = { namespace: namespace ?? file.namespace, beyondOperators: true };
+  return examine(file.snapshot, scope, new Answers(() => file.lookup, file.answers));
+}

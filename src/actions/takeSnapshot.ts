@@ -1,0 +1,72 @@
+import type { KubeClient } from '../kube/client';
+import { Crds, kindDefinedBy, Pods } from '../kube/kinds';
+import { namespaceOf, type KubeObject } from '../kube/objects';
+import { ignoring } from '../kube/transport';
+import { OperatorGroups } from '../olm/kinds';
+import { crdNamesOf } from '../olm/ownership';
+import { itemId, RECORD_KEY, type SnapshotRecord } from '../saved/format';
+import { redact, redactLog, type Inclusion } from '../saved/redact';
+import { distinct } from '../text/groupBy';
+import { fieldOf, textAt } from '../text/json';
+import { examineCluster } from './examine';
+
+/** A List for support, from which the doctor reaches the same findings as from the cluster. */
+export async function takeSnapshot(
+  client: KubeClient,
+  namespace: string | undefined,
+  include: Inclusion[],
+): Promise<object> {
+  const { snapshot, answers, needs, operators } = await examineCluster(client, namespace);
+  const answered = needs.map(({ key }) => [key, answers.get(key) ?? {}] as const);
+  const accounts = new Set([...snapshot.list(Pods), ...snapshot.list(OperatorGroups)].map(namespaceOf));
+  // Bindings are listed whole to find an operator's own; the others name people and groups.
+  const isRelevant = (object: KubeObject) =>
+    !object.kind.endsWith('RoleBinding') ||
+    [fieldOf(object, 'subjects')].flat().some((subject) => accounts.has(textAt(subject, 'namespace') ?? ''));
+  const objects = [
+    ...answered.flatMap(([, answer]) => answer.objects ?? []).filter(isRelevant),
+    ...snapshot.readings.flatMap((reading) => reading.objects),
+  ].sort(partialFirst);
+  const items = new Map(objects.map((object) => [itemId(object), redact(object, include)]));
+  if (include.includes('instances')) {
+    const crds = [
+      ...operators.flatMap(({ csv }) => (csv ? crdNamesOf(csv, 'owned') : [])),
+      ...needs.flatMap((need) => (need.what === 'instances' ? need.crd : [])),
+    ];
+    for (const object of await instancesOf(client, distinct(crds))) items.set(itemId(object), object);
+  }
+
+  const record: SnapshotRecord = {
+    format: 1,
+    takenAt: new Date(snapshot.now).toISOString(),
+    namespace,
+    read: snapshot.readings
+      .filter(({ name }) => !name)
+      .map(({ kind: { apiVersion, kind }, namespace: where }) => ({ apiVersion, kind, namespace: where })),
+    servedApis: snapshot.servedApis && [...snapshot.servedApis],
+    answers: Object.fromEntries(
+      answered.map(([key, { objects: found, log, concerns, unread }]) => [
+        key,
+        {
+          objects: found?.filter(isRelevant).map(itemId),
+          log: log && !include.includes('logs') ? redactLog(log) : log,
+          concerns,
+          unread,
+        },
+      ]),
+    ),
+  };
+  return { apiVersion: 'v1', items: [...items.values()], kind: 'List', metadata: {}, [RECORD_KEY]: record };
+}
+
+/** So that an object's metadata alone never replaces the whole of it. */
+const partialFirst = (a: KubeObject, b: KubeObject) => Object.keys(a).length - Object.keys(b).length;
+
+async function instancesOf(client: KubeClient, crdNames: string[]): Promise<KubeObject[]> {
+  const lists = crdNames.map(async (name) => {
+    const crd = await client.find(Crds, name).catch(ignoring(403));
+    const kind = crd && kindDefinedBy(crd);
+    return (kind && (await client.list({ kind }).catch(ignoring(403, 404)))) ?? [];
+  });
+  return (await Promise.all(lists)).flat();
+}

@@ -1,0 +1,68 @@
+import { examineFile, type Examined } from '../actions/examine';
+import { describeSubject, operatorKey, sentences, type Severity } from '../doctor/finding';
+import { imageReport } from '../doctor/imageReport';
+import { mirrorList } from '../olm/images';
+import { expectNamespace } from './names';
+import type { ActionOptions } from './runAction';
+import { readSavedCluster } from './savedCluster';
+import { print, printJson } from './terminal';
+
+export interface DoctorOptions extends Omit<ActionOptions, 'namespace'> {
+  namespace?: string;
+  from?: string;
+  fix?: boolean;
+  images?: boolean;
+}
+
+export async function doctor(options: DoctorOptions): Promise<void> {
+  const { from, namespace, fix } = options;
+  if (namespace !== undefined) expectNamespace(namespace);
+  if (from !== undefined && fix) throw new Error('--fix needs the cluster itself; leave out --from.');
+  // A file needs none of the code that connects, which takes as long to load as the rest takes to run.
+  const { examined, repairs } =
+    from === undefined
+      ? await (await import('./doctorLive')).examineAndFix(options)
+      : { examined: await examineFile(await readSavedCluster(from), namespace), repairs: undefined };
+  if (options.json) printJson({ ...asJson(examined), repairs });
+  else printDiagnosis(examined, options);
+  process.exitCode = examined.findings.some(({ severity }) => severity === 'error') ? 1 : 0;
+}
+
+function asJson(examined: Examined) {
+  const { findings, unchecked } = examined;
+  const images = imageReport(examined, examined.snapshot);
+  return {
+    findings: findings.map((found) => ({ ...found, repairs: found.repairs.map(({ title }) => title) })),
+    unchecked,
+    images,
+    mirror: mirrorList(images.flatMap((owner) => owner.images)),
+  };
+}
+
+function printDiagnosis(examined: Examined, { images, from, fix }: DoctorOptions): void {
+  const { findings, unchecked, operators, snapshot } = examined;
+  for (const { severity, code, subject, message, remedy, evidence, affects, repairs } of findings) {
+    print(`${severity.toUpperCase()} ${code}: ${describeSubject(subject)}`);
+    print(`  ${message}`);
+    if (affects.length > 0) print(`  Concerns: ${affects.map(operatorKey).join(', ')}`);
+    for (const { source, text } of evidence) print(`  > ${source}: ${text}`);
+    print(`  Remedy: ${remedy}`);
+    if (repairs[0] && !from && !fix) print(`  --fix offers: ${repairs[0].title}`);
+    print('');
+  }
+  for (const owner of images ? imageReport(examined, snapshot) : []) {
+    print(`${owner.namespace}/${owner.name}`);
+    for (const { image, digest, running, stray } of owner.images)
+      print(
+        sentences(
+          `  ${image}`,
+          running && `runs ${digest ?? ''}`,
+          stray && '(another registry than the rest)',
+        ),
+      );
+  }
+  if (unchecked.length > 0) print('Not checked:');
+  for (const line of unchecked) print(`  ${line}`);
+  const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
+  print(`Operators: ${operators.length}. Errors: ${count('error')}. Warnings: ${count('warning')}.`);
+}

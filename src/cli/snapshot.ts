@@ -1,0 +1,35 @@
+import { writeFileSync } from 'node:fs';
+import { takeSnapshot } from '../actions/takeSnapshot';
+import { toYaml } from '../actions/yaml';
+import type { KubeconfigChoice } from '../kubeconfig/load';
+import { INCLUSIONS } from '../saved/redact';
+import { connectToOlm } from './cluster';
+import { expectNamespace } from './names';
+import { printJson, report } from './terminal';
+
+interface Options extends KubeconfigChoice {
+  namespace?: string;
+  output?: string;
+  include?: string[];
+}
+
+export async function snapshot({
+  namespace,
+  output = '-',
+  include = [],
+  ...cluster
+}: Options): Promise<void> {
+  const included = INCLUSIONS.filter((name) => include.includes(name));
+  const unknown = include.find((name) => !included.some((known) => known === name));
+  if (unknown) throw new Error(`--include takes ${INCLUSIONS.join(', ')}; not "${unknown}".`);
+  if (namespace !== undefined) expectNamespace(namespace);
+  const { client } = await connectToOlm(cluster);
+  const list = await takeSnapshot(client, namespace, included);
+  if (output === '-') return printJson(list);
+  writeFileSync(output, /\.ya?ml$/i.test(output) ? toYaml(list) : `${JSON.stringify(list, null, 2)}\n`, {
+    mode: 0o600,
+  });
+  report(
+    `Wrote ${output}. ${included.length > 0 ? `It includes ${included.join(', ')}, which may hold secrets.` : 'It holds no Secret, env value, instance spec or log line.'}`,
+  );
+}

@@ -1,0 +1,98 @@
+import { nameOf, trueCondition } from '../../kube/objects';
+import { GENERATED_BY } from '../../olm/gate';
+import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';
+import { owns } from '../../olm/ownership';
+import { holds } from '../../olm/plans';
+import { isPlanRunning } from '../../olm/status/installPlan';
+import { listOf, t } from '../../text/translate';
+import type { Examination } from '../examination';
+import { finding, quote, sentences, type Finding } from '../finding';
+import type { CheckedOperator } from '../neighbourhood';
+import { reinstalling, type Repair } from '../repair';
+
+// OLM replaces a deleted plan within seconds, if it is going to.
+const REPLACING_SECONDS = 30;
+
+/** The Subscription waits for a CSV that nothing is going to create. */
+export function csvMissing(exam: Examination, operator: CheckedOperator): Finding[] {
+  const { subscription, plan, csv, namespace, name } = operator;
+  const { snapshot } = exam;
+  if (!subscription || !snapshot.sees(Csvs, namespace)) return [];
+  const { currentCSV, installedCSV, installPlanRef, lastUpdated } = subscription.status ?? {};
+  const generatedBy = subscription.metadata.annotations?.[GENERATED_BY];
+  const shared = { affects: [operator], repairs: reinstalling(operator) };
+  const isLost = (planName: string | undefined) =>
+    planName !== undefined &&
+    snapshot.sees(InstallPlans, namespace) &&
+    !snapshot.get(InstallPlans, planName, namespace);
+  const gone = (csvName: string) =>
+    finding('csv-missing', subscription, {
+      ...shared,
+      message: t('CSV {{name}} does not exist, and OLM will not run its finished plan again.', {
+        name: csvName,
+      }),
+      remedy: t(
+        'Reinstall at the same version. CRDs and instances stay. Deleting the plan alone does not help.',
+      ),
+      evidence: quote(
+        subscription,
+        csvName === installedCSV ? 'status.installedCSV' : 'status.currentCSV',
+        csvName,
+      ),
+    });
+
+  if (!csv && installedCSV && !isPlanRunning(plan)) return [gone(installedCSV)];
+  if (currentCSV && snapshot.get(Csvs, currentCSV, namespace)) return [];
+  if (currentCSV && plan?.status?.phase === 'Complete') {
+    if (generatedBy ?? owns(subscription, plan)) return holds(plan, currentCSV) ? [gone(currentCSV)] : [];
+    const owners = plan.metadata.ownerReferences?.map((owner) => owner.name) ?? [];
+    return [
+      finding('stale-install-plan', plan, {
+        ...shared,
+        message: sentences(
+          t(
+            'Subscription {{name}} waits for InstallPlan {{plan}}, which finished for an earlier install and will not run again.',
+            { name, plan: nameOf(plan) },
+          ),
+          owners.length > 0 &&
+            t('The plan outlived that install because it is owned by {{owners}}.', {
+              owners: listOf(owners),
+            }),
+        ),
+        remedy: t('Delete the Subscription and the plan, then create the Subscription again.'),
+        evidence: quote(subscription, 'status.installPlanRef', nameOf(plan)),
+      }),
+    ];
+  }
+  const lost = [installPlanRef?.name, csv ? undefined : generatedBy].find(isLost);
+  const since =
+    trueCondition(subscription, 'InstallPlanMissing')?.lastTransitionTime ??
+    lastUpdated ??
+    subscription.metadata.creationTimestamp;
+  if (plan ?? (!lost || exam.secondsSince(since) < REPLACING_SECONDS)) return [];
+  const forgetting: Repair = {
+    action: 'edit',
+    title: t('Drop the annotation'),
+    edits: [
+      {
+        do: 'patch',
+        kind: Subscriptions,
+        object: subscription,
+        patch: { metadata: { annotations: { [GENERATED_BY]: null } } },
+      },
+    ],
+    releases: namespace,
+  };
+  return [
+    finding('stale-install-plan', subscription, {
+      ...shared,
+      message: t(
+        'Subscription {{name}} waits for InstallPlan {{plan}}, which no longer exists, and OLM makes no other.',
+        { name, plan: lost },
+      ),
+      remedy: t('Create the Subscription again, without the annotation olm.generated-by.'),
+      evidence: quote(subscription, lost === generatedBy ? GENERATED_BY : 'status.installPlanRef', lost),
+      repairs: currentCSV ? shared.repairs : [forgetting],
+    }),
+  ];
+}

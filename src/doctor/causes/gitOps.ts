@@ -1,0 +1,35 @@
+import { gitOpsToolOf } from '../../olm/gitOps';
+import { Subscriptions } from '../../olm/kinds';
+import type { Operator } from '../../olm/operators';
+import { groupBy } from '../../text/groupBy';
+import { someOf, t } from '../../text/translate';
+import { finding, operatorKey, sentences, subjectFor, type Finding } from '../finding';
+
+/** A repair in the cluster would be undone, so each finding says where to make it. */
+export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Finding[] {
+  const managed = groupBy(
+    operators,
+    ({ subscription }) => (subscription && gitOpsToolOf(subscription)) ?? [],
+  );
+  return [...managed].reduce((all, [tool, own]) => {
+    const keys = new Set(own.map(operatorKey));
+    const advice = t(
+      '{{tool}} would undo a change made in the cluster. Make it in Git, or pause the sync; never let it prune CRDs.',
+      { tool },
+    );
+    const concernsThem = ({ subject, affects, severity }: Finding) =>
+      severity !== 'info' &&
+      (subject.kind === Subscriptions.kind ? [subject] : affects).some((operator) =>
+        keys.has(operatorKey(operator)),
+      );
+    return [
+      ...all.map((found) =>
+        concernsThem(found) ? { ...found, remedy: sentences(found.remedy, advice) } : found,
+      ),
+      finding('gitops-managed', subjectFor(own[0]), {
+        message: t('{{tool}} manages the Subscriptions {{names}}.', { tool, names: someOf([...keys], 10) }),
+        remedy: advice,
+      }),
+    ];
+  }, findings);
+}

@@ -1,0 +1,161 @@
+import { headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds';
+import { byAge, nameOf } from '../../kube/objects';
+import { ALL_NAMESPACES, missingMode } from '../../olm/installModes';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { describeTargets, isGlobal, targetsOf } from '../../olm/operatorGroups';
+import type { BundleFacts, OperatorGroup } from '../../olm/types';
+import { stop, type Concern } from '../../review/concern';
+import { distinct } from '../../text/groupBy';
+import { listOf, t } from '../../text/translate';
+import type { Examination } from '../examination';
+import { finding, quote, quoteCsv, sentences, type Finding } from '../finding';
+import { followedChannel, offerOf, type Neighbourhood } from '../neighbourhood';
+import { deleting, type Edit, type Repair } from '../repair';
+
+/** With none or two, OLM makes no plan and reports nothing. */
+export function wrongGroupCount(exam: Examination, hood: Neighbourhood): Finding[] {
+  const { namespace, operators } = hood;
+  const groups = exam.snapshot.list(OperatorGroups, namespace).sort(byAge);
+  const reasons = operators.map(({ csv }) => csv?.status?.reason);
+  const seen = exam.snapshot.sees(OperatorGroups, namespace);
+  if (operators.length === 0) return [];
+  if (seen ? groups.length === 0 : reasons.includes('NoOperatorGroup')) return [noGroup(exam, hood, seen)];
+  if (seen ? groups.length > 1 : reasons.includes('TooManyOperatorGroups'))
+    return [manyGroups(exam, hood, groups)];
+  return groups.flatMap((group) => missingInstaller(exam, group, hood));
+}
+
+/** Undefined if the modes of one of them are not known. */
+function bundlesIn(exam: Examination, { operators, named }: Neighbourhood): BundleFacts[] | undefined {
+  const bundles = operators.map(({ csv, name }) => {
+    const subscribed = named.get(name);
+    const offer = !csv && subscribed ? offerOf(exam, subscribed) : undefined;
+    return (
+      csv?.spec ?? (offer && subscribed && followedChannel(offer, subscribed.subscription)?.currentCSVDesc)
+    );
+  });
+  return bundles.every((bundle) => bundle !== undefined) ? bundles : undefined;
+}
+
+const suits = (bundles: BundleFacts[] | undefined, namespace: string, targets: string[]) =>
+  bundles?.every((bundle) => !missingMode(bundle, namespace, targets)) ?? false;
+
+/** Without this, OLM takes minutes to notice. */
+const touches = ({ operators }: Neighbourhood): Edit[] =>
+  operators.flatMap(({ csv, subscription }): Edit[] => [
+    ...(subscription ? [{ do: 'touch' as const, kind: Subscriptions, object: subscription }] : []),
+    ...(csv ? [{ do: 'touch' as const, kind: Csvs, object: csv }] : []),
+  ]);
+
+export const widening = (namespace: string): Concern =>
+  stop(
+    'widens-permissions',
+    t('The operators in {{namespace}} would get their rights in more namespaces.', { namespace }),
+  );
+
+function noGroup(exam: Examination, hood: Neighbourhood, repairable: boolean): Finding {
+  const { namespace, operators } = hood;
+  const bundles = bundlesIn(exam, hood);
+  const before = operators
+    .map(({ csv }) => csv?.metadata.annotations?.['olm.targetNamespaces'])
+    .find((targets) => targets !== undefined);
+  const choices = distinct([before ?? namespace, namespace, ALL_NAMESPACES]).map((targets) =>
+    targets.split(','),
+  );
+  const creating = (targets: string[]): Repair => ({
+    action: 'edit',
+    title: t('Create a group for {{targets}}', { targets: describeTargets(targets) }),
+    risk: [namespace, before].includes(targets.join()) ? undefined : widening(namespace),
+    edits: [
+      {
+        do: 'create',
+        kind: OperatorGroups,
+        object: {
+          ...headerOf(OperatorGroups, namespace, namespace),
+          spec: targets.includes(ALL_NAMESPACES) ? {} : { targetNamespaces: targets },
+        },
+      },
+      ...touches(hood),
+    ],
+    releases: namespace,
+  });
+  return finding(
+    'no-operator-group',
+    { kind: Namespaces.kind, namespace, name: namespace },
+    {
+      message: t('{{namespace}} has no OperatorGroup, and OLM needs exactly one.', { namespace }),
+      remedy: t('Create one, whose targets every operator here supports.'),
+      evidence: [
+        { source: `${OperatorGroups.plural} -n ${namespace}`, text: t('None.') },
+        ...operators.flatMap(({ csv }) => (csv ? quoteCsv(csv) : [])),
+      ],
+      affects: operators,
+      repairs: repairable
+        ? choices.filter((targets) => suits(bundles, namespace, targets)).map(creating)
+        : [],
+    },
+  );
+}
+
+function manyGroups(exam: Examination, hood: Neighbourhood, groups: OperatorGroup[]): Finding {
+  const { namespace, operators } = hood;
+  const bundles = bundlesIn(exam, hood);
+  const inUse = groups.find((group) =>
+    operators.some(({ csv }) => csv?.metadata.annotations?.['olm.operatorGroup'] === nameOf(group)),
+  );
+  const candidates = inUse
+    ? [inUse]
+    : groups.filter((group) => !bundles || suits(bundles, namespace, targetsOf(group)));
+  const [best = groups[0]] = candidates;
+  const keeping = (kept: OperatorGroup): Repair => {
+    const others = groups.filter((group) => group !== kept);
+    const isWider = (other: OperatorGroup) =>
+      (other.spec?.serviceAccountName && !kept.spec?.serviceAccountName) ||
+      (!isGlobal(other) && targetsOf(kept).some((target) => !targetsOf(other).includes(target)));
+    return {
+      action: 'edit',
+      title: t('Keep only {{name}}', { name: nameOf(kept) }),
+      risk: kept !== inUse && others.some(isWider) ? widening(namespace) : undefined,
+      edits: [...deleting(OperatorGroups, ...others), ...touches(hood)],
+      releases: namespace,
+    };
+  };
+  return finding(
+    'many-operator-groups',
+    { kind: Namespaces.kind, namespace, name: namespace },
+    {
+      message: t('{{namespace}} has OperatorGroups {{name}}, and OLM needs exactly one.', {
+        namespace,
+        name: listOf(groups.map(nameOf)),
+      }),
+      remedy: sentences(
+        best ? t('Delete all but {{name}}.', { name: nameOf(best) }) : t('Delete all but one.'),
+        inUse && t('That is the one which the installed operators belong to.'),
+        t('Then add a label to each Subscription and CSV, so that OLM looks again.'),
+      ),
+      evidence: groups.flatMap((group) => quote(group, t('targets'), describeTargets(targetsOf(group)))),
+      affects: operators,
+      repairs: candidates.map(keeping),
+    },
+  );
+}
+
+function missingInstaller(
+  exam: Examination,
+  group: OperatorGroup,
+  { namespace, subscribed }: Neighbourhood,
+): Finding[] {
+  const name = group.spec?.serviceAccountName;
+  if (!name || exam.exists(ServiceAccounts, name, namespace) !== false) return [];
+  return [
+    finding('service-account-missing', group, {
+      message: t(
+        'OperatorGroup {{group}} installs as ServiceAccount {{name}}, which does not exist, so no plan can run.',
+        { group: nameOf(group), name },
+      ),
+      remedy: t('Create that ServiceAccount with the rights that the installs need.'),
+      evidence: quote(group, 'spec.serviceAccountName', name),
+      affects: subscribed,
+    }),
+  ];
+}

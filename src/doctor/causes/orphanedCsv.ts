@@ -1,0 +1,79 @@
+import { ConfigMaps } from '../../kube/kinds';
+import { nameOf } from '../../kube/objects';
+import { packageOfCsv } from '../../olm/csv';
+import { GENERATED_BY, intentName } from '../../olm/gate';
+import { InstallPlans, Subscriptions } from '../../olm/kinds';
+import type { Operator } from '../../olm/operators';
+import { packageByName } from '../../olm/plans';
+import type { Clause } from '../../olm/resolverMessage';
+import { isPlanRunning } from '../../olm/status/installPlan';
+import type { Csv } from '../../olm/types';
+import { t } from '../../text/translate';
+import type { Examination } from '../examination';
+import { finding, quote, quoteCondition, subjectOf, type Finding } from '../finding';
+import type { Neighbourhood, Subscribed } from '../neighbourhood';
+import { reinstalling } from '../repair';
+
+/** CSVs with no Subscription, and those that a Subscription never recorded as its own. */
+export function unreferencedCsvs(exam: Examination, hood: Neighbourhood, clauses: Clause[]): Finding[] {
+  const { snapshot } = exam;
+  const { namespace, operators, subscribed } = hood;
+  if (!snapshot.sees(Subscriptions, namespace)) return [];
+  const byPackage = new Map(subscribed.map((operator) => [operator.subscription.spec.name, operator]));
+  const cited = new Set(clauses.flatMap((clause) => (clause.type === 'unreferenced' ? [clause.csv] : [])));
+  const arriving = new Set(
+    snapshot
+      .list(InstallPlans, namespace)
+      .filter(isPlanRunning)
+      .flatMap(({ spec }) => spec.clusterServiceVersionNames),
+  );
+  return operators.flatMap((operator) => {
+    const { csv, subscription } = operator;
+    if (!csv || csv.metadata.deletionTimestamp || arriving.has(nameOf(csv))) return [];
+    const settled = exam.longAgo(csv.metadata.creationTimestamp);
+    if (subscription) {
+      const neverRecorded = !subscription.status?.installedCSV && cited.has(nameOf(csv)) && settled;
+      return neverRecorded ? [orphaned(csv, { ...operator, subscription }, hood)] : [];
+    }
+    const packageName = packageOf(csv, clauses);
+    const heir = byPackage.get(packageName);
+    if (!heir)
+      return snapshot.get(ConfigMaps, intentName(packageName), namespace) ? [] : [unmanaged(csv, operator)];
+    const isDependency = heir.subscription.metadata.annotations?.[GENERATED_BY] !== undefined;
+    const isSure = cited.has(nameOf(csv))
+      ? settled || !isDependency
+      : settled && exam.longAgo(heir.subscription.metadata.creationTimestamp);
+    return isSure ? [orphaned(csv, heir, hood)] : [];
+  });
+}
+
+function packageOf(csv: Csv, clauses: Clause[]): string {
+  const told = clauses.find(
+    (clause) => clause.type === 'same-package' && clause.bundles.some((bundle) => bundle.csv === nameOf(csv)),
+  );
+  return packageOfCsv(csv) ?? (told?.type === 'same-package' ? told.packageName : packageByName(nameOf(csv)));
+}
+
+const orphaned = (csv: Csv, heir: Subscribed, { subscribed }: Neighbourhood) =>
+  finding('orphaned-csv', csv, {
+    message: t(
+      'CSV {{csv}} is installed, but Subscription {{name}} does not know it as its own, and OLM cannot install the package twice.',
+      { csv: nameOf(csv), name: heir.name },
+    ),
+    remedy: t(
+      'Delete the CSV, with the Subscription pinned to its version, so that OLM installs it again. CRDs and instances stay.',
+    ),
+    evidence: quoteCondition(heir.subscription, 'ResolutionFailed'),
+    affects: [...subscribed, subjectOf(csv)],
+    repairs: packageOfCsv(csv) ? reinstalling(heir) : [],
+  });
+
+const unmanaged = (csv: Csv, operator: Operator) =>
+  finding('unmanaged-csv', csv, {
+    message: t('CSV {{csv}} has no Subscription, so it gets no upgrades.', { csv: nameOf(csv) }),
+    remedy: t(
+      'Uninstall it and install it from the catalog; its CRDs and instances stay. A Subscription made beside this CSV would block the namespace.',
+    ),
+    evidence: quote(csv, 'status.phase', csv.status?.phase),
+    affects: [operator],
+  });

@@ -1,0 +1,67 @@
+import { byAge, nameOf } from '../../kube/objects';
+import { InstallPlans, Subscriptions } from '../../olm/kinds';
+import { isClearable } from '../../olm/ownership';
+import { holds, isWaiting } from '../../olm/plans';
+import { objectId } from '../../review/evidence';
+import { distinct } from '../../text/groupBy';
+import { listOf, someOf, t } from '../../text/translate';
+import type { Examination } from '../examination';
+import { finding, quote, sentences, type Finding } from '../finding';
+import type { Neighbourhood } from '../neighbourhood';
+import { deleting } from '../repair';
+
+/** Plans that outlived their operators, and block nothing yet. `reported` are those that do. */
+export function stalePlans(
+  { snapshot }: Examination,
+  { namespace, subscribed }: Neighbourhood,
+  reported: Finding[],
+): Finding[] {
+  if (!snapshot.sees(Subscriptions, namespace)) return [];
+  const byUid = new Map(subscribed.map(({ subscription }) => [subscription.metadata.uid, subscription]));
+  const inUse = new Set([
+    ...reported
+      .filter(({ subject }) => subject.kind === InstallPlans.kind)
+      .map(({ subject }) => subject.name),
+    // Its own plan is the record of what an operator's bundle shipped, also where a dependency does not own it.
+    ...subscribed.flatMap(({ plan, subscription }) =>
+      plan && holds(plan, subscription.status?.currentCSV) ? [nameOf(plan)] : [],
+    ),
+  ]);
+  const stale = snapshot
+    .list(InstallPlans, namespace)
+    .filter((plan) => !inUse.has(nameOf(plan)) && !plan.metadata.deletionTimestamp)
+    .filter((plan) =>
+      isClearable(
+        plan,
+        (plan.metadata.ownerReferences ?? []).flatMap(({ uid }) => byUid.get(uid) ?? []),
+      ),
+    )
+    .sort(byAge);
+  const [first] = stale;
+  if (!first || reported.some(({ code }) => code === 'unfinished-action')) return [];
+  return [
+    finding('stale-install-plan', first, {
+      severity: 'warning',
+      message: sentences(
+        t('{{plans}} outlived the install of {{csvs}}, because neighbours own plans too.', {
+          plans: someOf(stale.map(objectId), 5),
+          csvs: someOf(distinct(stale.flatMap(({ spec }) => spec.clusterServiceVersionNames)), 10),
+        }),
+        stale.some(isWaiting)
+          ? t('Approving one would install an operator that nobody asks for.')
+          : t('A new Subscription can get stuck on one.'),
+      ),
+      remedy: t('Delete the stale plans. What they installed stays.'),
+      evidence: stale.flatMap((plan) =>
+        quote(
+          plan,
+          'metadata.ownerReferences',
+          listOf(plan.metadata.ownerReferences?.map(({ name }) => name) ?? []),
+        ),
+      ),
+      repairs: [
+        { action: 'edit', title: t('Delete the stale plans'), edits: deleting(InstallPlans, ...stale) },
+      ],
+    }),
+  ];
+}

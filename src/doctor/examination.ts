@@ -1,0 +1,96 @@
+import type { Kind } from '../kube/kinds';
+import { logKey, type LogRequest } from '../kube/lookup';
+import { keyOf, nameOf, namespaceOf, type Crd, type KubeObject, type Pod } from '../kube/objects';
+import type { Query } from '../kube/query';
+import type { Snapshot } from '../kube/snapshot';
+import { PATIENCE_SECONDS, secondsSince } from '../olm/status/check';
+import type { InstallPlan } from '../olm/types';
+import type { Concern } from '../review/concern';
+import type { OperatorName } from './finding';
+
+/** Something that a check wants to read, beyond what the pages watch. */
+export type Need = (
+  | { what: 'objects'; query: Query }
+  /** The CRD itself, then the metadata of its objects. */
+  | { what: 'instances'; crd: string }
+  | { what: 'log'; request: LogRequest }
+  | { what: 'review'; plan: OperatorName }
+) & {
+  key: string;
+  /** Read of healthy operators too, and so less often. */
+  routine?: boolean;
+};
+
+export interface Answer {
+  objects?: KubeObject[];
+  log?: string;
+  concerns?: Concern[];
+  /** Why there is no answer. */
+  unread?: string;
+}
+
+export interface Scope {
+  namespace?: string;
+  /** Also look at what belongs to no operator: leftovers, and the cluster's own upgrade. */
+  beyondOperators: boolean;
+}
+
+export const logNeedKey = (request: LogRequest): string => `log ${logKey(request)}`;
+
+/**
+ * What the checks read. They stay pure: a question that has no answer yet gives `undefined` and is noted in
+ * `needs`, and a loader diagnoses again once it has the answers.
+ */
+export class Examination {
+  readonly needs = new Map<string, Need>();
+
+  constructor(
+    readonly snapshot: Snapshot,
+    readonly scope: Scope,
+    private readonly answers: (key: string) => Answer | undefined,
+  ) {}
+
+  /** A file answers without regard to selectors, so the caller picks what it wants from the result. */
+  objects<T extends KubeObject>(query: Query<T>, routine = false): T[] | undefined {
+    const { kind, namespace = '', name = '', labelSelector = '', view = '' } = query;
+    const key = `${kind.kind} ${namespace}/${name} ${labelSelector} ${view}`;
+    return this.ask({ what: 'objects', key, query, routine })?.objects as T[] | undefined;
+  }
+
+  /** Undefined where that cannot be told. */
+  exists(kind: Kind, name: string, namespace?: string, routine = false): boolean | undefined {
+    const found = this.objects({ kind, namespace, name, view: 'metadata' }, routine);
+    return found && found.length > 0;
+  }
+
+  instances(crdName: string): { crd: Crd; objects: KubeObject[] } | undefined {
+    const [crd, ...objects] =
+      this.ask({ what: 'instances', key: `instances ${crdName}`, crd: crdName })?.objects ?? [];
+    return crd && { crd, objects };
+  }
+
+  log(pod: Pod, container: string, previous: boolean, routine = false): string | undefined {
+    const request = { namespace: namespaceOf(pod), pod: nameOf(pod), container, previous };
+    return this.ask({ what: 'log', key: logNeedKey(request), request, routine })?.log;
+  }
+
+  /** What speaks against a plan that waits. */
+  review(plan: InstallPlan): Concern[] | undefined {
+    const name = { namespace: namespaceOf(plan), name: nameOf(plan) };
+    return this.ask({ what: 'review', key: `review ${keyOf(plan)}`, plan: name, routine: true })?.concerns;
+  }
+
+  secondsSince(timestamp: string | undefined): number {
+    return secondsSince(timestamp, this.snapshot.now);
+  }
+
+  /** OLM has had time to react to what happened then. */
+  longAgo(timestamp: string | undefined): boolean {
+    return this.secondsSince(timestamp) > PATIENCE_SECONDS;
+  }
+
+  private ask(need: Need): Answer | undefined {
+    if (!need.routine || !this.needs.has(need.key)) this.needs.set(need.key, need);
+    return this.answers(need.key);
+  }
+}

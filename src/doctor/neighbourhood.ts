@@ -1,0 +1,78 @@
+import { namespaceOf } from '../kube/objects';
+import type { Snapshot } from '../kube/snapshot';
+import { InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds';
+import { operatorsIn, subscribedPackage, type Operator } from '../olm/operators';
+import { idOf, packageKey } from '../olm/packages';
+import { statusOf, type OperatorStatus } from '../olm/status/operatorStatus';
+import type { Channel, PackageManifest, Subscription } from '../olm/types';
+import { distinct, groupBy } from '../text/groupBy';
+import type { Examination } from './examination';
+import { operatorKey } from './finding';
+
+export interface CheckedOperator extends Operator {
+  status: OperatorStatus;
+}
+
+export type Subscribed = CheckedOperator & { subscription: Subscription };
+
+/** The operators of one namespace, which OLM resolves as one unit. */
+export interface Neighbourhood {
+  namespace: string;
+  operators: CheckedOperator[];
+  subscribed: Subscribed[];
+  /** By the name of the Subscription. */
+  named: Map<string, Subscribed>;
+}
+
+/** OLM's package server is a CSV too, but counts as part of OLM. */
+const isPartOfOlm = ({ subscription, name }: Operator) => !subscription && /^packageserver(\.v|$)/.test(name);
+
+export function neighbourhoodsIn(snapshot: Snapshot, onlyIn: string | undefined): Neighbourhood[] {
+  const checked = operatorsIn(snapshot, onlyIn)
+    .filter((operator) => !isPartOfOlm(operator))
+    .map((operator) => ({ ...operator, status: statusOf(operator, snapshot) }))
+    .sort((a, b) => (operatorKey(a) < operatorKey(b) ? -1 : 1));
+  const byNamespace = groupBy(checked, ({ namespace }) => namespace);
+  const withPlans = snapshot.list(InstallPlans, onlyIn).map(namespaceOf);
+  return distinct([...byNamespace.keys(), ...withPlans]).map((namespace) => {
+    const operators: CheckedOperator[] = byNamespace.get(namespace) ?? [];
+    const subscribed = operators.filter(
+      (operator): operator is Subscribed => operator.subscription !== undefined,
+    );
+    return {
+      namespace,
+      operators,
+      subscribed,
+      named: new Map(subscribed.map((operator) => [operator.name, operator])),
+    };
+  });
+}
+
+export const isUnresolved = ({ subscription }: Operator): boolean =>
+  subscription !== undefined && !subscription.status?.currentCSV;
+
+/** The package as every catalog in sight offers it. */
+export const offersOf = (exam: Examination, { namespace, subscription }: Subscribed, routine = false) =>
+  exam.objects({ kind: PackageManifests, namespace, name: subscription.spec.name, view: 'brief' }, routine);
+
+/** The package as the Subscription's own catalog offers it. It is asked for once, however many subscribe to it. */
+export function offerOf(
+  exam: Examination,
+  operator: Subscribed,
+  routine = false,
+): PackageManifest | undefined {
+  const id = subscribedPackage(operator.subscription);
+  const ownCatalog = (offers?: PackageManifest[]) =>
+    offers?.find((offer) => packageKey(idOf(offer)) === packageKey(id));
+  return ownCatalog(
+    exam.snapshot.sees(Subscriptions)
+      ? exam.objects(
+          { kind: PackageManifests, namespace: id.catalogNamespace, name: id.name, view: 'brief' },
+          routine,
+        )
+      : offersOf(exam, operator, routine),
+  );
+}
+
+export const followedChannel = ({ status }: PackageManifest, { spec }: Subscription): Channel | undefined =>
+  status.channels.find(({ name }) => name === (spec.channel || status.defaultChannel));

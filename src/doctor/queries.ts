@@ -1,0 +1,51 @@
+import { ApiServices, Deployments, Events, Pods } from '../kube/kinds';
+import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
+import type { Query } from '../kube/query';
+import { isCopied } from '../olm/csv';
+import { intentsQuery } from '../olm/gate';
+import { CatalogSources, Csvs } from '../olm/kinds';
+import { csvsQuery } from '../olm/operators';
+import type { Csv } from '../olm/types';
+import { t } from '../text/translate';
+import type { Examination } from './examination';
+import { quote, type Quote } from './finding';
+
+export const OLM_PROGRAMS = ['olm-operator', 'catalog-operator', 'packageserver'];
+
+const labelSelector = `app in (${OLM_PROGRAMS.join()})`;
+
+/** What the doctor reads all the time, besides what an operator's status needs. */
+export const doctorQueries = (namespace?: string): Query[] => [
+  intentsQuery(namespace),
+  { kind: CatalogSources },
+  { kind: ApiServices, name: PACKAGE_API },
+  { kind: Deployments, labelSelector, view: 'brief' },
+  { kind: Pods, labelSelector, view: 'brief' },
+];
+
+export const PACKAGE_API = 'v1.packages.operators.coreos.com';
+
+/** Where upstream OLM and OpenShift keep the catalogs that every namespace sees. */
+export const GLOBAL_CATALOG_NAMESPACES = ['olm', 'openshift-marketplace'];
+
+/** Every install in the cluster, also when only one namespace is being diagnosed. */
+export function csvsEverywhere(exam: Examination): Csv[] | undefined {
+  const csvs = exam.snapshot.sees(Csvs) ? exam.snapshot.list(Csvs) : exam.objects(csvsQuery(), true);
+  return csvs?.filter((csv) => !isCopied(csv));
+}
+
+/** The newest warning of each kind about an object. */
+export function warningsAbout(exam: Examination, object: KubeObject): Quote[] {
+  const events =
+    exam.objects({ kind: Events, namespace: namespaceOf(object), fieldSelector: 'type=Warning' }) ?? [];
+  const about = events
+    .filter(
+      ({ type, involvedObject }) =>
+        type === 'Warning' && involvedObject?.kind === object.kind && involvedObject.name === nameOf(object),
+    )
+    .sort((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''));
+  const newest = new Map(about.map((event) => [event.reason, event]));
+  return [...newest.values()].flatMap(({ reason, message }) =>
+    quote(object, t('event {{reason}}', { reason }), message),
+  );
+}

@@ -1,0 +1,60 @@
+import { textAt } from '../text/json';
+import type { KubeClient } from './client';
+import { discoverKind } from './discovery';
+import { Pods, type Kind } from './kinds';
+import { resourcePath } from './query';
+import { expectOk } from './transport';
+
+/** Answers questions about a cluster: the live one, or one that was saved to a file. */
+export interface Lookup extends Pick<KubeClient, 'list' | 'find'> {
+  kindOf: (apiVersion: string, kind: string) => Promise<Kind | undefined>;
+  /** False only where it is known that the cluster lacks this API. */
+  serves: (apiVersion: string, kind: string) => Promise<boolean>;
+  kubernetesVersion: () => Promise<string | undefined>;
+  /** A container's last lines, each after its timestamp. */
+  log: (request: LogRequest) => Promise<string>;
+}
+
+export interface LogRequest {
+  namespace: string;
+  pod: string;
+  container: string;
+  /** Of its run before the last restart. */
+  previous: boolean;
+}
+
+export const LOG_LINES = 200;
+const LOG_BYTES = 256 * 1024;
+const LOG_TIMEOUT_MS = 15_000;
+
+export const logKey = ({ namespace, pod, container, previous }: LogRequest): string =>
+  `${namespace}/${pod}/${container}/${previous ? 'previous' : 'current'}`;
+
+/** It remembers what discovery said, so make a new one for each job. */
+export function liveLookup(client: KubeClient): Lookup {
+  const kinds = new Map<string, Promise<Kind | undefined>>();
+  function kindOf(apiVersion: string, kind: string) {
+    const key = `${apiVersion}/${kind}`;
+    const found = kinds.get(key) ?? discoverKind(client, apiVersion, kind);
+    kinds.set(key, found);
+    return found;
+  }
+  return {
+    list: (query) => client.list(query),
+    find: (kind, name, namespace) => client.find(kind, name, namespace),
+    kindOf,
+    serves: async (apiVersion, kind) => (await kindOf(apiVersion, kind)) !== undefined,
+    kubernetesVersion: async () => textAt(await client.json('/version'), 'gitVersion'),
+    async log({ namespace, pod, container, previous }) {
+      const params = new URLSearchParams({
+        container,
+        previous: String(previous),
+        timestamps: 'true',
+        tailLines: String(LOG_LINES),
+        limitBytes: String(LOG_BYTES),
+      });
+      const path = `${resourcePath(Pods, namespace, pod)}/log?${params.toString()}`;
+      return (await expectOk(client.transport(path, { signal: AbortSignal.timeout(LOG_TIMEOUT_MS) }))).text();
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { groupOf, Namespaces } from '../kube/kinds';
+import { namespaceOf, type KubeObject } from '../kube/objects';
+import { kindKey, type Reading } from '../kube/snapshot';
+import { Subscriptions } from '../olm/kinds';
+import { distinct, groupBy } from '../text/groupBy';
+
+const isOlms = (object: KubeObject) => groupOf(object) === groupOf(Subscriptions);
+
+/**
+ * Where each kind counts as having been read, in a file that does not say. A kind with no object was not read.
+ * OLM's kinds were read everywhere if they come from several namespaces; the others only in namespaces from
+ * which the file holds something other than OLM's objects, as a must-gather has pods of just a few.
+ */
+export function guessReadings(objects: KubeObject[], isGathered: boolean): Reading[] {
+  const namespacesOf = (found: KubeObject[]) => distinct(found.map(namespaceOf)).filter(Boolean);
+  const withOlm = namespacesOf(objects.filter(isOlms));
+  const withOthers = namespacesOf(
+    objects.filter((object) => !groupOf(object).includes('.') || groupOf(object).endsWith('.k8s.io')),
+  );
+  return [...groupBy(objects, kindKey).values()].flatMap((same): Reading[] => {
+    const [first] = same;
+    const kind = { apiVersion: first.apiVersion, kind: first.kind };
+    const held = { kind, name: 'some', objects: same };
+    if (isGathered && first.kind === Namespaces.kind) return [held];
+    if (
+      !namespaceOf(first) ||
+      (isOlms(first) && withOlm.length > 1) ||
+      (!isOlms(first) && groupOf(first).includes('.') && !groupOf(first).endsWith('.k8s.io'))
+    )
+      return [{ kind, objects: same }];
+    return [
+      held,
+      ...(isOlms(first) ? withOlm : withOthers).map((namespace) => ({ kind, namespace, objects: [] })),
+    ];
+  });
+}

@@ -1,0 +1,36 @@
+import { CORE_SCHEMA, loadAll, Type } from 'js-yaml';
+import { dropNulls, jsonOrUndefined } from './json';
+import { jsonSplitter } from './jsonSplitter';
+import { t } from './translate';
+
+// Real CRDs nest about 40 deep.
+const MAX_DEPTH = 200;
+// Without aliases, a text cannot hold more values than characters. Real aliases add few.
+const SPARE_VALUES = 100_000;
+
+// Kubernetes keeps timestamps as text, and honours merge keys.
+const merge = new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text) => text === '<<' });
+const SCHEMA = CORE_SCHEMA.extend({ implicit: [merge] });
+
+/** Every JSON or YAML document of a text, without null fields. A bomb of aliases or nesting is refused. */
+export function parseDocuments(text: string): unknown[] {
+  const isJson = /^\s*(\[\s*)?\{\s*"/.test(text) && !/^---/m.test(text);
+  // js-yaml reads megabytes ten times faster than the YAML library that we write with.
+  const documents = isJson ? jsonDocuments(text) : loadAll(text, null, { schema: SCHEMA, json: true });
+  spend(documents, { values: text.length + SPARE_VALUES }, 0);
+  return dropNulls(documents).filter((document) => document !== null && document !== undefined);
+}
+
+function jsonDocuments(text: string): unknown[] {
+  const whole = jsonOrUndefined(text);
+  if (whole) return [whole];
+  const split = jsonSplitter();
+  return [...split(text), ...split(undefined)].map((document): unknown => JSON.parse(document));
+}
+
+function spend(value: unknown, budget: { values: number }, depth: number): void {
+  if (--budget.values < 0 || depth > MAX_DEPTH)
+    throw new Error(t('it is larger or deeper than any real manifest'));
+  if (typeof value === 'object' && value)
+    for (const child of Object.values(value)) spend(child, budget, depth + 1);
+}

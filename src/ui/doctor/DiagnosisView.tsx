@@ -1,0 +1,111 @@
+import { PageSection } from '@patternfly/react-core';
+import { useState } from 'react';
+import type { Diagnosis } from '../../doctor/diagnose';
+import type { Code, Finding, Severity } from '../../doctor/finding';
+import { imageReport } from '../../doctor/imageReport';
+import type { Snapshot } from '../../kube/snapshot';
+import { t } from '../../text/translate';
+import { Notice } from '../components/PageStates';
+import { ShowMore } from '../components/ShowMore';
+import { UrlTabs } from '../components/UrlTabs';
+import { Findings } from './Findings';
+import { Images } from './Images';
+import { OlmHealth } from './OlmHealth';
+
+const PAGE = 30;
+const LEFTOVERS: Code[] = [
+  'leftovers',
+  'finalizer-stuck',
+  'dead-webhook',
+  'dead-api-service',
+  'namespace-stuck',
+];
+
+interface Props {
+  diagnosis: Diagnosis;
+  snapshot: Snapshot;
+  repairable: boolean;
+  checking?: boolean;
+}
+
+export function DiagnosisView({ diagnosis, snapshot, repairable, checking }: Props) {
+  const { findings, operators, unchecked } = diagnosis;
+  const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
+  const problems = (
+    <div className="oh-stack">
+      <FindingList
+        findings={findings.filter(({ code }) => code !== 'leftovers')}
+        repairable={repairable}
+        empty={checking ? t('Nothing found so far') : t('Nothing wrong was found')}
+      />
+      {unchecked.length > 0 && (
+        <section aria-label={t('Not checked')} className="oh-subtle oh-wrap">
+          <strong>{t('Not checked')}</strong>
+          {unchecked.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </section>
+      )}
+    </div>
+  );
+  const leftovers = findings.filter(({ code }) => LEFTOVERS.includes(code));
+  return (
+    <PageSection hasBodyWrapper={false}>
+      <p role="status">
+        {t('Operators: {{operators}}. Errors: {{errors}}. Warnings: {{warnings}}.', {
+          operators: operators.length,
+          errors: count('error'),
+          warnings: count('warning'),
+        })}{' '}
+        {checking && <span className="oh-subtle">{t('Still reading logs and catalogs.')}</span>}
+      </p>
+      <div>
+        <UrlTabs
+          tabs={[
+            { key: 'findings', title: t('Findings'), content: problems },
+            { key: 'olm', title: t("OLM's health"), content: <OlmHealth diagnosis={diagnosis} /> },
+            {
+              key: 'leftovers',
+              title: t('Leftovers ({{found}})', { found: leftovers.length }),
+              content: (
+                <FindingList
+                  findings={leftovers}
+                  repairable={repairable}
+                  empty={t('No leftovers were found')}
+                />
+              ),
+            },
+            {
+              key: 'images',
+              title: t('Images'),
+              content: <AllImages diagnosis={diagnosis} snapshot={snapshot} />,
+            },
+          ]}
+        />
+      </div>
+    </PageSection>
+  );
+}
+
+const AllImages = ({ diagnosis, snapshot }: Pick<Props, 'diagnosis' | 'snapshot'>) => (
+  <Images owners={imageReport(diagnosis, snapshot)} />
+);
+
+function FindingList({
+  findings,
+  repairable,
+  empty,
+}: {
+  findings: Finding[];
+  repairable: boolean;
+  empty: string;
+}) {
+  const [shown, setShown] = useState(PAGE);
+  if (findings.length === 0) return <Notice title={empty} />;
+  return (
+    <div className="oh-stack">
+      <Findings findings={findings.slice(0, shown)} repairable={repairable} />
+      <ShowMore hidden={findings.length - shown} onClick={() => setShown(shown + PAGE)} />
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { examineFile, type Examined } from '../../actions/examine';
+import { takeSnapshot } from '../../actions/takeSnapshot';
+import type { KubeClient } from '../../kube/client';
+import { contentsOf, expectWithinLimit, savedCluster } from '../../saved/read';
+import { download } from '../actions/download';
+
+/** Unlike `File.text`, this follows a byte order mark. */
+function textOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error ?? new Error(file.name));
+    reader.readAsText(file);
+  });
+}
+
+/** The file stays in the browser. */
+export async function openSnapshot(file: File): Promise<Examined> {
+  expectWithinLimit(file.name, file.size);
+  return examineFile(savedCluster(file.name, contentsOf(file.name, await textOf(file))));
+}
+
+export async function saveSnapshot(client: KubeClient, namespace: string | undefined): Promise<void> {
+  download('operator-hub-snapshot.json', JSON.stringify(await takeSnapshot(client, namespace, []), null, 2));
+}

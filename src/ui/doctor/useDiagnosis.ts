@@ -1,0 +1,68 @@
+import { useEffect, useMemo, useState } from 'react';
+import { Answers } from '../../actions/examine';
+import { diagnose, type Diagnosis } from '../../doctor/diagnose';
+import type { Scope } from '../../doctor/examination';
+import { operatorKey } from '../../doctor/finding';
+import { doctorQueries } from '../../doctor/queries';
+import { diagnosedOperators, type Diagnosed } from '../../doctor/verdict';
+import { liveLookup } from '../../kube/lookup';
+import type { Query } from '../../kube/query';
+import type { Snapshot } from '../../kube/snapshot';
+import { findOperator } from '../../olm/operators';
+import { statusOf } from '../../olm/status/operatorStatus';
+import { groupBy } from '../../text/groupBy';
+import { useOperatorSnapshot } from '../cluster/useOperators';
+import type { Live } from '../cluster/useSnapshot';
+import { useHost } from '../host';
+
+export interface LiveDiagnosis extends Live {
+  diagnosis: Diagnosis;
+  operators: Diagnosed[];
+  /** Logs, bundles or catalogs are still being read, so more may be found. */
+  checking: boolean;
+}
+
+/** The doctor, over live watches. What its checks ask for besides is read in the background, and again as it ages. */
+export function useDiagnosis(
+  { namespace, beyondOperators }: Scope,
+  more?: (base: Snapshot) => Query[],
+): LiveDiagnosis | undefined {
+  const { client } = useHost();
+  const live = useOperatorSnapshot(namespace, doctorQueries(namespace), more);
+  const [answers] = useState(() => new Answers(() => liveLookup(client)));
+  const [told, setTold] = useState({ get: answers.get });
+  const snapshot = live?.snapshot;
+
+  const result = useMemo(() => {
+    if (!snapshot) return undefined;
+    const diagnosis = diagnose(snapshot, { namespace, beyondOperators }, told.get);
+    return {
+      diagnosis,
+      operators: diagnosedOperators(diagnosis),
+      checking: diagnosis.needs.some(({ key }) => !told.get(key)),
+    };
+  }, [snapshot, namespace, beyondOperators, told]);
+
+  useEffect(() => {
+    if (!result) return;
+    const { needs } = result.diagnosis;
+    answers.keepOnly(needs);
+    // Apart, so that the cause of a failure does not wait for the logs of all the healthy.
+    for (const batch of groupBy(answers.due(needs), ({ routine }) => String(routine === true)).values()) {
+      void answers.load(batch).then(() => setTold({ get: answers.get }));
+    }
+  }, [answers, result]);
+  useEffect(() => () => answers.keepOnly([]), [answers]);
+
+  return live && result && { ...live, ...result };
+}
+
+export function findDiagnosed(
+  { snapshot, operators }: LiveDiagnosis,
+  namespace: string,
+  name: string,
+): Diagnosed | undefined {
+  const found = findOperator(snapshot, namespace, name);
+  const diagnosed = found && operators.find((operator) => operatorKey(operator) === operatorKey(found));
+  return diagnosed ?? (found && { ...found, status: statusOf(found, snapshot), findings: [] });
+}
