@@ -8,6 +8,9 @@ import '../src/text/english';
 import { startHub, type Hub } from '../tests/support/hub';
 import { hasShared, realCatalogFolder } from '../tests/support/shared';
 import { benchActions } from './actions';
+import { benchDoctor } from './doctor';
+import { print } from './figures';
+import { writeGeneratedCatalog } from './generatedCatalog';
 import {
   measureKeystrokes,
   measureLoad,
@@ -16,8 +19,6 @@ import {
   openWithEmptyCache,
   type CatalogUnderTest,
 } from './pages';
-import { print } from './figures';
-import { writeGeneratedCatalog } from './generatedCatalog';
 import { measureProxy } from './proxy';
 
 const { values: options } = parseArgs({
@@ -27,6 +28,8 @@ const { values: options } = parseArgs({
     console: { type: 'string' },
     // The largest bundle of the real catalog.
     package: { type: 'string', default: 'sn-operator' },
+    // doctor, catalog, scale or instances; by default all.
+    only: { type: 'string' },
     seed: { type: 'string', default: String(Date.now() % 1e6) },
   },
 });
@@ -157,7 +160,10 @@ console.log(
   `${cpus().length} cores (${cpus()[0]?.model ?? ''}), Node ${process.version}, Chromium ${browser.version()}`,
 );
 try {
-  await (options.kubeconfig ? compareWithConsole(options.kubeconfig, options.console) : benchSandboxes());
+  const seed = Number(options.seed);
+  const parts = { doctor: () => benchDoctor(seed), catalog: benchSandboxes };
+  if (options.kubeconfig) await compareWithConsole(options.kubeconfig, options.console);
+  else for (const [name, bench] of Object.entries(parts)) if (name === (options.only ?? name)) await bench();
 } finally {
   await browser.close();
 }

@@ -44,9 +44,7 @@ test('an orphaned CSV is named on the Installed list, and repaired', async ({ pa
 
 test("a deleted CSV is repaired from the operator's page", async ({ page, cluster }) => {
   const { namespace, expectIntact } = await withInstance(cluster, 'bereft');
-  await expect
-    .poll(async () => (await cluster.client.find(Subscriptions, 'bereft', namespace)).status.installedCSV)
-    .toBeTruthy();
+
   await remove(cluster, Csvs, namespace, 'bereft.v1.0.0');
   await page.goto(`/installed/${namespace}/bereft`);
   await button(findingOf(page, 'csv-missing', namespace), 'Reinstall bereft').click();

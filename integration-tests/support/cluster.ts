@@ -3,7 +3,8 @@ import { expect } from '@playwright/test';
 import type { KubeClient } from '../../src/kube/client';
 import { namespacedKind, Namespaces, RoleBindings, ServiceAccounts } from '../../src/kube/kinds';
 import { resourcePath } from '../../src/kube/query';
-import { Csvs, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
+import { isPlanRunning } from '../../src/olm/status/installPlan';
 import { object } from '../../tests/support/fixtures';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -63,6 +64,13 @@ export class Cluster {
     await expect
       .poll(async () => (await this.client.find(Csvs, `${name}.v1.0.0`, namespace))?.status?.phase)
       .toBe('Succeeded');
+    // Real OLM can still be busy with the plan, and with recording the CSV.
+    await expect
+      .poll(async () => (await this.list(InstallPlans, namespace)).filter(isPlanRunning))
+      .toEqual([]);
+    await expect
+      .poll(async () => (await this.client.find(Subscriptions, name, namespace)).status.installedCSV)
+      .toBeTruthy();
   }
 
   /** A custom resource of an operator from the test catalog. */

@@ -1,12 +1,13 @@
 import { nameOf, trueCondition } from '../../kube/objects';
 import { GENERATED_BY } from '../../olm/gate';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';
+import type { Operator } from '../../olm/operators';
 import { owns } from '../../olm/ownership';
 import { holds } from '../../olm/plans';
 import { isPlanRunning } from '../../olm/status/installPlan';
 import { listOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, type Finding } from '../finding';
+import { finding, quote, sentences, subjectFor, type Finding, type Quote } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 import { reinstalling, type Repair } from '../repair';
 
@@ -26,20 +27,11 @@ export function csvMissing(exam: Examination, operator: CheckedOperator): Findin
     snapshot.sees(InstallPlans, namespace) &&
     !snapshot.get(InstallPlans, planName, namespace);
   const gone = (csvName: string) =>
-    finding('csv-missing', subscription, {
-      ...shared,
-      message: t('CSV {{name}} does not exist, and OLM will not run its finished plan again.', {
-        name: csvName,
-      }),
-      remedy: t(
-        'Reinstall at the same version. CRDs and instances stay. Deleting the plan alone does not help.',
-      ),
-      evidence: quote(
-        subscription,
-        csvName === installedCSV ? 'status.installedCSV' : 'status.currentCSV',
-        csvName,
-      ),
-    });
+    csvDeleted(
+      operator,
+      csvName,
+      quote(subscription, csvName === installedCSV ? 'status.installedCSV' : 'status.currentCSV', csvName),
+    );
 
   if (!csv && installedCSV && !isPlanRunning(plan)) return [gone(installedCSV)];
   if (currentCSV && snapshot.get(Csvs, currentCSV, namespace)) return [];
@@ -96,3 +88,14 @@ export function csvMissing(exam: Examination, operator: CheckedOperator): Findin
     }),
   ];
 }
+
+export const csvDeleted = (operator: Operator, name: string, evidence: Quote[]): Finding =>
+  finding('csv-missing', subjectFor(operator), {
+    message: t('CSV {{name}} does not exist, and OLM will not run its finished plan again.', { name }),
+    remedy: t(
+      'Reinstall at the same version. CRDs and instances stay. Deleting the plan alone does not help.',
+    ),
+    evidence,
+    affects: [operator],
+    repairs: reinstalling(operator),
+  });

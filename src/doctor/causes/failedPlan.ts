@@ -7,6 +7,7 @@ import type { Examination } from '../examination';
 import { finding, quote, sentences, type Finding } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 import { reinstalling } from '../repair';
+import { csvDeleted } from './csvMissing';
 import { causeRemains, explainFailedWrite } from './failedWrite';
 
 /** A plan that has failed, or that retries a step which cannot succeed. */
@@ -18,6 +19,10 @@ export function failedPlan(exam: Examination, operator: CheckedOperator): Findin
   if (isInstalled && !holds(plan, nameOf(csv))) return [];
   const installed = conditionOf(plan, 'Installed');
   const error = (installed?.status === 'False' && installed.message) || (plan.status?.message ?? '');
+  if (!csv && /clusterserviceversions\S* "\S+" not found/.test(error))
+    return phase === 'Failed' && subscription
+      ? [csvDeleted(operator, subscription.status?.currentCSV ?? '', quote(plan, 'status.message', error))]
+      : [];
   const known = explainFailedWrite(exam, error);
   // A kind that the plan itself brings takes a moment to be served.
   const passing =

@@ -87,7 +87,7 @@ export function olmDown(exam: Examination, parts: OlmPart[], operators: CheckedO
       {
         message: sentences(
           t(
-            "OLM's {{names}} does not run, so installs and upgrades stand still, and OLM's statuses may be out of date.",
+            'OLM is down ({{names}}), so installs and upgrades stand still, and its statuses may be out of date.',
             { names },
           ),
           ...distinct(down.map(({ message }) => message)),
@@ -106,7 +106,7 @@ function packageServerDown({ snapshot }: Examination, parts: OlmPart[]): Finding
   const cause = parts.find(({ name }) => name === 'packageserver')?.cause;
   const available = service && conditionOf(service, 'Available');
   const served = snapshot.servedApis?.has(`${PackageManifests.plural}.${PackageManifests.apiVersion}`);
-  const isDown = available ? available.status === 'False' : served === false || cause !== undefined;
+  const isDown = cause !== undefined || (available ? available.status === 'False' : served === false);
   if (!isDown) return [];
   return [
     finding(

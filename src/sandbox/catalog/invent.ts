@@ -131,11 +131,17 @@ function csvOf(invention: Invention, version: string) {
   };
 }
 
+/** The CSV, then the CRDs. */
+export function manifestsOf(invention: Invention, version: string): object[] {
+  const manifests = [csvOf(invention, version), ...apisOf(invention).map(crdOf)];
+  invention.edit?.(manifests, version);
+  return manifests;
+}
+
 function bundleOf(invention: Invention, version: string) {
   const { name, requires } = invention;
   const apis = apisOf(invention);
-  const manifests = [csvOf(invention, version), ...apis.map(crdOf)];
-  invention.edit?.(manifests, version);
+  const manifests = manifestsOf(invention, version);
   return {
     schema: 'olm.bundle',
     package: name,

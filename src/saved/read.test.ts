@@ -1,0 +1,81 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { object } from '../../tests/support/fixtures';
+import { examineFile } from '../actions/examine';
+import { toYaml, toYamlStream } from '../actions/yaml';
+import { OperatorGroups, Subscriptions } from '../olm/kinds';
+import { contentsOf, savedCluster } from './read';
+
+const text = fc.string({ unit: 'grapheme', maxLength: 12 });
+const subscription = fc
+  .record({
+    name: fc.stringMatching(/^[a-z]{1,8}$/),
+    channel: fc.oneof(text, fc.constantFrom('1.0', 'no', '2024-01-01', '---', '"}')),
+  })
+  .map(({ name, channel }) =>
+    object(Subscriptions, 'ns', name, { spec: { name, channel, source: 'demo', sourceNamespace: 'olm' } }),
+  );
+const subscriptions = fc.array(subscription, { minLength: 1, maxLength: 4 });
+const asList = (items) => ({ apiVersion: 'v1', items, kind: 'List' });
+
+const FORMS = {
+  json: (items) => JSON.stringify(asList(items), null, 4),
+  yaml: (items) => toYaml(asList(items)),
+  crlf: (items) => toYaml(asList(items)).replaceAll('\n', '\r\n'),
+  documents: (items) => `---\n${toYamlStream(items)}---\n`,
+  'JSON documents': (items) => items.map((item) => JSON.stringify(item)).join('\n---\n'),
+  'lists one after another': (items) => items.map((item) => JSON.stringify(asList([item]))).join('\n'),
+  array: (items) => JSON.stringify(items),
+  "the API server's list": (items) =>
+    JSON.stringify({
+      apiVersion: Subscriptions.apiVersion,
+      kind: 'SubscriptionList',
+      items: items.map(({ metadata, spec }) => ({ metadata, spec })),
+    }),
+};
+
+test.each(Object.entries(FORMS))('%s gives the same objects', (_name, write) => {
+  fc.assert(
+    fc.property(subscriptions, (items) => void expect(contentsOf('f', write(items)).objects).toEqual(items)),
+  );
+});
+
+test.each(['json', 'yaml'])('a List in %s that is cut anywhere is refused', (form) => {
+  fc.assert(
+    fc.property(subscriptions, fc.nat(), (items, position) => {
+      const whole = FORMS[form](items).trimEnd();
+      expect(() => savedCluster('f', contentsOf('f', whole.slice(0, position % whole.length)))).toThrow(
+        /truncated|holds no OLM objects/,
+      );
+    }),
+  );
+});
+
+test('bombs of aliases and nesting are refused', () => {
+  const aliases = Array.from(
+    { length: 30 },
+    (_, level) => `a${level + 1}: &a${level + 1} [*a${level}, *a${level}]`,
+  );
+  for (const bomb of [['a0: &a0 x', ...aliases].join('\n'), `{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`])
+    expect(() => contentsOf('f', bomb)).toThrow('larger or deeper');
+});
+
+test('a snapshot of a later format is refused by name', () => {
+  expect(() => contentsOf('f', JSON.stringify({ ...asList([]), operatorHub: { format: 2 } }))).toThrow(
+    'newer operator-hub',
+  );
+});
+
+test('a snapshot of format 1 opens, and "none" in it is not "unread"', async () => {
+  const read = [Subscriptions, OperatorGroups].map(({ apiVersion, kind }) => ({ apiVersion, kind }));
+  const items = [
+    object(Subscriptions, 'ns', 'a', { spec: { name: 'a', source: 'demo', sourceNamespace: 'olm' } }),
+  ];
+  const saved = JSON.stringify({
+    ...asList(items),
+    operatorHub: { format: 1, takenAt: '2027-01-04T10:00:00.000Z', read, answers: {} },
+  });
+  expect((await examineFile(savedCluster('f', contentsOf('f', saved)))).findings).toMatchObject([
+    { code: 'no-operator-group' },
+  ]);
+});

@@ -1,0 +1,115 @@
+import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { toYaml, toYamlStream } from '../src/actions/yaml';
+import { groupOf } from '../src/kube/kinds';
+import { runHub, spawnHub } from './support/hub';
+import { scratch } from './support/scratch';
+import { hasShared, sharedPath } from './support/shared';
+import { objectsOf } from './support/states';
+
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+const asList = (items) => ({ apiVersion: 'v1', items, kind: 'List' });
+const doctor = (from, ...more) => runHub(['doctor', '--from', from, ...more]);
+
+describe.skipIf(!hasShared)('doctor --from', () => {
+  test('reads a file however it was saved, and standard input', async () => {
+    const objects = objectsOf('wrong-channel-blocks-neighbour');
+    const yaml = toYaml(asList(objects));
+    const clean = await doctor(sharedPath('states/wrong-channel-blocks-neighbour.json'), '--json');
+    expect(clean.code).toBe(1);
+    expect(JSON.parse(clean.stdout).findings).toMatchObject([
+      {
+        code: 'channel-not-found',
+        severity: 'error',
+        subject: { kind: 'Subscription', namespace: 'fennel-system', name: 'garnet' },
+      },
+    ]);
+    const folder = scratch();
+    for (const content of [
+      `\ufeff${yaml.replaceAll('\n', '\r\n')}`,
+      toYamlStream(objects),
+      Buffer.from(`\ufeff${JSON.stringify(asList(objects))}\r\n`, 'utf16le'),
+      Buffer.from(`\ufeff${yaml}`, 'utf16le').swap16(),
+    ])
+      expect(await doctor(write(join(folder, 'state'), content), '--json')).toEqual(clean);
+    const piped = spawnHub(['doctor', '--from', '-', '--json']);
+    piped.child.stdin.end(yaml);
+    expect(await piped.ended).toEqual(clean);
+  });
+
+  test('exits 0 without an error, also in the one healthy namespace of a broken cluster', async () => {
+    expect((await doctor(sharedPath('states/deprecated.json'))).code).toBe(0);
+    expect((await doctor(sharedPath('states/pod-crash-loop.json'), '-n', 'lantern-system')).code).toBe(0);
+  });
+
+  test('reads a must-gather with its logs, whose escapes do not reach the terminal', async () => {
+    const root = scratch();
+    const folder = join(root, 'quay-io-must-gather');
+    const objects = objectsOf('pod-crash-loop');
+    for (const found of objects) {
+      const { name, namespace } = found.metadata;
+      write(
+        join(
+          folder,
+          namespace ? `namespaces/${namespace}` : 'cluster-scoped-resources',
+          groupOf(found) || 'core',
+          found.kind,
+          `${name}.yaml`,
+        ),
+        toYaml(found),
+      );
+    }
+    const pod = objects.find(
+      ({ kind, metadata }) => kind === 'Pod' && metadata.namespace === 'gimlet-system',
+    );
+    write(
+      join(folder, `namespaces/gimlet-system/pods/${pod.metadata.name}/manager/manager/logs/previous.log`),
+      '2027-01-04T09:43:29.1Z fatal: \u001b[2Jonly in the log\n',
+    );
+    write(join(folder, 'etcd_info/members.json'), '{"members": [');
+    const { code, stdout } = await doctor(root);
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/ERROR crash-loop.*\n.*only in the log/)]);
+    expect(stdout).not.toContain('\u001b');
+  });
+
+  test('exits 2 and names the cause when it cannot run', async () => {
+    const folder = scratch();
+    const huge = write(join(folder, 'huge'), '');
+    truncateSync(huge, 3e9);
+    for (const [args, words] of [
+      [
+        [write(join(folder, 'cut'), JSON.stringify(asList(objectsOf('healthy'))).slice(0, 50_000))],
+        'it is truncated',
+      ],
+      [
+        [
+          write(
+            join(folder, 'pods'),
+            toYaml(asList(objectsOf('healthy').filter(({ kind }) => kind === 'Pod'))),
+          ),
+        ],
+        'holds no OLM objects',
+      ],
+      [[write(join(folder, 'empty'), '')], 'holds no OLM objects'],
+      [[huge], 'limit of 500 MB'],
+      [[join(folder, 'absent')], 'cannot be opened'],
+      [[huge, '--fix'], 'needs the cluster'],
+      [[huge, '--bogus'], 'unknown option'],
+    ])
+      expect(await doctor(...args)).toMatchObject({
+        code: 2,
+        stdout: '',
+        stderr: expect.stringContaining(words),
+      });
+    expect(await runHub(['doctor'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('kubeconfig'),
+    });
+  });
+});
