@@ -39,7 +39,7 @@ async function expectRepaired(namespace, code, risk?) {
   const { stdout, stderr } = await cli(
     `doctor -n ${namespace} --fix --yes --json${risk ? ` --accept ${risk}` : ''}`,
   );
-  expect(JSON.parse(stdout).repairs[0], stderr).toMatchObject({
+  expect(JSON.parse(stdout).repairs[0], stderr + stdout).toMatchObject({
     ok: true,
     finding: expect.stringContaining(code),
   });

@@ -21,6 +21,14 @@ const intent = z.discriminatedUnion('action', [
     action: z.literal('install'),
     ...{ catalog: z.string(), catalogNamespace: z.string(), channel: z.string(), csv: z.string() },
     ...{ mode: z.enum(INSTALL_MODES), targets: names, approval, makesGroup: z.boolean() },
+    extras: z.optional(
+      z.object({
+        template: z.boolean(),
+        monitoring: z.boolean(),
+        plugins: names,
+        cloud: z.record(z.string(), z.string()),
+      }),
+    ),
   }),
   z.object({
     ...common,

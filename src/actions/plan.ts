@@ -42,6 +42,7 @@ export type Write =
   | { do: 'patch'; kind: Kind; object: KubeObject; patch: object; afterMs?: number }
   /** Also waits for the objects in `awaitGone`, which the garbage collector removes. */
   | { do: 'delete'; objects: Doomed[]; awaitGone?: Doomed[] }
+  | { do: 'switch-plugin'; plugin: string; enabled: boolean }
   | { do: 'touch'; kind: Kind; object: KubeObject }
   /** Diagnoses until the finding has gone. */
   | { do: 'recheck'; namespace?: string; findingId: string }

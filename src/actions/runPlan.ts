@@ -10,6 +10,7 @@ import { recheck, touch } from './steps/recheck';
 import { clearPlans, remove } from './steps/remove';
 import { restore, resubscribe, stash } from './steps/stash';
 import { subscribeHeld } from './steps/subscribe';
+import { switchConsolePlugin } from './switchConsolePlugin';
 
 export class StepError extends Error {
   constructor(
@@ -31,6 +32,7 @@ const WRITERS: { [Do in Step['do']]: (run: Run, step: StepOf<Do>) => Promise<voi
   gate,
   'open-gate': openGate,
   'await-ready': awaitReady,
+  'switch-plugin': ({ client }, { plugin, enabled }) => switchConsolePlugin(client, plugin, enabled),
   touch,
   recheck,
   stash,

@@ -1,28 +1,48 @@
 import type { KubeClient } from '../kube/client';
-import { clusterKind } from '../kube/kinds';
-import type { KubeObject } from '../kube/objects';
 import { ignoring } from '../kube/transport';
-import { t } from '../text/translate';
+import { CLUSTER, Consoles, type ConsoleConfig } from '../olm/openShift';
+import { note, type Concern } from '../review/concern';
+import { listOf, t } from '../text/translate';
+import type { Step } from './plan';
 
-const Consoles = clusterKind<KubeObject & { spec?: { plugins?: string[] } }>(
-  'operator.openshift.io/v1',
-  'Console',
-);
 const ATTEMPTS = 10;
 
 /** Every plugin is in one list, so it is written only if nobody has changed it since it was read. */
 export async function switchConsolePlugin(client: KubeClient, name: string, enabled: boolean): Promise<void> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const config = await client.find(Consoles, 'cluster');
+    const config = await client.find(Consoles, CLUSTER);
     if (!config && enabled)
       throw new Error(t('This cluster has no OpenShift console to enable a plugin in.'));
     const plugins = config?.spec?.plugins ?? [];
     if (!config || plugins.includes(name) === enabled) return;
     const patch = {
       metadata: { resourceVersion: config.metadata.resourceVersion },
-      spec: { plugins: enabled ? [...plugins, name] : plugins.filter((other) => other !== name) },
+      spec: { plugins: pluginsAfter(config, name, enabled) },
     };
     if (await client.patch(Consoles, config, patch).catch(ignoring(409))) return;
   }
   throw new Error(t("The console's configuration keeps changing; try again."));
 }
+
+export function pluginsAfter({ spec }: ConsoleConfig, name: string, enabled: boolean): string[] {
+  const others = spec?.plugins?.filter((other) => other !== name) ?? [];
+  return enabled ? [...others, name] : others;
+}
+
+export const pluginStep = (plugin: string, enabled: boolean): Step => ({
+  name: 'plugins',
+  title: enabled
+    ? t('Switch console plugin {{plugin}} on', { plugin })
+    : t('Switch console plugin {{plugin}} off', { plugin }),
+  do: 'switch-plugin',
+  plugin,
+  enabled,
+});
+
+export const pluginTrust = (names: string[]): Concern =>
+  note(
+    'console-plugin',
+    t('{{names}} will run in the browser of every console user, with their rights.', {
+      names: listOf(names),
+    }),
+  );

@@ -1,6 +1,8 @@
-import { stringify } from 'yaml';
+import { parseAllDocuments, stringify, type Tags } from 'yaml';
 import type { Manifest } from '../kube/objects';
 import { GATE, GENERATED_BY } from '../olm/gate';
+import { isRecord } from '../text/json';
+import { t } from '../text/translate';
 import type { Plan } from './plan';
 
 // Kubernetes reads YAML 1.1, where an unquoted `no` or `on` is a boolean.
@@ -37,4 +39,28 @@ export function asWritten(object: Manifest): Manifest {
     ...rest,
     status: undefined,
   };
+}
+
+// kubectl reads `yes` as a boolean, but leaves dates and `1:30` as text.
+const AS_KUBERNETES = {
+  version: '1.1',
+  customTags: (tags: Tags) =>
+    tags.filter(
+      (tag) => typeof tag === 'string' || (tag.format !== 'TIME' && !tag.tag.endsWith(':timestamp')),
+    ),
+} as const;
+
+/** One object as a person typed or pasted it. */
+export function fromYaml(text: string): Manifest {
+  const documents = parseAllDocuments(text, AS_KUBERNETES);
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) throw new Error(error.message.split('\n')[0]?.replace(/:$/, '.'));
+  const [value, ...more] = documents
+    .map((document): unknown => document.toJS())
+    .filter((found) => found !== null);
+  if (more.length > 0) throw new Error(t('This holds several documents; keep one.'));
+  if (!isRecord(value) || !isRecord(value.metadata))
+    throw new Error(t('This is not a Kubernetes object: it has no metadata.'));
+  // Aliases become copies, and one that contains itself is refused.
+  return JSON.parse(JSON.stringify(value)) as Manifest;
 }

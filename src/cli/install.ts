@@ -1,7 +1,9 @@
 import { planCancel } from '../actions/cancel';
 import { readinessStep } from '../actions/gateSteps';
+import type { Extras } from '../actions/install/extras';
 import { endStateOf, INSTALL_STEPS, installIntent } from '../actions/install/plan';
 import { proposeInstall, type InstallOrder } from '../actions/install/propose';
+import type { InstallRequest } from '../actions/install/request';
 import { findIntent } from '../actions/intent';
 import { planAsYaml } from '../actions/yaml';
 import type { InstallMode } from '../olm/types';
@@ -26,6 +28,10 @@ interface Options extends ActionOptions {
   version?: string;
   approval?: 'automatic' | 'manual';
   export?: string | true;
+  namespaceTemplate?: boolean;
+  monitoring?: boolean;
+  plugins?: string[];
+  cloud?: string[];
 }
 
 function modeOf({ mode, watch, namespace }: Options): InstallMode | undefined {
@@ -33,6 +39,31 @@ function modeOf({ mode, watch, namespace }: Options): InstallMode | undefined {
     throw new Error(`--watch goes with --mode single or multi, not ${mode}.`);
   if (mode || !watch) return mode && MODES[mode];
   return watch.length !== 1 ? MODES.multi : watch[0] === namespace ? MODES.own : MODES.single;
+}
+
+/** A script gets nothing that the bundle asks for unless it says so. */
+function extrasOf({
+  namespaceTemplate = false,
+  monitoring = false,
+  plugins = [],
+  cloud = [],
+}: Options): Extras {
+  const pairs = cloud.map((pair) => {
+    const [name = '', value] = pair.split(/=(.*)/s);
+    if (!value) throw new Error(`--cloud takes NAME=VALUE, not "${pair}".`);
+    return [name, value] as const;
+  });
+  return { template: namespaceTemplate, monitoring, plugins, cloud: Object.fromEntries(pairs) };
+}
+
+/** An option that has no effect must not pass for granted. */
+function expectGranted(asked: Extras, { extras, wishes }: InstallRequest): void {
+  const ignored = [
+    ...asked.plugins.filter((name) => !wishes.plugins.includes(name)),
+    ...Object.keys(asked.cloud).filter((name) => !extras.cloud[name]),
+  ];
+  if (ignored.length > 0)
+    throw new Error(`Neither this bundle nor this cluster has a use for ${ignored.join(', ')}.`);
 }
 
 export async function install(options: Options, packageName: string): Promise<void> {
@@ -47,6 +78,7 @@ export async function install(options: Options, packageName: string): Promise<vo
     watched,
     approval,
     mode: modeOf(options),
+    extras: extrasOf(options),
   });
   if (options.export) {
     expectNames(namespace, packageName);
@@ -62,6 +94,7 @@ export async function install(options: Options, packageName: string): Promise<vo
   }
   await runAction(options, packageName, async (client) => {
     const { request, snapshot, plan, concerns } = await proposeInstall(client, order());
+    expectGranted(extrasOf(options), request);
     if (options.dryRun && !options.json) printDocument(planAsYaml(plan));
     const waits = plan.steps.some(({ name }) => name === 'readiness');
     return {

@@ -93,6 +93,10 @@ action('install', 'install an operator, checking its plan first')
       ['automatic', 'manual'],
     ),
   )
+  .option('--namespace-template', 'give a new namespace the labels that the bundle asks for')
+  .option('--monitoring', "on OpenShift, let the cluster's Prometheus scrape a new openshift-* namespace")
+  .option('--plugins <names>', "on OpenShift, switch on these of the bundle's console plugins", commaList)
+  .option('--cloud <NAME=VALUE,…>', 'on OpenShift, the variables of cloud token authentication', commaList)
   .option(
     '--export [folder]',
     'install nothing; print the end state as YAML, or write it as a Kustomize folder',

@@ -4,6 +4,7 @@ import type { Query } from '../kube/query';
 import { isCopied } from '../olm/csv';
 import { intentsQuery } from '../olm/gate';
 import { CatalogSources, Csvs } from '../olm/kinds';
+import { MARKETPLACE } from '../olm/openShift';
 import { csvsQuery } from '../olm/operators';
 import type { Csv } from '../olm/types';
 import { t } from '../text/translate';
@@ -26,7 +27,7 @@ export const doctorQueries = (namespace?: string): Query[] => [
 export const PACKAGE_API = 'v1.packages.operators.coreos.com';
 
 /** Where upstream OLM and OpenShift keep the catalogs that every namespace sees. */
-export const GLOBAL_CATALOG_NAMESPACES = ['olm', 'openshift-marketplace'];
+export const GLOBAL_CATALOG_NAMESPACES = ['olm', MARKETPLACE];
 
 /** Every install in the cluster, also when only one namespace is being diagnosed. */
 export function csvsEverywhere(exam: Examination): Csv[] | undefined {

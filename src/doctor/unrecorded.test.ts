@@ -13,7 +13,8 @@ import {
   WEBHOOK_KINDS,
 } from '../kube/kinds';
 import { HELD_CSV, INTENT_LABEL, intentName } from '../olm/gate';
-import { CatalogSources, ClusterVersions, Csvs, InstallPlans, Subscriptions } from '../olm/kinds';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds';
+import { ClusterVersions } from '../olm/openShift';
 import { imageReport } from './imageReport';
 
 const NAMESPACE = 'amberly-system';
@@ -609,6 +610,15 @@ describe.skipIf(!hasShared)('states that were not recorded', () => {
     expect(
       (await examineObjects(objects)).findings.map(({ severity, code }) => `${severity} ${code}`),
     ).toEqual([`warning ${code}`, 'info approval-needed']);
+  });
+
+  test('of two groups the older stays, whichever OLM last wrote into the CSV', async () => {
+    const { objects, add, of } = cluster();
+    add(OperatorGroups, NAMESPACE, 'everything', { metadata: { creationTimestamp: NOW }, spec: {} });
+    of('ClusterServiceVersion').metadata.annotations['olm.operatorGroup'] = 'everything';
+    expect((await examineObjects(objects)).findings).toMatchObject([
+      { code: 'many-operator-groups', repairs: [{ title: 'Keep only operators' }] },
+    ]);
   });
 
   test('says what it could not check', async () => {

@@ -14,6 +14,15 @@ export interface Target {
   metadata: { name: string; namespace?: string; uid?: string; resourceVersion?: string };
 }
 
+export interface WriteOptions {
+  dryRun?: 'All';
+  /** What becomes of fields that the schema does not know: an error, or dropped in silence. */
+  fieldValidation?: 'Strict' | 'Ignore';
+}
+
+const searchOf = (options?: WriteOptions) =>
+  options ? `?${new URLSearchParams({ ...options }).toString()}` : '';
+
 const REQUEST_TIMEOUT_MS = 60_000;
 
 const pathOf = (kind: Kind, { metadata }: Target) => resourcePath(kind, metadata.namespace, metadata.name);
@@ -44,16 +53,26 @@ export class KubeClient {
     return this.json<T>(resourcePath(kind, namespace, name)).catch(ignoring(404));
   }
 
-  create<T extends KubeObject>(kind: Kind<T>, object: T): Promise<T> {
-    return this.write('POST', resourcePath(kind, object.metadata.namespace), object);
+  create<T extends KubeObject>(kind: Kind<T>, object: T, options?: WriteOptions): Promise<T> {
+    return this.write('POST', resourcePath(kind, object.metadata.namespace) + searchOf(options), object);
   }
 
   replace<T extends KubeObject>(kind: Kind<T>, object: T, subresource?: 'status'): Promise<T> {
     return this.write('PUT', pathOf(kind, object) + (subresource ? `/${subresource}` : ''), object);
   }
 
-  patch<T extends KubeObject>(kind: Kind<T>, target: Target, mergePatch: object): Promise<T> {
-    return this.write('PATCH', pathOf(kind, target), mergePatch, 'application/merge-patch+json');
+  patch<T extends KubeObject>(
+    kind: Kind<T>,
+    target: Target,
+    mergePatch: object,
+    options?: WriteOptions,
+  ): Promise<T> {
+    return this.write(
+      'PATCH',
+      pathOf(kind, target) + searchOf(options),
+      mergePatch,
+      'application/merge-patch+json',
+    );
   }
 
   /** Deletes the object with this UID, never a later one of the same name. Already gone counts as done. */

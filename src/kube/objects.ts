@@ -134,7 +134,7 @@ export interface KubeEvent extends KubeObject {
   message?: string;
   count?: number;
   lastTimestamp?: string;
-  involvedObject?: { kind?: string; name?: string };
+  involvedObject?: { kind?: string; name?: string; uid?: string };
 }
 
 export interface ServiceReference {
@@ -164,7 +164,7 @@ export interface CrdVersion {
   name: string;
   served: boolean;
   storage: boolean;
-  schema?: { openAPIV3Schema?: object };
+  schema?: { openAPIV3Schema?: Schema };
 }
 
 /** `spec` and `status` are absent when only metadata was read. */
@@ -224,3 +224,24 @@ export const containerStatusesOf = ({ status }: Pod): ContainerStatus[] => [
 export const byAge = (a: KubeObject, b: KubeObject): number =>
   (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? '') ||
   keyOf(a).localeCompare(keyOf(b));
+
+/** A CRD's structural schema. */
+export interface Schema {
+  type?: string;
+  description?: string;
+  format?: string;
+  default?: unknown;
+  enum?: unknown[];
+  'x-kubernetes-int-or-string'?: boolean;
+  nullable?: boolean;
+  pattern?: string;
+  required?: string[];
+  properties?: Record<string, Schema | undefined>;
+  items?: Schema;
+  additionalProperties?: Schema | boolean;
+  'x-kubernetes-preserve-unknown-fields'?: boolean;
+  'x-kubernetes-embedded-resource'?: boolean;
+}
+
+export const schemaOf = ({ spec }: Crd, version: string | undefined): Schema | undefined =>
+  spec?.versions?.find(({ name }) => name === version)?.schema?.openAPIV3Schema;

@@ -15,6 +15,8 @@ export class ApiError extends Error {
     readonly code: number,
     message: string,
     readonly retryAfterSeconds?: number,
+    /** The API server's Status, with the fields that it found fault with. */
+    readonly status?: unknown,
   ) {
     super(message);
   }
@@ -36,7 +38,12 @@ export async function expectOk(pending: Promise<Response>): Promise<Response> {
   const response = await pending;
   if (response.ok) return response;
   const text = await response.text();
-  const message =
-    textAt(jsonOrUndefined(text), 'message') ?? (text.trim().slice(0, 300) || `HTTP ${response.status}`);
-  throw new ApiError(response.status, message, Number(response.headers.get('retry-after')) || undefined);
+  const status = jsonOrUndefined(text);
+  const message = textAt(status, 'message') ?? (text.trim().slice(0, 300) || `HTTP ${response.status}`);
+  throw new ApiError(
+    response.status,
+    message,
+    Number(response.headers.get('retry-after')) || undefined,
+    status,
+  );
 }

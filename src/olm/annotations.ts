@@ -8,3 +8,7 @@ export function looseList(text = ''): string[] {
 }
 
 export const isLooselyTrue = (text: string): boolean => /^\W*true\W*$/i.test(text);
+
+/** Also with the comma that people leave after the last item. */
+export const looseJson = (text = ''): unknown =>
+  jsonOrUndefined(text) ?? jsonOrUndefined(text.replace(/,(?=\s*[}\]])/g, ''));

@@ -4,6 +4,7 @@ import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv';
 import { Csvs, InstallPlans, PackageManifests } from './kinds';
 import { propertiesOfStep, stepsOf } from './plans';
 import type { ApiDescriptions, Csv, InstallPlan, PackageManifest } from './types';
+import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './wishes';
 
 /** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
 export function brief(object: KubeObject): KubeObject {
@@ -29,7 +30,10 @@ export function brief(object: KubeObject): KubeObject {
 
 function briefMetadata({ metadata }: KubeObject) {
   const kept = Object.entries(metadata.annotations ?? {}).filter(
-    ([key]) => key === PROPERTIES || key.startsWith('olm.') || key.startsWith(ALONGSIDE),
+    ([key]) =>
+      [PROPERTIES, INTERNAL_OBJECTS, CONSOLE_PLUGINS].includes(key) ||
+      key.startsWith('olm.') ||
+      key.startsWith(ALONGSIDE),
   );
   return { ...metadata, managedFields: undefined, annotations: Object.fromEntries(kept) };
 }

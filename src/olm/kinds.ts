@@ -1,5 +1,5 @@
-import { clusterKind, namespacedKind } from '../kube/kinds';
-import type { Conditioned, Manifest } from '../kube/objects';
+import { namespacedKind } from '../kube/kinds';
+import type { Manifest } from '../kube/objects';
 import type { CatalogSource, Csv, InstallPlan, OperatorGroup, PackageManifest, Subscription } from './types';
 
 const V1ALPHA1 = 'operators.coreos.com/v1alpha1';
@@ -14,5 +14,3 @@ export const PackageManifests = namespacedKind<PackageManifest>(
   'PackageManifest',
 );
 export const OperatorConditions = namespacedKind<Manifest>('operators.coreos.com/v2', 'OperatorCondition');
-export const ClusterOperators = clusterKind<Conditioned>('config.openshift.io/v1', 'ClusterOperator');
-export const ClusterVersions = clusterKind('config.openshift.io/v1', 'ClusterVersion');

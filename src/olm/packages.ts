@@ -1,6 +1,4 @@
-import { isNamespaceName } from '../kube/objects';
-import { jsonOrUndefined, textAt } from '../text/json';
-import type { BundleDescription, Channel, ChannelEntry, PackageManifest } from './types';
+import type { Channel, ChannelEntry, PackageManifest } from './types';
 
 /** A name alone is ambiguous: several catalogs may hold the same package. */
 export interface PackageId {
@@ -40,10 +38,3 @@ export function versionsOf({
 
 export const titleOf = (packageName: string, bundle?: { displayName?: string }): string =>
   bundle?.displayName?.trim() || packageName;
-
-export function suggestedNamespace({ annotations = {} }: BundleDescription): string | undefined {
-  const template = jsonOrUndefined(annotations['operatorframework.io/suggested-namespace-template']);
-  return [textAt(template, 'metadata', 'name'), annotations['operatorframework.io/suggested-namespace']].find(
-    (name) => name !== undefined && isNamespaceName(name),
-  );
-}

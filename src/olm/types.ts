@@ -74,6 +74,16 @@ export interface ApiDescription {
   group?: string;
   displayName?: string;
   description?: string;
+  specDescriptors?: Descriptor[];
+  statusDescriptors?: Descriptor[];
+}
+
+/** A bundle's advice on how to show one field of its instances. */
+export interface Descriptor {
+  path?: string;
+  displayName?: string;
+  description?: string;
+  'x-descriptors'?: string[];
 }
 
 export interface ApiDescriptions {

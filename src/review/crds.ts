@@ -1,9 +1,9 @@
 import { dequal } from 'dequal';
-import { nameOf, type Crd, type Manifest } from '../kube/objects';
+import { nameOf, schemaOf, type Crd, type Manifest, type Schema } from '../kube/objects';
 import { listOf, someOf, t } from '../text/translate';
 import { stop, type Concern } from './concern';
 import { placeOf, type Evidence } from './evidence';
-import { compareSchemas, prunedFields, validatorFor, type Schema, type SchemaChange } from './schema';
+import { compareSchemas, prunedFields, validatorFor, type SchemaChange } from './schema';
 
 export interface CrdChange extends SchemaChange {
   name: string;
@@ -14,9 +14,6 @@ export interface CrdChange extends SchemaChange {
 
 const servedVersions = ({ spec }: Crd) =>
   spec?.versions?.filter(({ served }) => served).map(({ name }) => name) ?? [];
-
-const schemaOf = ({ spec }: Crd, version: string | undefined): Schema | undefined =>
-  spec?.versions?.find(({ name }) => name === version)?.schema?.openAPIV3Schema;
 
 /** The version in which objects can be read now and checked against the new CRD. The stored one if possible. */
 export function commonVersion(live: Crd, next: Crd): string | undefined {

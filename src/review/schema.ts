@@ -1,17 +1,5 @@
 import { Validator, type Schema as JsonSchema } from '@cfworker/json-schema';
-
-/** A CRD's structural schema. */
-export interface Schema {
-  type?: string;
-  nullable?: boolean;
-  pattern?: string;
-  required?: string[];
-  properties?: Record<string, Schema | undefined>;
-  items?: Schema;
-  additionalProperties?: Schema | boolean;
-  'x-kubernetes-preserve-unknown-fields'?: boolean;
-  'x-kubernetes-embedded-resource'?: boolean;
-}
+import type { Schema } from '../kube/objects';
 
 export interface SchemaChange {
   added: string[];

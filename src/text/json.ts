@@ -29,3 +29,11 @@ export function dropNulls<T>(value: T): T {
   }
   return value;
 }
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const listAt = (value: unknown, ...path: string[]): unknown[] => {
+  const found = fieldOf(value, ...path);
+  return Array.isArray(found) ? found : [];
+};

@@ -16,6 +16,9 @@ const OperatorPage = lazy(() => import('./operator/OperatorPage'));
 const PlansPage = lazy(() => import('./plans/PlansPage'));
 const PlanPage = lazy(() => import('./plans/PlanPage'));
 const DoctorPage = lazy(() => import('./doctor/DoctorPage'));
+const ApisPage = lazy(() => import('./instances/ApisPage'));
+const NewInstancePage = lazy(() => import('./instances/NewInstancePage'));
+const InstancePage = lazy(() => import('./instances/InstancePage'));
 const OwnershipPage = lazy(() => import('./ownership/OwnershipPage'));
 
 export function HubRoutes() {
@@ -35,6 +38,9 @@ export function HubRoutes() {
             <Route path="plans" element={<PlansPage />} />
             <Route path="plans/:namespace/:name" element={<PlanPage />} />
             <Route path="ownership/:namespace" element={<OwnershipPage />} />
+            <Route path="apis" element={<ApisPage />} />
+            <Route path="instances/:api/new" element={<NewInstancePage />} />
+            <Route path="instances/:api/:namespace/:name" element={<InstancePage />} />
             <Route path="doctor" element={<DoctorPage />} />
             <Route path="*" element={<Notice title={t('There is no such page')} />} />
           </Routes>

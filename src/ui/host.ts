@@ -1,6 +1,7 @@
 import { createContext, useContext } from 'react';
 import type { KubeClient } from '../kube/client';
 import type { CollectionStore } from '../kube/collectionStore';
+import type { KubeObject } from '../kube/objects';
 import type { PackageSummary } from '../olm/catalogSummary';
 
 export interface Catalog {
@@ -20,6 +21,8 @@ export interface Host {
   /** Where to look for a user who may not list namespaces. */
   knownNamespaces: string[];
   fetchCatalog: (namespace: string | undefined) => Promise<Catalog>;
+  /** The host's own page for any object, if it has one. */
+  objectPath?: (object: KubeObject) => string;
   /** Without it, icons are read through the client. */
   iconUrl?: (namespace: string, packageName: string, version: string) => string;
 }

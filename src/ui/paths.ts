@@ -3,6 +3,14 @@ import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
 import type { PackageId } from '../olm/packages';
 import { useHost } from './host';
 
+/** What an instance's pages say of its operator: the CSV as `namespace/name`, or the ClusterExtension. */
+export type Provider = Partial<Record<'csv' | 'extension', string>>;
+
+/** Stands in a path for the namespace of what has none. */
+export const NO_NAMESPACE = '-';
+
+const search = (params: Record<string, string>) => `?${new URLSearchParams(params).toString()}`;
+
 export function usePaths() {
   const { basePath } = useHost();
   return useMemo(() => {
@@ -12,13 +20,19 @@ export function usePaths() {
       installed: path('installed'),
       plans: path('plans'),
       doctor: path('doctor'),
+      sources: path('sources'),
+      apis: path('apis'),
+      newInstance: (api: string, provider: Provider, more?: Record<string, string>) =>
+        path('instances', api, 'new') + search({ ...provider, ...more }),
+      instance: (api: string, object: KubeObject, provider: Provider) =>
+        path('instances', api, namespaceOf(object) || NO_NAMESPACE, nameOf(object)) + search(provider),
       plan: (plan: KubeObject) => path('plans', namespaceOf(plan), nameOf(plan)),
       planNamed: ({ namespace, name }: { namespace: string; name: string }) => path('plans', namespace, name),
       ownership: (namespace: string) => path('ownership', namespace),
       package: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name),
       install: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name, 'install'),
       operator: ({ namespace, name }: { namespace: string; name: string }) =>
-        path('installed', namespace, name),
+        namespace ? path('installed', namespace, name) : path('extensions', name),
     };
   }, [basePath]);
 }

@@ -3,6 +3,7 @@ import { nameOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { ignoring } from '../../kube/transport';
 import { Csvs, OperatorGroups, PackageManifests, Subscriptions } from '../../olm/kinds';
+import { Consoles } from '../../olm/openShift';
 import { catalogKey, idOf } from '../../olm/packages';
 import { t } from '../../text/translate';
 import type { Plan } from '../plan';
@@ -64,6 +65,7 @@ async function forbiddenAccess(
         ? [{ verb: 'create', kind: step.kind, namespace: step.object.metadata.namespace }]
         : [],
     ),
+    ...(plan.steps.some((step) => step.do === 'switch-plugin') ? [{ verb: 'patch', kind: Consoles }] : []),
     // Without these the other blockers cannot be seen.
     ...[OperatorGroups, Subscriptions, Csvs].map((kind) => ({ verb: 'list', kind, namespace })),
   ];

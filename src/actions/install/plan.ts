@@ -1,5 +1,5 @@
 import { headerOf, Namespaces } from '../../kube/kinds';
-import { isNamespaceName, type Manifest } from '../../kube/objects';
+import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { GATE } from '../../olm/gate';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
@@ -9,15 +9,19 @@ import { t } from '../../text/translate';
 import { gateSteps, readinessStep } from '../gateSteps';
 import { forgetIntent, saveIntent, type IntentOf } from '../intent';
 import type { Plan, Step } from '../plan';
+import { pluginStep } from '../switchConsolePlugin';
+import { monitoringSteps, namespaceMarks } from './extras';
 import { isHead, namespaceExists, type InstallRequest } from './request';
 
 export const INSTALL_STEPS = [
   'namespace',
   'intent',
+  'monitoring',
   'operator-group',
   'subscription',
   'approval',
   'upgrades',
+  'plugins',
   'readiness',
   'finish',
 ];
@@ -46,6 +50,7 @@ export function installIntent(request: InstallRequest, snapshot: Snapshot): Inte
     targets,
     approval,
     makesGroup,
+    extras: request.extras,
   };
 }
 
@@ -59,22 +64,25 @@ export function planInstall(
   const needsNamespace = [{ step: 'namespace', kind: Namespaces, name: namespace }];
   const namespaces = namespacesOf(request)
     .filter((name) => namespaceExists(snapshot, name) === false)
-    .map(namespaceStep);
+    .map((name) => namespaceStep(name, name === namespace ? namespaceMarks(request) : {}));
+  const plugins = request.extras.plugins.map((plugin) => pluginStep(plugin, true));
   const group = intent.makesGroup ? [{ ...groupStep(request), needs: needsNamespace }] : [];
   const subscribe = {
     ...subscriptionStep(request, gated),
     needs: [...needsNamespace, { step: 'operator-group', kind: OperatorGroups, namespace }],
   };
-  if (!gated) return { steps: [...namespaces, ...group, subscribe] };
+  if (!gated) return { steps: [...namespaces, ...monitoringSteps(request), ...group, subscribe, ...plugins] };
   const target = { namespace, subscription };
   return {
     steps: [
       ...namespaces,
       { ...saveIntent(intent), needs: needsNamespace },
+      ...monitoringSteps(request),
       ...group,
       // With no OperatorGroup until now, no resolution can be running.
       { ...subscribe, held: !intent.makesGroup },
       ...gateSteps(target, { expect: 'install', alwaysAsk: askIfManual && approval === 'Manual' }),
+      ...plugins,
       readinessStep(target),
       forgetIntent(intent),
     ],
@@ -85,7 +93,15 @@ export function planInstall(
 export function endStateOf(request: InstallRequest, snapshot: Snapshot): Manifest[] {
   const [existingGroup] = snapshot.list(OperatorGroups, request.namespace);
   // The namespace of a shared group is not this operator's to declare.
-  const own = existingGroup ? [] : [...namespacesOf(request).map(namespaceStep), groupStep(request)];
+  const own = existingGroup
+    ? []
+    : [
+        ...namespacesOf(request).map((name) =>
+          namespaceStep(name, name === request.namespace ? namespaceMarks(request) : {}),
+        ),
+        ...monitoringSteps(request),
+        groupStep(request),
+      ];
   return [...own, subscriptionStep(request, false)].map(({ object }) => object);
 }
 
@@ -94,13 +110,14 @@ const namespacesOf = ({ namespace, targets }: InstallRequest) =>
 
 type Create = Extract<Step, { do: 'create' }>;
 
-function namespaceStep(name: string): Create {
+export function namespaceStep(name: string, marks: Partial<ObjectMeta> = {}): Create {
+  const header = headerOf(Namespaces, name);
   return {
     name: 'namespace',
     title: t('Create namespace {{name}}', { name }),
     do: 'create',
     kind: Namespaces,
-    object: { ...headerOf(Namespaces, name) },
+    object: { ...header, metadata: { ...header.metadata, ...marks } },
   };
 }
 
@@ -123,6 +140,7 @@ function groupStep({ namespace, mode, targets }: InstallRequest): Create {
 function subscriptionStep(request: InstallRequest, gated: boolean): Create {
   const { manifest, namespace, subscription, channel, entry, approval } = request;
   const { packageName, catalogSource, catalogSourceNamespace } = manifest.status;
+  const env = Object.entries(request.extras.cloud).map(([name, value]) => ({ name, value }));
   const header = headerOf(Subscriptions, subscription, namespace);
   return {
     name: 'subscription',
@@ -139,6 +157,7 @@ function subscriptionStep(request: InstallRequest, gated: boolean): Create {
         channel: channel.name,
         startingCSV: isHead(request) ? undefined : entry.name,
         installPlanApproval: gated ? 'Manual' : approval,
+        config: env.length > 0 ? { env } : undefined,
       },
     },
     same: ['name', 'source', 'sourceNamespace', 'channel'],

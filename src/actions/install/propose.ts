@@ -15,6 +15,7 @@ import { findIntent, unfinishedRefusal } from '../intent';
 import type { Proposal } from '../plan';
 import { accessBlockers } from './access';
 import { blockersOf } from './blockers';
+import { extrasConcerns, wishQueries } from './extras';
 import { planInstall } from './plan';
 import { completeRequest, installQueries, type InstallChoices, type InstallRequest } from './request';
 
@@ -35,6 +36,7 @@ export async function checkAccess(client: KubeClient, request: InstallRequest, s
     findIntent(client, namespace, request.manifest.status.packageName),
   ]);
   const concerns = [
+    ...extrasConcerns(request),
     ...(gated
       ? []
       : [
@@ -57,13 +59,14 @@ export async function proposeInstall(
   order: InstallOrder,
 ): Promise<Proposal & { request: InstallRequest; snapshot: Snapshot }> {
   const { namespace, packageName } = order;
-  const snapshot = await readSnapshot(client, [...installQueries(namespace), ...installQueries()]);
-  const present = findOperator(snapshot, namespace, packageName);
+  const base = await readSnapshot(client, [...installQueries(namespace), ...installQueries()]);
+  const present = findOperator(base, namespace, packageName);
   const existing = present?.packageName === packageName ? present.subscription : undefined;
   const manifest = await findManifest(client, {
     ...order,
     catalog: order.catalog ?? (existing && catalogKey(subscribedPackage(existing))),
   });
+  const snapshot = await readSnapshot(client, wishQueries(manifest), {}, base);
   const choices = {
     ...order,
     channel: order.channel ?? existing?.spec.channel,

@@ -6,9 +6,11 @@ import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/insta
 import { OperatorGroups } from '../../olm/kinds';
 import { isGlobal, targetsOf } from '../../olm/operatorGroups';
 import { csvsQuery, subscriptionsQuery } from '../../olm/operators';
-import { channelOf, suggestedNamespace, versionsOf } from '../../olm/packages';
+import { channelOf, versionsOf } from '../../olm/packages';
 import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } from '../../olm/types';
+import { suggestedNamespace } from '../../olm/wishes';
 import { t } from '../../text/translate';
+import { grantedExtras, wishesOf, type Extras, type Wishes } from './extras';
 
 /** What the user said. The rest has defaults. */
 export interface InstallChoices {
@@ -18,6 +20,7 @@ export interface InstallChoices {
   namespace?: string;
   watched?: string[];
   approval?: Approval;
+  extras?: Partial<Extras>;
 }
 
 export interface InstallRequest {
@@ -31,6 +34,8 @@ export interface InstallRequest {
   /** As an OperatorGroup's status lists them. */
   targets: string[];
   approval: Approval;
+  wishes: Wishes;
+  extras: Extras;
 }
 
 // Where OpenShift and upstream OLM put operators that watch every namespace.
@@ -52,7 +57,15 @@ export function completeRequest(
   const fitted = fitExistingGroup(channel, choices.namespace ?? suggested, snapshot);
   const mode = choices.mode ?? fitted?.mode ?? supportedModes(channel.currentCSVDesc)[0] ?? 'AllNamespaces';
   const namespace = choices.namespace ?? suggested ?? defaultNamespace(manifest, mode, snapshot);
+  const wishes = wishesOf(
+    channel.currentCSVDesc,
+    namespace,
+    namespaceExists(snapshot, namespace) === false,
+    snapshot,
+  );
   return {
+    wishes,
+    extras: grantedExtras(wishes, choices.extras, manifest, channel.currentCSVDesc),
     manifest,
     channel,
     entry,
@@ -60,8 +73,8 @@ export function completeRequest(
     namespace,
     subscription: manifest.status.packageName,
     targets: targetsFor(mode, namespace, choices.watched ?? (fitted?.mode === mode ? fitted.targets : [])),
-    // Automatic would upgrade an older version at once.
-    approval: choices.approval ?? (isHead({ channel, entry }) ? 'Automatic' : 'Manual'),
+    // Automatic would upgrade an older version at once, or to one that needs more rights in the cloud.
+    approval: choices.approval ?? (isHead({ channel, entry }) && !wishes.tokenAuth ? 'Automatic' : 'Manual'),
   };
 }
 

@@ -7,6 +7,7 @@ import { messageOf } from '../../kube/transport';
 import { packageOfCsv } from '../../olm/csv';
 import { ALL_NAMESPACES } from '../../olm/installModes';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { CONSOLE_QUERY } from '../../olm/openShift';
 import { targetsOf } from '../../olm/operatorGroups';
 import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
 import { crdNamesOf, installedCsvs } from '../../olm/ownership';
@@ -47,7 +48,7 @@ export async function surveyOperator(
 ): Promise<Survey> {
   const snapshot = await readSnapshot(
     client,
-    [csvsQuery(), { kind: OperatorGroups }],
+    [csvsQuery(), { kind: OperatorGroups }, CONSOLE_QUERY],
     {},
     await readOperators(client, namespace),
   );

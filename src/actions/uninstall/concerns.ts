@@ -2,6 +2,7 @@ import { nameOf } from '../../kube/objects';
 import { Csvs } from '../../olm/kinds';
 import { dependsOn } from '../../olm/ownership';
 import { isRunning, statusOf } from '../../olm/status/operatorStatus';
+import { forbidsDeletingInstances } from '../../olm/wishes';
 import { note, refusal, stop, type Concern } from '../../review/concern';
 import { listOf, t } from '../../text/translate';
 import type { Doomed } from '../plan';
@@ -22,6 +23,16 @@ export function uninstallConcerns(survey: Survey, choices: UninstallChoices, ins
     ...dataConcerns(survey, choices, instances),
     ...csvDeletionConcerns(survey, instances),
     ...dependents(survey),
+    ...(instances.length > 0 && survey.csvs.some(({ metadata }) => forbidsDeletingInstances(metadata))
+      ? [
+          stop(
+            'own-removal',
+            t(
+              'The operator asks that its instances be removed only in the way that its own documentation describes.',
+            ),
+          ),
+        ]
+      : []),
     ...(message ? [note('uninstall-message', t('The operator says: {{message}}', { message }))] : []),
   ];
 }

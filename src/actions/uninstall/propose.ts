@@ -2,7 +2,12 @@ import type { KubeClient } from '../../kube/client';
 import { Crds } from '../../kube/kinds';
 import { nameOf, type KubeObject } from '../../kube/objects';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { CLUSTER, Consoles } from '../../olm/openShift';
+import { installedCsvs } from '../../olm/ownership';
+import type { Csv } from '../../olm/types';
+import { consolePluginsOf } from '../../olm/wishes';
 import { refusal } from '../../review/concern';
+import { distinct } from '../../text/groupBy';
 import { t } from '../../text/translate';
 import { deletionsManagedByGit } from '../gitOps';
 import {
@@ -15,12 +20,22 @@ import {
   type IntentOf,
 } from '../intent';
 import type { Proposal, Step } from '../plan';
+import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps';
 import { surveyOperator, type Survey } from '../removal/survey';
 import { plansLeftBy } from '../steps/remove';
-import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps';
+import { pluginStep } from '../switchConsolePlugin';
 import { uninstallConcerns } from './concerns';
 
-export const UNINSTALL_STEPS = ['intent', 'instances', 'subscription', 'csv', 'plans', 'crds', 'finish'];
+export const UNINSTALL_STEPS = [
+  'intent',
+  'instances',
+  'plugins',
+  'subscription',
+  'csv',
+  'plans',
+  'crds',
+  'finish',
+];
 
 export interface UninstallChoices {
   deleteInstances?: boolean;
@@ -94,6 +109,7 @@ export function proposeUninstall(
       t('Delete its instances, while the operator can still clean up after them'),
       instances,
     ),
+    ...pluginsLeftBy(survey).map((plugin) => pluginStep(plugin, false)),
     ...removalStep('subscription', t('Delete the Subscription'), subscriptions),
     ...csvRemovalStep('csv', csvs, survey.cascade, [
       ...afterSubscription,
@@ -135,4 +151,12 @@ export function proposeUninstall(
     goes,
     stays: stays.filter(({ metadata }) => !metadata.uid || !goneUids.has(metadata.uid)),
   };
+}
+
+/** Those that are on, and that no other install brings. */
+function pluginsLeftBy({ snapshot, csvs }: Survey): string[] {
+  const pluginsOf = (all: Csv[]) => all.flatMap(({ metadata }) => consolePluginsOf(metadata));
+  const kept = pluginsOf(installedCsvs(snapshot).filter((csv) => !csvs.includes(csv)));
+  const enabled = snapshot.get(Consoles, CLUSTER)?.spec?.plugins ?? [];
+  return distinct(pluginsOf(csvs)).filter((name) => enabled.includes(name) && !kept.includes(name));
 }

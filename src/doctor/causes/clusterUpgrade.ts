@@ -1,6 +1,6 @@
 import { conditionOf, keyOf, nameOf } from '../../kube/objects';
 import { compareMinors, maxOpenShiftVersion, openShiftVersion } from '../../olm/compatibility';
-import { ClusterOperators, ClusterVersions } from '../../olm/kinds';
+import { ClusterOperators, ClusterVersions } from '../../olm/openShift';
 import { t } from '../../text/translate';
 import type { Examination } from '../examination';
 import { finding, quote, quoteCondition, type Finding } from '../finding';

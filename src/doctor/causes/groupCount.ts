@@ -1,8 +1,9 @@
 import { headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds';
-import { byAge, nameOf } from '../../kube/objects';
+import { byAge, nameOf, type KubeObject } from '../../kube/objects';
 import { ALL_NAMESPACES, missingMode } from '../../olm/installModes';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, isGlobal, targetsOf } from '../../olm/operatorGroups';
+import type { Operator } from '../../olm/operators';
 import type { BundleFacts, OperatorGroup } from '../../olm/types';
 import { stop, type Concern } from '../../review/concern';
 import { distinct } from '../../text/groupBy';
@@ -97,15 +98,23 @@ function noGroup(exam: Examination, hood: Neighbourhood, repairable: boolean): F
   );
 }
 
+/** The only one that is older than an installed CSV. The CSV's annotation is no guide: OLM writes each group's name into it in turn. */
+function groupInUse(operators: Operator[], groups: OperatorGroup[]): OperatorGroup | undefined {
+  const created = ({ metadata }: KubeObject) => metadata.creationTimestamp ?? '';
+  const [first] = operators.flatMap(({ csvs }) => csvs).sort(byAge);
+  const older = first ? groups.filter((group) => created(group) <= created(first)) : [];
+  return older.length === 1 ? older[0] : undefined;
+}
+
 function manyGroups(exam: Examination, hood: Neighbourhood, groups: OperatorGroup[]): Finding {
   const { namespace, operators } = hood;
   const bundles = bundlesIn(exam, hood);
-  const inUse = groups.find((group) =>
-    operators.some(({ csv }) => csv?.metadata.annotations?.['olm.operatorGroup'] === nameOf(group)),
-  );
+  const inUse = groupInUse(operators, groups);
   const candidates = inUse
     ? [inUse]
-    : groups.filter((group) => !bundles || suits(bundles, namespace, targetsOf(group)));
+    : groups
+        .filter((group) => !bundles || suits(bundles, namespace, targetsOf(group)))
+        .sort((a, b) => Number(isGlobal(a)) - Number(isGlobal(b)));
   const [best = groups[0]] = candidates;
   const keeping = (kept: OperatorGroup): Repair => {
     const others = groups.filter((group) => group !== kept);

@@ -1,6 +1,8 @@
 import { useActiveNamespace } from '@openshift-console/dynamic-plugin-sdk';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { groupOf } from '../../kube/kinds';
+import type { KubeObject } from '../../kube/objects';
 import { createQueryClient } from '../../ui/cluster/queryClient';
 import { HostContext, type Host } from '../../ui/host';
 import { createBackend } from './backend';
@@ -8,6 +10,12 @@ import { useImpersonation } from './impersonation';
 import { useConsoleLanguage } from './language';
 
 const ALL_PROJECTS = '#ALL_NS#';
+
+function objectPath(object: KubeObject): string {
+  const { name, namespace } = object.metadata;
+  const model = [groupOf(object) || 'core', object.apiVersion.split('/').at(-1), object.kind].join('~');
+  return `/k8s/${[...(namespace ? ['ns', namespace] : ['cluster']), model, name].map(encodeURIComponent).join('/')}`;
+}
 
 /** Everything cached belongs to one identity and one language, and goes when either changes. */
 export function ConsoleHost({ children }: { children: ReactNode }) {
@@ -30,6 +38,7 @@ function Caches({ impersonation, children }: { impersonation?: string[]; childre
     return {
       ...backend,
       basePath: '/operator-hub',
+      objectPath,
       activeNamespace,
       knownNamespaces: activeNamespace ? [activeNamespace] : [],
     };

@@ -21,7 +21,12 @@ async function viaConsole(path: string, request: KubeRequest = {}): Promise<Resp
   } catch (error) {
     const code = fieldOf(error, 'code');
     throw typeof code === 'number' && code >= 400
-      ? new ApiError(code, textAt(error, 'json', 'message') ?? messageOf(error))
+      ? new ApiError(
+          code,
+          textAt(error, 'json', 'message') ?? messageOf(error),
+          undefined,
+          fieldOf(error, 'json'),
+        )
       : error;
   }
 }

@@ -13,7 +13,7 @@ export const neededApis = (csv: Csv): ApiDescription[] => [
 ];
 
 /** A CRD's name is `plural.group`; an aggregated API's is only the plural. */
-const resourceName = (api: ApiDescription) =>
+export const resourceName = (api: ApiDescription) =>
   api.group ? `${api.name.split('.')[0] ?? ''}.${api.group}` : api.name;
 
 export const servedId = (api: ApiDescription): string => `${resourceName(api)}/${api.version}`;

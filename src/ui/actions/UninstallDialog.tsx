@@ -1,13 +1,10 @@
-import { Button, Checkbox, FormGroup, TextInput } from '@patternfly/react-core';
+import { Checkbox } from '@patternfly/react-core';
 import { useState } from 'react';
 import { backupOf } from '../../actions/uninstall/backup';
 import { proposeUninstall, surveyForUninstall, type UninstallChoices } from '../../actions/uninstall/propose';
-import { toYamlStream } from '../../actions/yaml';
-import type { KubeObject } from '../../kube/objects';
-import { placeOf } from '../../review/evidence';
 import { t } from '../../text/translate';
 import { ActionDialog } from './ActionDialog';
-import { download } from './download';
+import { BackupButton, ObjectList, TypedName } from './removalParts';
 import { useOnce } from './useOnce';
 
 export interface DialogProps {
@@ -32,14 +29,7 @@ export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
       danger
       confirmed={!deleteCrds || typed === packageName}
     >
-      <div>
-        <Button
-          variant="secondary"
-          onClick={() => data && download(`${packageName}-backup.yaml`, toYamlStream(backupOf(data.survey)))}
-        >
-          {t('Download a backup')}
-        </Button>
-      </div>
+      <BackupButton name={packageName} objects={() => (data ? backupOf(data.survey) : [])} />
       <Checkbox
         id="delete-instances"
         label={t('Delete its instances')}
@@ -55,40 +45,11 @@ export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
         isChecked={deleteCrds}
         onChange={(_event, checked) => setChoices({ deleteInstances, deleteCrds: checked })}
       />
-      {deleteCrds && (
-        <FormGroup label={t('Type {{packageName}} to confirm', { packageName })} fieldId="confirm-name">
-          <TextInput
-            id="confirm-name"
-            autoComplete="off"
-            value={typed}
-            onChange={(_event, text) => setTyped(text)}
-          />
-        </FormGroup>
-      )}
+      {deleteCrds && <TypedName name={packageName} value={typed} onChange={setTyped} />}
       <div className="oh-columns">
         <ObjectList title={t('Goes')} objects={proposal?.goes ?? []} />
         <ObjectList title={t('Stays')} objects={proposal?.stays ?? []} />
       </div>
     </ActionDialog>
-  );
-}
-
-function ObjectList({ title, objects }: { title: string; objects: KubeObject[] }) {
-  const kinds = [...new Set(objects.map(({ kind }) => kind))];
-  return (
-    <section aria-label={title} className="oh-wrap">
-      <h2>
-        <strong>{title}</strong>
-      </h2>
-      {kinds.map((kind) => (
-        <div key={kind}>
-          <span className="oh-subtle">{kind}</span>{' '}
-          {objects
-            .filter((object) => object.kind === kind)
-            .map(placeOf)
-            .join(', ')}
-        </div>
-      ))}
-    </section>
   );
 }

@@ -12,8 +12,8 @@ export function Facts({ facts }: { facts: [term: string, value: ReactNode][] }) 
     <DescriptionList isCompact className="oh-wrap">
       {facts
         .filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value))
-        .map(([term, value]) => (
-          <DescriptionListGroup key={term}>
+        .map(([term, value], index) => (
+          <DescriptionListGroup key={`${term}${index}`}>
             <DescriptionListTerm>{term}</DescriptionListTerm>
             <DescriptionListDescription>{value}</DescriptionListDescription>
           </DescriptionListGroup>

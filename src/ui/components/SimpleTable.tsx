@@ -23,7 +23,7 @@ export function SimpleTable({ label, columns, rows }: Props) {
         {rows.map(({ key, cells }) => (
           <Tr key={key}>
             {cells.map((cell, index) => (
-              <Td key={columns[index]} dataLabel={columns[index]}>
+              <Td key={index} dataLabel={columns[index]}>
                 <div>{cell}</div>
               </Td>
             ))}

@@ -10,6 +10,7 @@ import type { InstallMode } from '../../olm/types';
 import { listOf, t } from '../../text/translate';
 import { Hint } from '../components/Hint';
 import { ChannelSelect } from '../package/ChannelSelect';
+import { ExtrasFields } from './ExtrasFields';
 import { NamespaceField, WatchedField } from './NamespaceFields';
 
 export interface FieldProps {
@@ -41,6 +42,7 @@ export function InstallFields(props: FieldProps) {
       </FormGroup>
       <VersionField {...props} />
       <ApprovalField {...props} />
+      <ExtrasFields {...props} />
     </>
   );
 }

@@ -52,7 +52,9 @@ function Install({ manifest }: { manifest: PackageManifest }) {
         <InstallForm
           review={review}
 
-          onChange={(changes) => setChoices((old) => ({ ...old, ...changes }))}
+          onChange={(changes) =>
+            setChoices((old) => ({ ...old, ...changes, extras: { ...old.extras, ...changes.extras } }))
+          }
         />
       )}
     </>
@@ -65,7 +67,7 @@ interface FormProps {
 }
 
 // Once past these, the operator is installed, and its own page tells best how it fares.
-const AFTER_THE_GATE = ['upgrades', 'readiness', 'finish'];
+const AFTER_THE_GATE = ['upgrades', 'plugins', 'readiness', 'finish'];
 
 function InstallForm({ review, onChange }: FormProps) {
   const { client } = useHost();

@@ -52,7 +52,10 @@ export function InstallPreview({ review }: { review: InstallReview }) {
               variant="link"
               isInline
               onClick={() =>
-                download(request.subscription, toYamlStream(endStateOf(request, review.live.snapshot)))
+                download(
+                  `${request.subscription}.yaml`,
+                  toYamlStream(endStateOf(request, review.live.snapshot)),
+                )
               }
             >
               {t('Download the end state, for GitOps')}

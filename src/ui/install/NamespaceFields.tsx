@@ -4,7 +4,7 @@ import { namespaceExists } from '../../actions/install/request';
 import { nameOf } from '../../kube/objects';
 import { OperatorGroups } from '../../olm/kinds';
 import { describeTargets, targetsOf } from '../../olm/operatorGroups';
-import { suggestedNamespace } from '../../olm/packages';
+import { suggestedNamespace } from '../../olm/wishes';
 import { t } from '../../text/translate';
 import { Hint } from '../components/Hint';
 import { NamespaceInput } from '../components/NamespaceInput';

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { blockersOf } from '../../actions/install/blockers';
+import { wishQueries } from '../../actions/install/extras';
 import { planInstall } from '../../actions/install/plan';
 import { checkAccess } from '../../actions/install/propose';
 import { completeRequest, installQueries, type InstallChoices } from '../../actions/install/request';
@@ -19,7 +20,7 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
   // A restricted user starts in a namespace of their own, and may type one that nothing lists.
   const chosen = choices.namespace ?? (wide.onlyIn && (activeNamespace ?? wide.onlyIn[0]));
   const narrow = wide.onlyIn && chosen && isNamespaceName(chosen) ? installQueries(chosen) : [];
-  const current = useSnapshot([...installQueries(), ...narrow]);
+  const current = useSnapshot([...installQueries(), ...narrow, ...wishQueries(manifest)]);
   const live = useLastComplete(current, current.loading);
   const { snapshot } = live ?? current;
 
@@ -27,7 +28,7 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
   const seen = blockersOf(request, snapshot);
   const valid = live !== undefined && !seen.some(({ code }) => code === 'invalid-request');
   const access = useQuery({
-    queryKey: ['install access', planInstall(request, snapshot, { gated: false })],
+    queryKey: ['install access', planInstall(request, snapshot, { gated: false }), request.wishes],
     queryFn: () => checkAccess(client, request, snapshot),
     enabled: valid,
     gcTime: 0,

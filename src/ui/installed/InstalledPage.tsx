@@ -26,13 +26,22 @@ export default function InstalledPage() {
 }
 
 function Installed({ namespace }: { namespace?: string }) {
+  const paths = usePaths();
   const live = useDiagnosis({ namespace, beyondOperators: false });
   const onlyIn = namespace ? [namespace] : (live?.onlyIn ?? []);
   const subtitle =
     onlyIn.length > 0 && t('Operators that run in {{namespaces}}.', { namespaces: listOf(onlyIn) });
   return (
     <>
-      <PageHeader title={t('Installed operators')} subtitle={subtitle} />
+      <PageHeader
+        title={t('Installed operators')}
+        subtitle={subtitle}
+        actions={
+          <LinkButton variant="secondary" to={paths.apis}>
+            {t('Provided APIs')}
+          </LinkButton>
+        }
+      />
       <Unfinished namespace={namespace} />
       <WhenReadable live={live}>{(diagnosed) => <OperatorList {...diagnosed} />}</WhenReadable>
     </>

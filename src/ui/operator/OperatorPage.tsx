@@ -1,11 +1,10 @@
-import { Button, PageSection } from '@patternfly/react-core';
+import { Button } from '@patternfly/react-core';
 import { useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { hasObjects } from '../../kube/collection';
 import { Crds } from '../../kube/kinds';
 import type { Query } from '../../kube/query';
 import type { Snapshot } from '../../kube/snapshot';
-import { imagesOfOperator } from '../../olm/images';
 import { findOperator } from '../../olm/operators';
 import { neededApis } from '../../olm/status/apis';
 import { t } from '../../text/translate';
@@ -16,16 +15,9 @@ import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
 import { Loading, Notice, Unreadable } from '../components/PageStates';
 import { Trail } from '../components/Trail';
-import { UrlTabs } from '../components/UrlTabs';
-import { Images } from '../doctor/Images';
 import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis';
 import { usePaths } from '../paths';
-import { Settings } from '../settings/Settings';
-import { OperatorExport } from './OperatorExport';
-import { OperatorFacts } from './OperatorFacts';
-import { OperatorYaml } from './OperatorYaml';
-import { Progress } from './Progress';
-import { StatusSummary, type OperatorProps } from './StatusSummary';
+import { OperatorTabs } from './OperatorTabs';
 
 export default function OperatorPage() {
   const { namespace = '', name = '' } = useParams();
@@ -80,7 +72,7 @@ function Operator({ namespace, name }: { namespace: string; name: string }) {
       />
       {!dialog && <Unfinished namespace={namespace} name={name} />}
       {operator ? (
-        <Details operator={operator} snapshot={live.snapshot} />
+        <OperatorTabs operator={operator} snapshot={live.snapshot} />
       ) : hasObjects(live.main) ? (
         <Notice title={t('This operator is not installed here')} action={back} />
       ) : (
@@ -97,42 +89,5 @@ function Operator({ namespace, name }: { namespace: string; name: string }) {
         <ReinstallDialog namespace={namespace} name={name} onClose={() => setDialog(undefined)} />
       )}
     </>
-  );
-}
-
-function Details(props: OperatorProps) {
-  const { operator, snapshot } = props;
-  const { subscription, namespace, name } = operator;
-  const overview = (
-    <div className="oh-split">
-      <Progress {...props} />
-      <OperatorFacts operator={operator} />
-    </div>
-  );
-  const subscribedTabs = subscription && [
-    {
-      key: 'settings',
-      title: t('Settings'),
-      content: <Settings operator={{ ...operator, subscription }} snapshot={snapshot} />,
-    },
-    { key: 'export', title: t('Export'), content: <OperatorExport namespace={namespace} name={name} /> },
-  ];
-  const tabs = [
-    { key: 'overview', title: t('Overview'), content: overview },
-    {
-      key: 'images',
-      title: t('Images'),
-      content: <Images owners={[{ namespace, name, images: imagesOfOperator(snapshot, operator) }]} />,
-    },
-    ...(subscribedTabs ?? []),
-    { key: 'yaml', title: t('YAML'), content: <OperatorYaml operator={operator} /> },
-  ];
-  return (
-    <PageSection hasBodyWrapper={false}>
-      <StatusSummary {...props} />
-      <div>
-        <UrlTabs tabs={tabs} />
-      </div>
-    </PageSection>
   );
 }

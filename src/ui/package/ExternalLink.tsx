@@ -10,3 +10,12 @@ export function ExternalLink({ href = '', children }: { href?: string; children?
     <>{children}</>
   );
 }
+
+export const linkList = (links: { name?: string; url?: string }[]): ReactNode[] =>
+  links
+    .filter(({ url }) => url)
+    .map(({ name, url }, index) => (
+      <div key={index}>
+        <ExternalLink href={url?.trim()}>{name || url}</ExternalLink>
+      </div>
+    ));

@@ -12,7 +12,7 @@ import { useSnapshot } from '../cluster/useSnapshot';
 import { Facts } from '../components/Facts';
 import { usePaths } from '../paths';
 import { ChannelSelect } from './ChannelSelect';
-import { ExternalLink } from './ExternalLink';
+import { linkList } from './ExternalLink';
 
 interface Props {
   manifest: PackageManifest;
@@ -36,13 +36,11 @@ export function PackageFacts({ manifest, channel, onChannel }: Props) {
         </Link>
       </div>
     ));
-  const links = [...(bundle.links ?? []), { name: t('Source code'), url: annotations.repository }]
-    .filter(({ url }) => url)
-    .map(({ name, url }, index) => (
-      <div key={index}>
-        <ExternalLink href={url?.trim()}>{name || url}</ExternalLink>
-      </div>
-    ));
+  const links = linkList([
+    ...(bundle.links ?? []),
+    { name: t('Source code'), url: annotations.repository },
+    { name: t('Get support'), url: annotations['marketplace.openshift.io/support-workflow'] },
+  ]);
   return (
     <Facts
       facts={[
@@ -64,6 +62,7 @@ export function PackageFacts({ manifest, channel, onChannel }: Props) {
         ],
         // Dates come in dozens of spellings, some ambiguous, so none is interpreted.
         [t('Created'), annotations.createdAt],
+        [t('Image'), annotations.containerImage],
         [t('Support'), annotations.support],
         [t('Links'), links],
         [t('Maintainers'), bundle.maintainers?.map(({ name, email }) => name || email).join(', ')],

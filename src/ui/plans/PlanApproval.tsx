@@ -2,12 +2,17 @@ import { Button } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { proposeApprovalOf } from '../../actions/proposeApproval';
 import { nameOf, namespaceOf } from '../../kube/objects';
-import { InstallPlans } from '../../olm/kinds';
+import { InstallPlans, Subscriptions } from '../../olm/kinds';
+import { subscriptionsQuery } from '../../olm/operators';
+import { holds } from '../../olm/plans';
 import type { InstallPlan } from '../../olm/types';
 import { t } from '../../text/translate';
 import { useConcerns } from '../actions/Concerns';
+import { UninstallDialog } from '../actions/UninstallDialog';
 import { useAction } from '../actions/useAction';
 import { useAccess } from '../cluster/useAccess';
+import { useSnapshot } from '../cluster/useSnapshot';
+import { useDialog } from '../components/DialogLayer';
 import { Loading } from '../components/PageStates';
 import { useHost } from '../host';
 import { ReviewDetails } from './ReviewDetails';
@@ -25,6 +30,16 @@ export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: strin
   });
   const { cleared, alerts } = useConcerns(data?.concerns ?? []);
   const { state, start } = useAction();
+  const showDialog = useDialog();
+  // An upgrade is denied by leaving it to wait.
+  const unwanted = useSnapshot([subscriptionsQuery(namespace)])
+    .snapshot.list(Subscriptions)
+    .find(
+      ({ metadata, status }) =>
+        metadata.name === (asker ?? metadata.name) &&
+        holds(plan, status?.currentCSV) &&
+        !status?.installedCSV,
+    );
   if (!data) return error ? <p role="alert">{error.message}</p> : <Loading />;
   // The page that follows shows readiness by itself.
   const steps = data.plan.steps.filter(({ name }) => name !== 'readiness');
@@ -39,13 +54,25 @@ export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: strin
         </p>
       )}
       {state?.error && <p role="alert">{state.error}</p>}
-      <div>
+      <div className="oh-buttons">
         <Button
           isDisabled={!allowed || !cleared || (state && state.phase !== 'failed')}
           onClick={() => start({ steps })}
         >
           {t('Approve')}
         </Button>
+        {unwanted && (
+          <Button
+            variant="secondary"
+            onClick={() =>
+              showDialog((close) => (
+                <UninstallDialog namespace={namespace} name={nameOf(unwanted)} onClose={close} />
+              ))
+            }
+          >
+            {t('Deny, and remove the Subscription')}
+          </Button>
+        )}
       </div>
       {data.review && <ReviewDetails review={data.review} />}
     </section>

@@ -1,0 +1,9 @@
+import { Link } from 'react-router';
+import { nameOf, type KubeObject } from '../../kube/objects';
+import { useHost } from '../host';
+
+/** Its name, as a link where the host has a page for it. */
+export function ObjectLink({ object }: { object: KubeObject }) {
+  const { objectPath } = useHost();
+  return objectPath ? <Link to={objectPath(object)}>{nameOf(object)}</Link> : nameOf(object);
+}

@@ -1,0 +1,211 @@
+import { Alert, AlertActionLink, Button, Form, ToggleGroup, ToggleGroupItem } from '@patternfly/react-core';
+import { useMutation } from '@tanstack/react-query';
+import { lazy, Suspense, useMemo, useState } from 'react';
+import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi';
+import {
+  Conflict,
+  editablePart,
+  rebased,
+  Refused,
+  saveInstance,
+  type FieldError,
+} from '../../actions/instances/save';
+import { fromYaml, toYaml } from '../../actions/yaml';
+import { masked, unmasked, withoutPasswords, type Masked } from '../../instances/passwords';
+import type { Manifest } from '../../kube/objects';
+import { messageOf } from '../../kube/transport';
+import { t } from '../../text/translate';
+import { Hint } from '../components/Hint';
+import { Loading } from '../components/PageStates';
+import { useHost } from '../host';
+import { ConflictAlert } from './ConflictAlert';
+import { InstanceForm } from './form/InstanceForm';
+
+const YamlEditor = lazy(() => import('./YamlEditor'));
+
+const NO_ERRORS: FieldError[] = [];
+
+interface Props {
+  api: InstanceApi;
+  initial: Manifest;
+  /** The live object that the edit begins from, unless it is new. */
+  live?: Manifest;
+  onSaved: (object: Manifest) => void;
+}
+
+/** The YAML while that is being edited, with the passwords that it leaves out. */
+interface Typed extends Masked {
+  text: string;
+  /** Changes when the editor has to start anew. */
+  revision: number;
+}
+
+/** One object, as a form or as YAML. */
+export function InstanceEditor({ api, initial, live, onSaved }: Props) {
+  const { client } = useHost();
+  const roots = useMemo(() => rootFieldsOf(api), [api]);
+  const [base, setBase] = useState(live);
+  const [draft, setDraft] = useState(initial);
+  const [typed, setTyped] = useState<Typed>();
+  const [syntaxError, setSyntaxError] = useState<string>();
+  const { kind } = api;
+
+  const save = useMutation({
+    async mutationFn({
+      object,
+      checkOnly,
+      dropUnknown,
+    }: {
+      object: Manifest;
+      checkOnly?: boolean;
+      dropUnknown?: boolean;
+    }) {
+      const fieldValidation = dropUnknown ? 'Ignore' : 'Strict';
+      const edited = { kind, draft: object, base };
+      try {
+        await saveInstance(client, edited, { fieldValidation, dryRun: 'All' });
+        if (!checkOnly) onSaved(await saveInstance(client, edited, { fieldValidation }));
+      } catch (error) {
+        const secrets = masked(object, roots);
+        throw error instanceof Refused
+          ? new Refused(
+              error.errors.map((found) => ({ ...found, message: withoutPasswords(found.message, secrets) })),
+            )
+          : error;
+      }
+    },
+  });
+  const errors = save.error instanceof Refused ? save.error.errors : NO_ERRORS;
+
+  function show(object: Manifest, asYaml: boolean) {
+    const secrets = masked(object, roots);
+    setDraft(object);
+    setTyped(
+      asYaml ? { ...secrets, text: toYaml(secrets.object), revision: (typed?.revision ?? 0) + 1 } : undefined,
+    );
+  }
+
+  /** YAML that does not parse stays in the editor. */
+  function withCurrent(use: (object: Manifest) => void) {
+    try {
+      const object = typed ? unmasked(fromYaml(typed.text), typed) : draft;
+      setSyntaxError(undefined);
+      use(object);
+    } catch (error) {
+      setSyntaxError(messageOf(error));
+    }
+  }
+
+  function continueFrom(theirs: Manifest, keepMine: boolean) {
+    withCurrent((mine) => {
+      show(keepMine && base ? rebased(base, mine, theirs) : editablePart(theirs), typed !== undefined);
+      setBase(theirs);
+      save.reset();
+    });
+  }
+
+  const conflict = save.error instanceof Conflict ? save.error : undefined;
+  return (
+    <Form className="oh-narrow" onSubmit={(event) => event.preventDefault()}>
+      <ToggleGroup aria-label={t('Edit as')}>
+        <ToggleGroupItem
+          text={t('Form')}
+          isSelected={!typed}
+          onChange={() => withCurrent((object) => show(object, false))}
+        />
+        <ToggleGroupItem
+          text={t('YAML')}
+          isSelected={typed !== undefined}
+          onChange={() => typed ?? show(draft, true)}
+        />
+      </ToggleGroup>
+      {typed ? (
+        <Suspense fallback={<Loading />}>
+          <YamlEditor
+            key={typed.revision}
+            initial={typed.text}
+            onChange={(text) => setTyped((old) => old && { ...old, text })}
+          />
+          {typed.hidden.size > 0 && (
+            <Hint>{t('A password that still reads "(hidden …)" keeps its value.')}</Hint>
+          )}
+        </Suspense>
+      ) : (
+        <InstanceForm
+          spec={roots[0]}
+          kind={kind}
+          object={draft}
+          isNew={!base}
+          errors={errors}
+          onChange={setDraft}
+        />
+      )}
+      <div className="oh-stack oh-sticky">
+        {syntaxError && <Alert variant="danger" role="alert" isInline component="h2" title={syntaxError} />}
+        {conflict && base && save.variables ? (
+          <ConflictAlert
+            base={base}
+            theirs={conflict.theirs}
+            mine={save.variables.object}
+            roots={roots}
+            onContinue={(keepMine) => continueFrom(conflict.theirs, keepMine)}
+          />
+        ) : (
+          save.error && (
+            <Refusal
+              error={save.error}
+              onDropUnknown={() => withCurrent((object) => save.mutate({ object, dropUnknown: true }))}
+            />
+          )
+        )}
+        {save.isSuccess && save.variables.checkOnly && (
+          <Alert
+            variant="success"
+            role="alert"
+            isInline
+            component="h2"
+            title={t('The cluster accepted this in a dry run')}
+          />
+        )}
+        <div className="oh-buttons">
+          <Button
+            isDisabled={save.isPending}
+            onClick={() => withCurrent((object) => save.mutate({ object }))}
+          >
+            {base ? t('Save') : t('Create')}
+          </Button>
+          <Button
+            variant="secondary"
+            isDisabled={save.isPending}
+            onClick={() => withCurrent((object) => save.mutate({ object, checkOnly: true }))}
+          >
+            {t('Check')}
+          </Button>
+        </div>
+      </div>
+    </Form>
+  );
+}
+
+function Refusal({ error, onDropUnknown }: { error: Error; onDropUnknown: () => void }) {
+  const errors = error instanceof Refused ? error.errors : [{ field: '', message: error.message }];
+  const links = errors.every(({ unknown }) => unknown) && (
+    <AlertActionLink onClick={onDropUnknown}>{t('Save without those fields')}</AlertActionLink>
+  );
+  return (
+    <Alert
+      variant="danger"
+      role="alert"
+      isInline
+      component="h2"
+      title={t('Nothing was saved')}
+      actionLinks={links}
+    >
+      {errors.map(({ field, message }, index) => (
+        <p key={index} className="oh-wrap">
+          <strong>{field}</strong> {message}
+        </p>
+      ))}
+    </Alert>
+  );
+}

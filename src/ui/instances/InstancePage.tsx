@@ -1,0 +1,211 @@
+import { Button, PageSection } from '@patternfly/react-core';
+import { lazy, Suspense, useMemo, useState } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi';
+import { proposeInstanceRemoval } from '../../actions/instances/remove';
+import { editablePart } from '../../actions/instances/save';
+import { readCascade } from '../../actions/removal/csvCascade';
+import { asWritten, toYaml } from '../../actions/yaml';
+import { masked } from '../../instances/passwords';
+import { hasObjects } from '../../kube/collection';
+import type { Kind } from '../../kube/kinds';
+import { nameOf, namespaceOf, type Manifest } from '../../kube/objects';
+import { objectId } from '../../review/evidence';
+import { someOf, t } from '../../text/translate';
+import { ActionDialog } from '../actions/ActionDialog';
+import { BackupButton, ObjectList } from '../actions/removalParts';
+import { useOnce } from '../actions/useOnce';
+import { useSnapshot } from '../cluster/useSnapshot';
+import { useDialog } from '../components/DialogLayer';
+import { EventTable } from '../components/EventTable';
+import { ObjectLink } from '../components/ObjectLink';
+import { PageHeader } from '../components/PageHeader';
+import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { SimpleTable } from '../components/SimpleTable';
+import { Trail } from '../components/Trail';
+import { UrlTabs } from '../components/UrlTabs';
+import { YamlView } from '../components/YamlView';
+import { NO_NAMESPACE } from '../paths';
+import { InstanceOverview } from './InstanceOverview';
+import { WithApi, type ApiPage } from './WithApi';
+
+const InstanceEditor = lazy(async () => ({ default: (await import('./InstanceEditor')).InstanceEditor }));
+
+export default function InstancePage() {
+  const { namespace = '', name = '' } = useParams();
+  return (
+    <WithApi>
+      {(page) => (
+        <Instance
+          key={`${namespace}/${name}`}
+          page={page}
+          namespace={namespace === NO_NAMESPACE ? undefined : namespace}
+          name={name}
+        />
+      )}
+    </WithApi>
+  );
+}
+
+function Instance({
+  page: { api, trail, listPath },
+  namespace,
+  name,
+}: {
+  page: ApiPage;
+  namespace?: string;
+  name: string;
+}) {
+  const navigate = useNavigate();
+  const showDialog = useDialog();
+  const [editing, setEditing] = useState<Manifest>();
+  const { kind } = api;
+  const { snapshot, loading, main } = useSnapshot([{ kind, namespace, name }]);
+  const object = snapshot.get(kind, name, namespace);
+  const remove = (doomed: Manifest) =>
+    showDialog((close) => (
+      <RemovalDialog
+        kind={kind}
+        object={doomed}
+        onClose={(done) => {
+          close();
+          if (done) void navigate(listPath);
+        }}
+      />
+    ));
+  const actions = editing ? (
+    <Button variant="link" onClick={() => setEditing(undefined)}>
+      {t('Cancel')}
+    </Button>
+  ) : (
+    object && (
+      <>
+        <Button variant="secondary" onClick={() => setEditing(object)}>
+          {t('Edit')}
+        </Button>
+        <Button variant="secondary" isDanger onClick={() => remove(object)}>
+          {t('Delete')}
+        </Button>
+      </>
+    )
+  );
+  return (
+    <>
+      <PageHeader
+        title={name}
+        subtitle={[api.title, namespace].filter(Boolean).join(' · ')}
+        breadcrumb={<Trail links={trail} current={name} />}
+        actions={actions}
+      />
+      <PageSection hasBodyWrapper={false}>
+        {editing ? (
+          <Suspense fallback={<Loading />}>
+            <InstanceEditor
+              api={api}
+              live={editing}
+              initial={editablePart(editing)}
+              onSaved={() => setEditing(undefined)}
+            />
+          </Suspense>
+        ) : object ? (
+          <InstanceTabs api={api} object={object} />
+        ) : loading ? (
+          <Loading />
+        ) : hasObjects(main) || main.state === 'absent' ? (
+          <Notice title={t('There is no such {{kind}}', { kind: kind.kind })} />
+        ) : (
+          <Unreadable collection={main} />
+        )}
+      </PageSection>
+    </>
+  );
+}
+
+function InstanceTabs({ api, object }: { api: InstanceApi; object: Manifest }) {
+  const shown = useMemo(
+    () =>
+      masked({ ...object, metadata: { ...object.metadata, managedFields: undefined } }, rootFieldsOf(api))
+        .object,
+    [api, object],
+  );
+  return (
+    <div>
+      <UrlTabs
+        tabs={[
+          {
+            key: 'overview',
+            title: t('Overview'),
+            content: <InstanceOverview object={shown} description={api.description} />,
+          },
+          { key: 'related', title: t('Related objects'), content: <RelatedObjects object={object} /> },
+          {
+            key: 'events',
+            title: t('Events'),
+            content: (
+              <EventTable
+                namespace={object.metadata.namespace ?? 'default'}
+                isAbout={({ uid }) => uid === object.metadata.uid}
+              />
+            ),
+          },
+          { key: 'yaml', title: t('YAML'), content: <YamlView yaml={toYaml(shown)} /> },
+        ]}
+      />
+    </div>
+  );
+}
+
+function RelatedObjects({ object }: { object: Manifest }) {
+  const { data, error } = useOnce((client) => readCascade(client, [object]));
+  if (!data) return error ? <p>{error.message}</p> : <Loading />;
+  const rows = data.objects.map(({ object: owned }) => ({
+    key: objectId(owned) + namespaceOf(owned),
+    cells: [
+      owned.kind,
+      <ObjectLink key="name" object={owned} />,
+      namespaceOf(owned),
+      owned.metadata.creationTimestamp,
+    ],
+  }));
+  return (
+    <div className="oh-stack">
+      {rows.length > 0 ? (
+        <SimpleTable
+          label={t('Related objects')}
+          columns={[t('Kind'), t('Name'), t('Namespace'), t('Created')]}
+          rows={rows}
+        />
+      ) : (
+        <p>{t('It owns nothing.')}</p>
+      )}
+      {data.unread.length > 0 && (
+        <p className="oh-subtle">{t('Could not be read: {{what}}.', { what: someOf(data.unread, 6) })}</p>
+      )}
+    </div>
+  );
+}
+
+function RemovalDialog({
+  kind,
+  object,
+  onClose,
+}: {
+  kind: Kind;
+  object: Manifest;
+  onClose: (done: boolean) => void;
+}) {
+  const { data, error } = useOnce((client) => proposeInstanceRemoval(client, kind, object));
+  return (
+    <ActionDialog
+      title={t('Delete {{object}}?', { object: objectId(object) })}
+      verb={t('Delete')}
+      danger
+      proposal={data}
+      error={error}
+      onClose={onClose}
+    >
+      <BackupButton name={nameOf(object)} objects={() => [asWritten(object)]} />
+      <ObjectList title={t('Goes')} objects={data?.goes ?? []} />
+    </ActionDialog>
+  );
+}

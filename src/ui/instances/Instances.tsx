@@ -1,0 +1,156 @@
+import { Card, CardBody, CardFooter, CardTitle, FormSelect, FormSelectOption } from '@patternfly/react-core';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import { resourceNameOf } from '../../actions/instances/describeApi';
+import { statusWords } from '../../instances/status';
+import { keyOf, nameOf, namespaceOf } from '../../kube/objects';
+import type { Query } from '../../kube/query';
+import { ALL_NAMESPACES } from '../../olm/installModes';
+import { resourceName } from '../../olm/status/apis';
+import type { Csv } from '../../olm/types';
+import { publicApisOf } from '../../olm/wishes';
+import { distinct } from '../../text/groupBy';
+import { someOf, t } from '../../text/translate';
+import { useListableKinds } from '../cluster/useListableKinds';
+import { useSnapshot } from '../cluster/useSnapshot';
+import { Loading } from '../components/PageStates';
+import { SearchBox } from '../components/SearchBox';
+import { ShowMore } from '../components/ShowMore';
+import { SimpleTable } from '../components/SimpleTable';
+import { useUrlParams } from '../components/useUrlParams';
+import { usePaths, type Provider } from '../paths';
+
+const PAGE = 100;
+
+export interface OfferedApi {
+  /** As `plural.group`. */
+  name: string;
+  title?: string;
+  description?: string;
+}
+
+interface Props {
+  apis: OfferedApi[];
+  provider: Provider;
+  /** As an OperatorGroup lists them. */
+  targets: string[];
+}
+
+export const offeredApisOf = (csv: Csv): OfferedApi[] =>
+  publicApisOf(csv).map((api) => ({
+    name: resourceName(api),
+    title: api.displayName || api.kind,
+    description: api.description,
+  }));
+
+/** The objects of these APIs in these namespaces, live. */
+export function useInstances({ apis, targets }: Omit<Props, 'provider'>) {
+  const names = apis.map(({ name }) => name);
+  const served = useListableKinds(names.join());
+  const kinds = served?.filter((kind) => names.includes(resourceNameOf(kind))) ?? [];
+  const everywhere = targets.includes(ALL_NAMESPACES);
+  const queries = kinds.flatMap((kind) =>
+    everywhere || !kind.namespaced ? [{ kind }] : targets.map((namespace) => ({ kind, namespace })),
+  );
+  const { snapshot, loading } = useSnapshot(queries);
+  return {
+    loading: loading || !served,
+    kinds,
+    instances: kinds.flatMap((kind) =>
+      snapshot.list(kind).map((object) => ({ api: resourceNameOf(kind), object })),
+    ),
+    unread: distinct(
+      queries
+        .filter((query: Query) => !snapshot.sees(query.kind, query.namespace))
+        .map(({ kind }) => kind.kind),
+    ),
+  };
+}
+
+/** A card for each API, and all their instances. */
+export function Instances({ apis, provider, targets }: Props) {
+  const paths = usePaths();
+  const [params, setParams] = useUrlParams();
+  const [shown, setShown] = useState(PAGE);
+  const { loading, kinds, instances, unread } = useInstances({ apis, targets });
+  if (apis.length === 0) return <p>{t('This operator declares no API.')}</p>;
+  const [query, only] = [params.get('q') ?? '', params.get('api') ?? ''];
+  const matches = instances
+    .filter(({ api, object }) => api === (only || api) && keyOf(object).includes(query.trim().toLowerCase()))
+    .sort((a, b) => keyOf(a.object).localeCompare(keyOf(b.object)));
+  const rows = matches.slice(0, shown).map(({ api, object }) => ({
+    key: `${api} ${keyOf(object)}`,
+    cells: [
+      <Link key="name" to={paths.instance(api, object, provider)}>
+        {nameOf(object)}
+      </Link>,
+      object.kind,
+      namespaceOf(object),
+      statusWords(object),
+      object.metadata.creationTimestamp,
+    ],
+  }));
+  const titled = apis.map((api) => ({
+    ...api,
+    title: api.title ?? kinds.find((kind) => resourceNameOf(kind) === api.name)?.kind ?? api.name,
+  }));
+  return (
+    <div className="oh-stack">
+      <div className="oh-toolbar">
+        <SearchBox
+          label={t('Filter instances')}
+          placeholder={t('Filter by name or namespace')}
+          value={query}
+          onChange={(q) => setParams({ q })}
+        />
+        <div>
+          <FormSelect aria-label={t('Kind')} value={only} onChange={(_event, api) => setParams({ api })}>
+            <FormSelectOption value="" label={t('All kinds')} />
+            {titled.map(({ name, title }) => (
+              <FormSelectOption key={name} value={name} label={title} />
+            ))}
+          </FormSelect>
+        </div>
+      </div>
+      {rows.length > 0 ? (
+        <SimpleTable
+          label={t('Instances')}
+          columns={[t('Name'), t('Kind'), t('Namespace'), t('Status'), t('Created')]}
+          rows={rows}
+        />
+      ) : loading ? (
+        <Loading />
+      ) : (
+        <p>{t('No instance was found.')}</p>
+      )}
+      <ShowMore hidden={matches.length - shown} onClick={() => setShown(shown + PAGE)} />
+      {!loading && unread.length > 0 && (
+        <p className="oh-subtle">
+          {t('Not listed everywhere, as you may not: {{kinds}}.', { kinds: someOf(unread, 6) })}
+        </p>
+      )}
+      <ApiCards apis={titled.filter(({ name }) => name === (only || name))} provider={provider} />
+    </div>
+  );
+}
+
+function ApiCards({ apis, provider }: Omit<Props, 'targets'>) {
+  const paths = usePaths();
+  return (
+    <div className="oh-cards">
+      {apis.map(({ name, title, description }) => (
+        <Card key={name} isCompact>
+          <CardTitle component="h2" className="oh-wrap">
+            {title}
+          </CardTitle>
+          <CardBody>
+            <span className="oh-clamped">{description || name}</span>
+          </CardBody>
+          <CardFooter>
+            <Link to={paths.newInstance(name, provider)}>{t('Create {{title}}', { title })}</Link>
+          </CardFooter>
+        </Card>
+      ))}
+    </div>
+  );
+}

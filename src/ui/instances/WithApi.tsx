@@ -1,0 +1,70 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useParams, useSearchParams } from 'react-router';
+import { describeApi, type InstanceApi } from '../../actions/instances/describeApi';
+import { nameOf, namespaceOf } from '../../kube/objects';
+import { isCopied } from '../../olm/csv';
+import { titleOf } from '../../olm/packages';
+import { t } from '../../text/translate';
+import { PageHeader } from '../components/PageHeader';
+import { Loading, Notice } from '../components/PageStates';
+import { useHost } from '../host';
+import { usePaths, type Provider } from '../paths';
+
+export interface ApiPage {
+  api: InstanceApi;
+  /** As `plural.group`. */
+  name: string;
+  provider: Provider;
+  trail: [title: string, path: string][];
+  /** The list that its instances are in. */
+  listPath: string;
+}
+
+/** Loads the kind that the URL names, with what its operator says of it. */
+export function WithApi({ children }: { children: (page: ApiPage) => ReactNode }) {
+  const { client } = useHost();
+  const paths = usePaths();
+  const { api: name = '' } = useParams();
+  const [params] = useSearchParams();
+  const [csv, extension, version] = ['csv', 'extension', 'version'].map(
+    (key) => params.get(key) ?? undefined,
+  );
+  const { data: api, error } = useQuery({
+    queryKey: ['instance API', name, csv, version],
+    queryFn: () => describeApi(client, name, csv, version),
+    // A form must not change under the user's hands.
+    staleTime: Infinity,
+    gcTime: 0,
+    structuralSharing: false,
+  });
+  if (!api) {
+    return error ? (
+      <>
+        <PageHeader title={name} />
+        <Notice title={t('This API cannot be read')} status="danger">
+          {error.message}
+        </Notice>
+      </>
+    ) : (
+      <Loading />
+    );
+  }
+  const operator = extension
+    ? { namespace: '', name: extension }
+    : api.csv && !isCopied(api.csv)
+      ? { namespace: namespaceOf(api.csv), name: nameOf(api.csv) }
+      : undefined;
+  const listPath = operator ? `${paths.operator(operator)}?tab=instances` : paths.apis;
+  const owner = operator ? titleOf(operator.name, api.csv?.spec) : t('Provided APIs');
+  return children({
+    api,
+    name,
+    provider: csv ? { csv } : extension ? { extension } : {},
+    listPath,
+    trail: [
+      [t('Installed'), paths.installed],
+      [owner, listPath],
+    ],
+  });
+}

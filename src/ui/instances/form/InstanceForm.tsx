@@ -1,0 +1,64 @@
+import { FormGroup } from '@patternfly/react-core';
+import { useMemo } from 'react';
+import type { FieldError } from '../../../actions/instances/save';
+import type { Field } from '../../../instances/field';
+import { withValue, type Path } from '../../../instances/path';
+import type { Kind } from '../../../kube/kinds';
+import type { Manifest } from '../../../kube/objects';
+import { isRecord } from '../../../text/json';
+import { t } from '../../../text/translate';
+import { NamespaceInput } from '../../components/NamespaceInput';
+import { FieldHelp } from './FieldHelp';
+import { AnyField, Fields } from './Fields';
+import { FormContext, SpecContext, type FormState } from './formContext';
+
+interface Props {
+  spec: Field;
+  kind: Kind;
+  object: Manifest;
+  isNew: boolean;
+  errors: FieldError[];
+  onChange: (change: (object: Manifest) => Manifest) => void;
+}
+
+const NAME: Field = { path: ['metadata', 'name'], schema: { type: 'string' }, required: true };
+const NAMESPACE = { ...NAME, path: ['metadata', 'namespace'] };
+const LABELS: Field = {
+  path: ['metadata', 'labels'],
+  schema: { type: 'object', additionalProperties: { type: 'string' } },
+  required: false,
+};
+
+/** It edits the object itself, a field at a time, so whatever it does not show stays as it is. */
+export function InstanceForm({ spec, kind, object, isNew, errors, onChange }: Props) {
+  const { namespace } = object.metadata;
+  const state = useMemo((): FormState => {
+    const setValue = (path: Path, value: unknown) =>
+      onChange((old) => ({ metadata: {}, ...(withValue(old, path, value) as object) }) as Manifest);
+    return { errors, namespace, setValue };
+  }, [errors, namespace, onChange]);
+  return (
+    <FormContext.Provider value={state}>
+      <SpecContext.Provider value={object.spec}>
+        {isNew && <AnyField field={NAME} value={object.metadata.name} />}
+        {isNew && kind.namespaced && (
+          <FormGroup label={t('namespace')} fieldId="instance-namespace" isRequired>
+            <NamespaceInput
+              id="instance-namespace"
+              label={t('Namespace')}
+              value={namespace ?? ''}
+              onChange={(name) => state.setValue(NAMESPACE.path, name)}
+            />
+            <FieldHelp field={NAMESPACE} />
+          </FormGroup>
+        )}
+        <AnyField field={LABELS} value={object.metadata.labels} />
+        {object.spec === undefined || object.spec === null || isRecord(object.spec) ? (
+          <Fields field={spec} value={object.spec} />
+        ) : (
+          <AnyField field={spec} value={object.spec} />
+        )}
+      </SpecContext.Provider>
+    </FormContext.Provider>
+  );
+}

@@ -1,0 +1,49 @@
+import { Alert } from '@patternfly/react-core';
+import { Link } from 'react-router';
+import { keyOf } from '../../kube/objects';
+import { resourceName } from '../../olm/status/apis';
+import type { Csv } from '../../olm/types';
+import { initializationOf } from '../../olm/wishes';
+import { t } from '../../text/translate';
+import { useHost } from '../host';
+import { useInstances } from '../instances/Instances';
+import { ExternalLink } from '../package/ExternalLink';
+import { usePaths } from '../paths';
+
+/** What the operator asks to be done first, until there is an instance of that kind. */
+export function Initialization({ csv, targets }: { csv: Csv; targets: string[] }) {
+  const paths = usePaths();
+  const { objectPath } = useHost();
+  const { link, api, resource } = initializationOf(csv);
+  const name = api && resourceName(api);
+  const { instances, loading, unread } = useInstances({ apis: name ? [{ name }] : [], targets });
+  // A path is one of the console's own pages.
+  const action =
+    link && /^https?:\/\//.test(link) ? (
+      <ExternalLink href={link}>{link}</ExternalLink>
+    ) : link && objectPath && /^\/[\w-]/.test(link) ? (
+      <Link to={link}>{link}</Link>
+    ) : (
+      name &&
+      resource && (
+        <Link
+          to={paths.newInstance(name, { csv: keyOf(csv) }, { first: 'yes', version: resource.apiVersion })}
+        >
+          {t('Review and create its {{kind}}', { kind: resource.kind })}
+        </Link>
+      )
+    );
+  return (
+    action &&
+    (!name || (!loading && instances.length + unread.length === 0)) && (
+      <Alert
+        variant="info"
+        isInline
+        component="h2"
+        title={t('This operator needs one more step before it does anything')}
+      >
+        {action}
+      </Alert>
+    )
+  );
+}

@@ -1,0 +1,77 @@
+import { Switch } from '@patternfly/react-core';
+import { gitOpsConcern } from '../../actions/gitOps';
+import { pluginsAfter, pluginStep, pluginTrust } from '../../actions/switchConsolePlugin';
+import { maxOpenShiftVersion } from '../../olm/compatibility';
+import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift';
+import type { Csv } from '../../olm/types';
+import { consolePluginsOf } from '../../olm/wishes';
+import { t } from '../../text/translate';
+import { ActionDialog } from '../actions/ActionDialog';
+import { useSnapshot } from '../cluster/useSnapshot';
+import { ConditionTable } from '../components/ConditionTable';
+import { useDialog } from '../components/DialogLayer';
+import { Facts } from '../components/Facts';
+import { Description } from '../package/Description';
+import { linkList } from '../package/ExternalLink';
+
+export default function OperatorAbout({ csv }: { csv: Csv }) {
+  const { description, links, maintainers } = csv.spec;
+  const history = (csv.status?.conditions ?? []).map(({ phase = '', ...rest }) => ({
+    ...rest,
+    type: phase,
+    status: '',
+  }));
+  return (
+    <div className="oh-split">
+      <div className="oh-stack">
+        <Description markdown={description} />
+        <ConditionTable conditions={history.toReversed()} />
+      </div>
+      <Facts
+        facts={[
+          [
+            t('Console plugins'),
+            consolePluginsOf(csv.metadata).length > 0 && (
+              <PluginSwitches key="plugins" names={consolePluginsOf(csv.metadata)} />
+            ),
+          ],
+          [t('Links'), linkList(links ?? [])],
+          [t('Maintainers'), maintainers?.map(({ name, email }) => name || email).join(', ')],
+          [t('Newest OpenShift'), maxOpenShiftVersion(csv)],
+          [t('Oldest Kubernetes'), csv.spec.minKubeVersion],
+        ]}
+      />
+    </div>
+  );
+}
+
+function PluginSwitches({ names }: { names: string[] }) {
+  const showDialog = useDialog();
+  const config = useSnapshot([CONSOLE_QUERY]).snapshot.get(Consoles, CLUSTER);
+  if (!config) return names.join(', ');
+  const toggle = (name: string, enabled: boolean) => {
+    const step = pluginStep(name, enabled);
+    const concerns = [
+      ...(enabled ? [pluginTrust([name])] : []),
+      ...gitOpsConcern(config, { spec: { plugins: pluginsAfter(config, name, enabled) } }),
+    ];
+    showDialog((close) => (
+      <ActionDialog
+        title={step.title}
+        verb={t('Change')}
+        proposal={{ plan: { steps: [step] }, concerns }}
+        onClose={close}
+      />
+    ));
+  };
+  return names.map((name) => (
+    <div key={name}>
+      <Switch
+        id={`plugin-${name}`}
+        label={name}
+        isChecked={config.spec?.plugins?.includes(name) ?? false}
+        onChange={(_event, enabled) => toggle(name, enabled)}
+      />
+    </div>
+  ));
+}

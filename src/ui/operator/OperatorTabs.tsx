@@ -1,0 +1,144 @@
+import { PageSection } from '@patternfly/react-core';
+import { useQuery } from '@tanstack/react-query';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { headerOf, ServiceAccounts } from '../../kube/kinds';
+import { keyOf, nameOf, namespaceOf } from '../../kube/objects';
+import { deploymentsOf } from '../../olm/csv';
+import { imagesOfOperator } from '../../olm/images';
+import { ALL_NAMESPACES } from '../../olm/installModes';
+import { Csvs, OperatorGroups } from '../../olm/kinds';
+import { targetsOf } from '../../olm/operatorGroups';
+import { podsOfOperator } from '../../olm/operators';
+import { isRunning } from '../../olm/status/operatorStatus';
+import type { Csv, Permission } from '../../olm/types';
+import { inWords, rightsOf } from '../../review/permissions';
+import { distinct } from '../../text/groupBy';
+import { t } from '../../text/translate';
+import { EventTable } from '../components/EventTable';
+import { ObjectLink } from '../components/ObjectLink';
+import { Loading } from '../components/PageStates';
+import { SimpleTable } from '../components/SimpleTable';
+import { UrlTabs } from '../components/UrlTabs';
+import { Images } from '../doctor/Images';
+import { useHost } from '../host';
+import { Instances, offeredApisOf } from '../instances/Instances';
+import { Settings } from '../settings/Settings';
+import { Initialization } from './Initialization';
+import { OperatorExport } from './OperatorExport';
+import { OperatorFacts } from './OperatorFacts';
+import { OperatorYaml } from './OperatorYaml';
+import { PodLogs } from './PodLogs';
+import { Progress } from './Progress';
+import { StatusSummary, type OperatorProps } from './StatusSummary';
+
+const OperatorAbout = lazy(() => import('./OperatorAbout'));
+
+/** Watches carry a CSV in brief. It changes only by being replaced, or by a rare edit. */
+function useWholeCsv(brief: Csv | undefined): Csv | undefined {
+  const { client } = useHost();
+  const { data } = useQuery({
+    queryKey: ['whole CSV', brief?.metadata.uid, brief?.metadata.generation],
+    queryFn: async () => (brief && (await client.find(Csvs, nameOf(brief), namespaceOf(brief)))) ?? null,
+    staleTime: 60_000,
+  });
+  return data ?? undefined;
+}
+
+export function OperatorTabs(props: OperatorProps) {
+  const { operator, snapshot } = props;
+  const { subscription, namespace, name } = operator;
+  const csv = useWholeCsv(operator.csv);
+  const targets = snapshot.list(OperatorGroups, namespace).flatMap(targetsOf);
+  const pods = podsOfOperator(snapshot, operator);
+  const names = [name, operator.plan && nameOf(operator.plan), ...operator.csvs.map(nameOf)];
+  const workloads = operator.csvs.flatMap(deploymentsOf).map((deployment) => deployment.name);
+  const isAbout = ({ name: about = '' }) =>
+    names.includes(about) || workloads.some((workload) => `${about}-`.startsWith(`${workload}-`));
+  const withCsv = (content: (whole: Csv) => ReactNode) =>
+    csv ? content(csv) : operator.csv ? <Loading /> : <p>{t('Known once the CSV exists.')}</p>;
+  const overview = (
+    <div className="oh-split">
+      <Progress {...props} />
+      <OperatorFacts operator={operator} />
+    </div>
+  );
+  const subscribedTabs = subscription && [
+    {
+      key: 'settings',
+      title: t('Settings'),
+      content: <Settings operator={{ ...operator, subscription }} snapshot={snapshot} />,
+    },
+    { key: 'export', title: t('Export'), content: <OperatorExport namespace={namespace} name={name} /> },
+  ];
+  const tabs = [
+    { key: 'overview', title: t('Overview'), content: overview },
+    {
+      key: 'instances',
+      title: t('Instances'),
+      content: withCsv((whole) => (
+        <Instances
+          apis={offeredApisOf(whole)}
+          provider={{ csv: keyOf(whole) }}
+          targets={targets.length > 0 ? targets : [ALL_NAMESPACES]}
+        />
+      )),
+    },
+    {
+      key: 'about',
+      title: t('About'),
+      content: withCsv((whole) => (
+        <Suspense fallback={<Loading />}>
+          <OperatorAbout csv={whole} />
+        </Suspense>
+      )),
+    },
+    { key: 'permissions', title: t('Permissions'), content: withCsv((whole) => <Permissions csv={whole} />) },
+    { key: 'logs', title: t('Logs'), content: <PodLogs pods={pods} /> },
+    { key: 'events', title: t('Events'), content: <EventTable namespace={namespace} isAbout={isAbout} /> },
+    {
+      key: 'images',
+      title: t('Images'),
+      content: <Images owners={[{ namespace, name, images: imagesOfOperator(snapshot, operator) }]} />,
+    },
+    ...(subscribedTabs ?? []),
+    { key: 'yaml', title: t('YAML'), content: <OperatorYaml operator={operator} /> },
+  ];
+  return (
+    <PageSection hasBodyWrapper={false}>
+      <StatusSummary {...props} />
+      {csv && isRunning(operator, operator.status) && <Initialization csv={csv} targets={targets} />}
+      <div>
+        <UrlTabs tabs={tabs} />
+      </div>
+    </PageSection>
+  );
+}
+
+function Permissions({ csv }: { csv: Csv }) {
+  const { permissions = [], clusterPermissions = [] } = csv.spec.install?.spec ?? {};
+  const accounts = distinct(
+    [...permissions, ...clusterPermissions].map(({ serviceAccountName }) => serviceAccountName),
+  );
+  const rows = accounts.flatMap((account) => {
+    const rules = (all: Permission[]) =>
+      all.flatMap((found) => (found.serviceAccountName === account ? (found.rules ?? []) : []));
+    return inWords([
+      ...rightsOf(rules(permissions), false),
+      ...rightsOf(rules(clusterPermissions), true),
+    ]).map(({ text, escalation }) => ({
+      key: account + text,
+      cells: [
+        <ObjectLink key="account" object={headerOf(ServiceAccounts, account, namespaceOf(csv))} />,
+        <span key="text" className="oh-wrap">
+          {text}
+        </span>,
+        escalation,
+      ],
+    }));
+  });
+  return rows.length > 0 ? (
+    <SimpleTable label={t('Permissions')} columns={[t('ServiceAccount'), t('May'), t('So it')]} rows={rows} />
+  ) : (
+    <p>{t('Its CSV asks for no rights.')}</p>
+  );
+}
