@@ -21,7 +21,7 @@ module.exports = {
     only('saved', layer('doctor', 'review', 'olm', 'kube')),
     only('actions', layer('instances', 'saved', 'doctor', 'review', 'olm', 'kube')),
     only('ui', layer('actions', 'instances', 'saved', 'doctor', 'review', 'olm', 'kube')),
-    only('hosts', layer('ui', 'olm', 'kube'), '^src/server/protocol\\.ts$'),
+    only('hosts', layer('ui', 'actions', 'olm', 'kube'), '^src/server/protocol\\.ts$'),
     only('kubeconfig', layer('kube')),
     only('server', layer('actions', 'olm', 'kube', 'kubeconfig')),
     only('sandbox', layer('olm', 'kube', 'kubeconfig')),

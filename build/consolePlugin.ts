@@ -83,8 +83,14 @@ function manifest(entry: string) {
     buildHash: createHash('sha256').update(entry).digest('hex').slice(0, 20),
     dependencies: { '@console/pluginAPI': '>=4.22.0-0' },
     customProperties: { console: { displayName: 'Operator Hub', description: project.description } },
-    extensions,
+    extensions: extensions.flatMap((extension) => [extension, ...withOnlyV1(extension)]),
   };
+}
+
+/** The console cannot ask for one flag or another, so what needs either OLM is declared once for each. */
+function withOnlyV1(extension: (typeof extensions)[number]): object[] {
+  const flags = { required: ['OPERATOR_HUB_OLM_V1'], disallowed: extension.flags?.required };
+  return /page|navigation/.test(extension.type) ? [{ ...extension, flags }] : [];
 }
 
 /** The pages bring their own English, so the console needs only that of the extensions. */

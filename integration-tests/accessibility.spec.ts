@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './support/accessible';
 import { expect, installButton, packagePath, rows, test, tiles } from './support/test';
 
 for (const colorScheme of ['light', 'dark']) {
@@ -20,21 +20,13 @@ for (const colorScheme of ['light', 'dark']) {
       ['/plans', page.getByRole('table').first()],
       [`/ownership/${namespace}`, page.getByRole('table').first()],
       ['/installed', rows(page).first()],
+      ['/sources', page.getByRole('table')],
       ['/doctor', page.getByText('Evidence').first()],
       ['/doctor?tab=olm', page.getByRole('table')],
     ]) {
       await page.goto(path);
       await expect(ready).toBeEnabled();
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect
-        .soft(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          path,
-        )
-        .toEqual([]);
-      expect
-        .soft(await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth), path)
-        .toBe(0);
+      await expectAccessible(page);
     }
   });
 }

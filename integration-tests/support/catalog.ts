@@ -46,6 +46,57 @@ function changesSelector([csv], version) {
   spec.selector.matchLabels = spec.template.metadata.labels = { app: 'reselected', version };
 }
 
+function describesItsForm([csv, crd]) {
+  const text = { type: 'string' };
+  Object.assign(crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties, {
+    size: { type: 'integer', maximum: 9 },
+    tier: text,
+    login: { type: 'object', properties: { key: { ...text, minLength: 6 }, secret: text } },
+    backup: { type: 'boolean' },
+    bucket: text,
+    ports: { type: 'array', items: { type: 'integer' } },
+    extra: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  });
+  const described = (path, displayName, ...marks) => ({
+    path,
+    displayName,
+    'x-descriptors': marks.map(
+      (mark) => `urn:alm:descriptor:${/^(io|org)\./.test(mark) ? '' : 'com.tectonic.ui:'}${mark}`,
+    ),
+  });
+  Object.assign(csv.spec.customresourcedefinitions.owned[0], {
+    specDescriptors: [
+      described('size', 'Replicas', 'podCount'),
+      described('tier', 'Tier', 'select:small', 'select:large'),
+      described('login.key', 'Key', 'password'),
+      described('login.secret', 'From Secret', 'io.kubernetes:Secret'),
+      described('backup', 'Back up', 'checkbox'),
+      described('bucket', 'Bucket', 'text', 'fieldDependency:backup:true'),
+    ],
+    statusDescriptors: [described('url', 'Dashboard', 'org.w3:link')],
+  });
+  const example = {
+    apiVersion: 'formful.example.com/v1',
+    kind: 'Formful',
+    metadata: { name: 'example' },
+    spec: { size: 1, extra: { on: 'no', since: '2024-01-01' } },
+  };
+  Object.assign(csv.metadata.annotations, {
+    'alm-examples': JSON.stringify([example]),
+    'operatorframework.io/initialization-resource': JSON.stringify(example),
+    'operators.operatorframework.io/internal-objects': '["cogs.formful.example.com"]',
+  });
+}
+
+const WISHES = {
+  'operatorframework.io/suggested-namespace-template': JSON.stringify({
+    metadata: { name: 'openshift-wishful', labels: { 'pod-security.kubernetes.io/enforce': 'privileged' } },
+  }),
+  'operatorframework.io/cluster-monitoring': 'true',
+  'console.openshift.io/plugins': '["wishful-plugin"]',
+  'features.operators.openshift.io/token-auth-aws': 'true',
+};
+
 function convertsItsCrd([csv, crd]) {
   csv.spec.installModes = csv.spec.installModes.map(({ type }) => ({
     type,
@@ -130,6 +181,7 @@ const OPERATORS = [
     'denied',
 
     'confiding',
+    'sourced',
   ].map((name) => ({ name })),
   { name: 'manual', requires: 'needed' },
   { name: 'older', channels: TWO_VERSIONS },
@@ -158,6 +210,10 @@ const OPERATORS = [
   { name: 'converter', edit: convertsItsCrd },
   { name: 'global', modes: ['AllNamespaces'] },
   { name: 'reselected', channels: TWO_VERSIONS, edit: changesSelector },
+  { name: 'formful', kinds: ['Formful', 'Cog'], edit: describesItsForm },
+  { name: 'wishful', annotations: WISHES },
+  { name: 'dated', annotations: { 'olm.properties': '[{"type":"olm.maxOpenShiftVersion","value":"4.20"}]' } },
+  { name: 'companion', annotations: { 'operators.operatorframework.io/operator-type': 'non-standalone' } },
   { name: 'hostile', edit: hostile },
 ];
 

@@ -1,7 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { expect } from '@playwright/test';
 import type { KubeClient } from '../../src/kube/client';
-import { namespacedKind, Namespaces, RoleBindings, ServiceAccounts } from '../../src/kube/kinds';
+import {
+  Crds,
+  groupOf,
+  namespacedKind,
+  Namespaces,
+  RoleBindings,
+  ServiceAccounts,
+} from '../../src/kube/kinds';
 import { resourcePath } from '../../src/kube/query';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
 import { isPlanRunning } from '../../src/olm/status/installPlan';
@@ -17,6 +24,7 @@ export const instanceKind = (operator) =>
 /** Arranges and checks through the API server, behind the product's back. */
 export class Cluster {
   private readonly namespaces: string[] = [];
+  private readonly crds = [];
 
   constructor(readonly client: KubeClient) {}
 
@@ -98,7 +106,21 @@ export class Cluster {
       .token;
   }
 
+  /** One of OpenShift's cluster-wide settings, on a cluster that lacks its kind. Removed after the test. */
+  async openShiftSetting(kind, content) {
+    const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+    const spec = {
+      group: groupOf(kind),
+      scope: 'Cluster',
+      names: { kind: kind.kind, plural: kind.plural },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    };
+    this.crds.push(await this.create(Crds, undefined, `${kind.plural}.${spec.group}`, { spec }));
+    await expect(() => this.create(kind, undefined, 'cluster', content)).toPass();
+  }
+
   async cleanUp() {
+    for (const crd of this.crds) await this.client.delete(Crds, crd);
     for (const name of this.namespaces) await this.client.delete(Namespaces, { metadata: { name } });
   }
 }

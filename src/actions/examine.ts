@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { diagnose, type Diagnosis } from '../doctor/diagnose';
 import type { Answer, Need, Scope } from '../doctor/examination';
+import type { Finding } from '../doctor/finding';
 import { doctorQueries } from '../doctor/queries';
 import type { KubeClient } from '../kube/client';
 import { Crds, kindDefinedBy } from '../kube/kinds';
@@ -8,7 +9,9 @@ import { liveLookup, type Lookup } from '../kube/lookup';
 import type { Snapshot } from '../kube/snapshot';
 import { hasCode, ignoring, messageOf } from '../kube/transport';
 import { brief } from '../olm/brief';
+import type { UpgradeTarget } from '../olm/compatibility';
 import { CatalogSources, InstallPlans, Subscriptions } from '../olm/kinds';
+import { ClusterExtensions } from '../olm/v1/types';
 import type { Concern } from '../review/concern';
 import { gainedRights, type Review } from '../review/review';
 import { NotInFile } from '../saved/fileLookup';
@@ -108,6 +111,7 @@ export class Answers {
 
 export interface Examined extends Diagnosis {
   snapshot: Snapshot;
+  scope: Scope;
   answers: Answers;
 }
 
@@ -116,27 +120,50 @@ export async function examine(snapshot: Snapshot, scope: Scope, answers: Answers
   for (;;) {
     const diagnosis = diagnose(snapshot, scope, answers.get);
     const open = diagnosis.needs.filter(({ key }) => !answers.get(key));
-    if (open.length === 0) return { ...diagnosis, snapshot, answers };
+    if (open.length === 0) return { ...diagnosis, snapshot, scope, answers };
     await answers.load(open);
   }
 }
 
-export async function examineCluster(client: KubeClient, namespace?: string): Promise<Examined> {
+export async function examineCluster(
+  client: KubeClient,
+  namespace?: string,
+  upgradeTo?: UpgradeTarget,
+): Promise<Examined> {
   const snapshot = await readOperators(client, namespace, [
     ...doctorQueries(namespace),
     ...(namespace ? [{ kind: CatalogSources, namespace }] : []),
   ]);
-  if (!snapshot.sees(Subscriptions, namespace)) {
+  const hasClassic = snapshot.servedApis?.has(`${Subscriptions.plural}.${Subscriptions.apiVersion}`) ?? true;
+  if (!snapshot.sees(hasClassic ? Subscriptions : ClusterExtensions, namespace)) {
     throw new Error(
       namespace
         ? t('You may not list Subscriptions in {{namespace}}.', { namespace })
         : t('You may not list Subscriptions across the cluster; name a namespace with -n.'),
     );
   }
-  return examine(snapshot, { namespace, beyondOperators: true }, new Answers(() => liveLookup(client)));
+  return examine(
+    snapshot,
+    { namespace, upgradeTo, beyondOperators: true },
+    new Answers(() => liveLookup(client)),
+  );
 }
 
-export function examineFile(file: SavedCluster, namespace?: string): Promise<Examined> {
-  const scope = { namespace: namespace ?? file.namespace, beyondOperators: true };
+export function examineFile(
+  file: SavedCluster,
+  namespace?: string,
+  upgradeTo?: UpgradeTarget,
+): Promise<Examined> {
+  const scope = { namespace: namespace ?? file.namespace, upgradeTo, beyondOperators: true };
   return examine(file.snapshot, scope, new Answers(() => file.lookup, file.answers));
+}
+
+export async function upgradeBlockers(
+  snapshot: Snapshot,
+  scope: Scope,
+  answers: Answers,
+  upgradeTo: UpgradeTarget,
+): Promise<Finding[]> {
+  const { findings } = await examine(snapshot, { ...scope, upgradeTo }, answers);
+  return findings.filter(({ code, severity }) => code === 'blocks-cluster-upgrade' && severity === 'error');
 }

@@ -1,6 +1,7 @@
 import type { KubeClient } from '../kube/client';
 import type { Kind } from '../kube/kinds';
 import type { KubeObject, Manifest } from '../kube/objects';
+import type { SourceName } from '../olm/sources';
 import type { InstallPlan } from '../olm/types';
 import type { Concern } from '../review/concern';
 import type { Review } from '../review/review';
@@ -39,9 +40,15 @@ export type Write =
       replace?: boolean;
       held?: boolean;
     }
-  | { do: 'patch'; kind: Kind; object: KubeObject; patch: object; afterMs?: number }
+  /** `ifUnchanged` is for a patch that was worked out from the rest of the object. */
+  | { do: 'patch'; kind: Kind; object: KubeObject; patch: object; afterMs?: number; ifUnchanged?: boolean }
   /** Also waits for the objects in `awaitGone`, which the garbage collector removes. */
   | { do: 'delete'; objects: Doomed[]; awaitGone?: Doomed[] }
+  /** Waits until a catalog answers and its packages are listed. */
+  | { do: 'await-source'; source: SourceName }
+  | { do: 'await-extension'; extension: string }
+  /** Fails unless the extension has just these CRDs, and none of them has an object. */
+  | { do: 'expect-empty'; extension: string; crds: string[] }
   | { do: 'switch-plugin'; plugin: string; enabled: boolean }
   | { do: 'touch'; kind: Kind; object: KubeObject }
   /** Diagnoses until the finding has gone. */

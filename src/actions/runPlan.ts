@@ -1,13 +1,15 @@
-import { hasCode, ignoring, messageOf } from '../kube/transport';
-import { pause } from '../kube/watch';
+import { ignoring, messageOf } from '../kube/transport';
 import { t } from '../text/translate';
 import { approve } from './approve';
 import type { Plan, Prerequisite, Run, Step, StepOf } from './plan';
 import { create } from './steps/create';
+import { awaitExtension, expectEmpty } from './steps/extension';
 import { gate, openGate } from './steps/gate';
+import { patch } from './steps/patch';
 import { awaitReady } from './steps/readiness';
 import { recheck, touch } from './steps/recheck';
 import { clearPlans, remove } from './steps/remove';
+import { awaitSource } from './steps/source';
 import { restore, resubscribe, stash } from './steps/stash';
 import { subscribeHeld } from './steps/subscribe';
 import { switchConsolePlugin } from './switchConsolePlugin';
@@ -33,6 +35,9 @@ const WRITERS: { [Do in Step['do']]: (run: Run, step: StepOf<Do>) => Promise<voi
   'open-gate': openGate,
   'await-ready': awaitReady,
   'switch-plugin': ({ client }, { plugin, enabled }) => switchConsolePlugin(client, plugin, enabled),
+  'await-source': awaitSource,
+  'await-extension': awaitExtension,
+  'expect-empty': expectEmpty,
   touch,
   recheck,
   stash,
@@ -65,17 +70,4 @@ async function expectMet(
   }
   if (!gone && found?.length === 0)
     throw new Error(t('There is no {{object}}; run the step "{{step}}" first.', values));
-}
-
-async function patch(
-  { client, signal }: Run,
-  { kind, object, patch, afterMs = 0 }: StepOf<'patch'>,
-): Promise<void> {
-  await pause(afterMs, signal);
-  signal.throwIfAborted();
-  const metadata = { ...(patch as { metadata?: object }).metadata, uid: object.metadata.uid };
-  await client.patch(kind, object, { ...patch, metadata }).catch((cause: unknown) => {
-    const replaced = hasCode(cause, 409) || messageOf(cause).includes('metadata.uid');
-    throw replaced ? new Error(t('It has been replaced since it was shown.'), { cause }) : cause;
-  });
 }

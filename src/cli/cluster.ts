@@ -1,19 +1,29 @@
+import type { Kind } from '../kube/kinds';
 import { apiVersionPath } from '../kube/query';
-import { ApiError, messageOf } from '../kube/transport';
+import { ApiError, ignoring, messageOf } from '../kube/transport';
 import { connect, type Connection } from '../kubeconfig/connect';
 import type { KubeconfigChoice } from '../kubeconfig/load';
 import { Subscriptions } from '../olm/kinds';
+import { ClusterExtensions } from '../olm/v1/types';
 
 const TIMEOUT_SECONDS = 10;
 
+let connecting: ReturnType<typeof connectOnce> | undefined;
+
+/** A command has one cluster, and a login through an exec plugin should happen once. */
+export const connectToOlm = (choice: KubeconfigChoice) => (connecting ??= connectOnce(choice));
+
 /** Connects, and turns each way that this fails into one sentence with the cause and the next step. */
-export async function connectToOlm(choice: KubeconfigChoice): Promise<Connection> {
+async function connectOnce(choice: KubeconfigChoice): Promise<Connection & { hasClassic: boolean }> {
   const connection = await connect(choice);
   try {
-    await connection.client.json(apiVersionPath(Subscriptions.apiVersion), {
-      signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
-    });
-    return connection;
+    const serves = ({ apiVersion }: Kind) =>
+      connection.client.json(apiVersionPath(apiVersion), {
+        signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
+      });
+    const hasClassic = (await serves(Subscriptions).catch(ignoring(404))) !== undefined;
+    if (!hasClassic) await serves(ClusterExtensions);
+    return { ...connection, hasClassic };
   } catch (cause) {
     const { name, cluster } = connection.context;
     const url = new URL(cluster.server);

@@ -1,7 +1,9 @@
 import { examineFile, type Examined } from '../actions/examine';
-import { describeSubject, operatorKey, sentences, type Severity } from '../doctor/finding';
+import { describeSubject, operatorKey, type Severity } from '../doctor/finding';
 import { imageReport } from '../doctor/imageReport';
+import { upgradeTarget } from '../olm/compatibility';
 import { mirrorList } from '../olm/images';
+import { sentences } from '../text/translate';
 import { expectNamespace } from './names';
 import type { ActionOptions } from './runAction';
 import { readSavedCluster } from './savedCluster';
@@ -12,17 +14,21 @@ export interface DoctorOptions extends Omit<ActionOptions, 'namespace'> {
   from?: string;
   fix?: boolean;
   images?: boolean;
+  upgradeTo?: string;
 }
 
 export async function doctor(options: DoctorOptions): Promise<void> {
   const { from, namespace, fix } = options;
   if (namespace !== undefined) expectNamespace(namespace);
   if (from !== undefined && fix) throw new Error('--fix needs the cluster itself; leave out --from.');
+  const target = options.upgradeTo === undefined ? undefined : upgradeTarget(options.upgradeTo);
+  if (options.upgradeTo !== undefined && !target)
+    throw new Error('--upgrade-to takes a version of OpenShift or Kubernetes, such as 4.22 or 1.35.');
   // A file needs none of the code that connects, which takes as long to load as the rest takes to run.
   const { examined, repairs } =
     from === undefined
-      ? await (await import('./doctorLive')).examineAndFix(options)
-      : { examined: await examineFile(await readSavedCluster(from), namespace), repairs: undefined };
+      ? await (await import('./doctorLive')).examineAndFix(options, target)
+      : { examined: await examineFile(await readSavedCluster(from), namespace, target), repairs: undefined };
   if (options.json) printJson({ ...asJson(examined), repairs });
   else printDiagnosis(examined, options);
   process.exitCode = examined.findings.some(({ severity }) => severity === 'error') ? 1 : 0;
@@ -64,5 +70,7 @@ function printDiagnosis(examined: Examined, { images, from, fix }: DoctorOptions
   if (unchecked.length > 0) print('Not checked:');
   for (const line of unchecked) print(`  ${line}`);
   const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
-  print(`Operators: ${operators.length}. Errors: ${count('error')}. Warnings: ${count('warning')}.`);
+  print(
+    `Operators: ${operators.length + examined.extensions.length}. Errors: ${count('error')}. Warnings: ${count('warning')}.`,
+  );
 }

@@ -2,6 +2,7 @@ import { examineCluster, type Examined } from '../actions/examine';
 import { proposeRepair } from '../actions/repair/propose';
 import { findingId } from '../doctor/finding';
 import { messageOf } from '../kube/transport';
+import type { UpgradeTarget } from '../olm/compatibility';
 import { connectToOlm } from './cluster';
 import type { DoctorOptions } from './doctor';
 import { newOutcome, perform, type Outcome } from './runAction';
@@ -15,9 +16,10 @@ interface Attempt extends Outcome {
 /** Under `--fix`, takes the findings one at a time and diagnoses again in between, as one repair can cure or reveal others. */
 export async function examineAndFix(
   options: DoctorOptions,
+  target: UpgradeTarget | undefined,
 ): Promise<{ examined: Examined; repairs?: Attempt[] }> {
   const { client } = await connectToOlm(options);
-  let examined = await examineCluster(client, options.namespace);
+  let examined = await examineCluster(client, options.namespace, target);
   if (!options.fix) return { examined };
   const interrupted = untilInterrupted();
   const repairs: Attempt[] = [];
@@ -53,7 +55,7 @@ export async function examineAndFix(
     }
     report('');
     if (attempt.steps.some(({ state }) => state !== 'pending'))
-      examined = await examineCluster(client, options.namespace);
+      examined = await examineCluster(client, options.namespace, target);
   }
   return { examined, repairs };
 }

@@ -9,6 +9,7 @@ import { planAsYaml } from '../actions/yaml';
 import type { InstallMode } from '../olm/types';
 import { connectToOlm } from './cluster';
 import { writeExport } from './export';
+import { goesToV1, installExtension } from './installExtension';
 import { expectNames } from './names';
 import { runAction, type ActionOptions } from './runAction';
 import { printDocument } from './terminal';
@@ -32,6 +33,7 @@ interface Options extends ActionOptions {
   monitoring?: boolean;
   plugins?: string[];
   cloud?: string[];
+  serviceAccount?: string;
 }
 
 function modeOf({ mode, watch, namespace }: Options): InstallMode | undefined {
@@ -80,6 +82,7 @@ export async function install(options: Options, packageName: string): Promise<vo
     mode: modeOf(options),
     extras: extrasOf(options),
   });
+  if (await goesToV1(options)) return installExtension(options, packageName);
   if (options.export) {
     expectNames(namespace, packageName);
     const { request, snapshot, concerns } = await proposeInstall(

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
-import { description, version } from '../../package.json';
+import { description, version } from '../../package.json' with { type: 'json' };
 import { messageOf } from '../kube/transport';
 import '../text/english';
 import { report } from './terminal';
@@ -93,6 +93,7 @@ action('install', 'install an operator, checking its plan first')
       ['automatic', 'manual'],
     ),
   )
+  .option('--service-account <name>', 'for OLM v1 up to 1.10: the account that it installs as')
   .option('--namespace-template', 'give a new namespace the labels that the bundle asks for')
   .option('--monitoring', "on OpenShift, let the cluster's Prometheus scrape a new openshift-* namespace")
   .option('--plugins <names>', "on OpenShift, switch on these of the bundle's console plugins", commaList)
@@ -129,6 +130,7 @@ withPlan(withCluster(program.command('doctor')))
   .option('--from <file>', "kubectl's JSON or YAML, a snapshot or a must-gather folder; - for standard input")
   .option('--fix', 'offer each repair, run it, and diagnose again')
   .option('--images', 'also list the images of OLM, the catalogs and each operator')
+  .option('--upgrade-to <version>', 'also name the operators that block this OpenShift or Kubernetes version')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .hook('preAction', () => void (failureCode = 2))
   .action(run(async () => (await import('./doctor')).doctor));
@@ -143,6 +145,7 @@ withCluster(program.command('snapshot'))
 withPages(program.command('sandbox'))
   .description('serve a throwaway local cluster with a stand-in for OLM')
   .option('--catalog <dir>', 'a file-based catalog in JSON or YAML (default: invented operators)')
+  .option('--v1', 'also play OLM v1; with --no-olm, only that')
   .option('--no-olm', 'leave OLM out, so that real OLM can run against this cluster')
   .action(run(async () => (await import('./sandbox')).sandbox));
 

@@ -7,13 +7,15 @@ const NOTICES = {
   noOlm: 'Sandbox: Kubernetes is real, but pods are simulated.',
 };
 
-export async function sandbox(options: PageOptions & { catalog?: string; olm: boolean }): Promise<void> {
+export async function sandbox(
+  options: PageOptions & { catalog?: string; olm: boolean; v1?: boolean },
+): Promise<void> {
   const interrupted = untilInterrupted();
   try {
     await withSandbox(
       { ...options, report, signal: interrupted },
       async ({ connection, kubeconfig, signal }) => {
-        const notice = options.olm ? NOTICES.standIn : NOTICES.noOlm;
+        const notice = options.olm || options.v1 ? NOTICES.standIn : NOTICES.noOlm;
         report(`${notice} Ctrl-C stops it and discards everything.`);
         await servePagesUntil(signal, connection, {
           ...options,

@@ -1,4 +1,6 @@
 import { writeFileSync } from 'node:fs';
+import { findExtension, proposeExtensionRemoval } from '../actions/extension/remove';
+import type { Proposal } from '../actions/plan';
 import { backupOf } from '../actions/uninstall/backup';
 import {
   proposeUninstall,
@@ -7,7 +9,9 @@ import {
   type UninstallChoices,
 } from '../actions/uninstall/propose';
 import { toYamlStream } from '../actions/yaml';
-import type { KubeObject } from '../kube/objects';
+import type { KubeClient } from '../kube/client';
+import type { KubeObject, Manifest } from '../kube/objects';
+import { refusal } from '../review/concern';
 import { placeOf } from '../review/evidence';
 import { ask } from './dialogue';
 import { runAction, type ActionOptions } from './runAction';
@@ -20,10 +24,34 @@ interface Options extends ActionOptions, UninstallChoices {
 
 const described = (objects: KubeObject[]) => objects.map((object) => `${object.kind} ${placeOf(object)}`);
 
+/** What either OLM's uninstall comes down to. */
+interface Removal extends Proposal {
+  goes: KubeObject[];
+  stays: KubeObject[];
+  backup: Manifest[];
+}
+
+async function removalOf(client: KubeClient, options: Options, packageName: string): Promise<Removal> {
+  const extension = await findExtension(client, options.namespace, packageName);
+  if (!extension) {
+    const { survey, unfinished } = await surveyForUninstall(client, options.namespace, packageName);
+    return { ...proposeUninstall(survey, options, unfinished), backup: backupOf(survey) };
+  }
+  const removal = await proposeExtensionRemoval(client, extension);
+  const unchosen = refusal(
+    'deletes-crds',
+    'OLM v1 cannot uninstall without deleting its CRDs and all their objects. To choose that, pass --delete-crds.',
+  );
+  return {
+    ...removal,
+    stays: [],
+    concerns: [...removal.concerns, ...(options.deleteCrds ? [] : [unchosen])],
+  };
+}
+
 export async function uninstall(options: Options, packageName: string): Promise<void> {
   await runAction(options, packageName, async (client) => {
-    const { survey, unfinished } = await surveyForUninstall(client, options.namespace, packageName);
-    const { goes, stays, ...proposal } = proposeUninstall(survey, options, unfinished);
+    const { goes, stays, backup, ...proposal } = await removalOf(client, options, packageName);
     const json = { goes: described(goes), stays: described(stays) };
     const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
     return {
@@ -48,7 +76,7 @@ export async function uninstall(options: Options, packageName: string): Promise<
           (options.yes ? undefined : await ask('Save a YAML backup to (empty for none):', signal));
         if (!file) return;
         // Instances may hold passwords, and an older backup may be the only one.
-        writeFileSync(file, toYamlStream(backupOf(survey)), { mode: 0o600, flag: 'wx' });
+        writeFileSync(file, toYamlStream(backup), { mode: 0o600, flag: 'wx' });
         report(`Saved a backup to ${file}`);
       },
     };

@@ -2,13 +2,15 @@ import { nameOf } from '../kube/objects';
 import type { Snapshot } from '../kube/snapshot';
 import { imagesIn, type ImageUse } from '../olm/images';
 import type { CatalogSource } from '../olm/types';
+import { extensionsIn, type CheckedExtension } from '../olm/v1/extensions';
 import { groupBy } from '../text/groupBy';
 import { deprecated, noUpgradePath } from './causes/catalogAdvice';
 import { catalogPods, catalogsInScope, unreachableCatalogs } from './causes/catalogUnreachable';
-import { blockedClusterUpgrade } from './causes/clusterUpgrade';
+import { blockedClusterUpgrade, blockersOfUpgrade } from './causes/clusterUpgrade';
 import { crdMissing } from './causes/crdMissing';
 import { csvMissing } from './causes/csvMissing';
 import { deadApiServices, deadWebhooks } from './causes/deadServices';
+import { v1Findings, v1Parts } from './causes/extensions';
 import { failedInstall, notUpgradeable } from './causes/failedCsv';
 import { failedPlan } from './causes/failedPlan';
 import { withGitOpsAdvice } from './causes/gitOps';
@@ -36,6 +38,7 @@ export interface Diagnosis {
   /** Worst first. */
   findings: Finding[];
   operators: CheckedOperator[];
+  extensions: CheckedExtension[];
   olm: OlmPart[];
   catalogs: { source: CatalogSource; images: ImageUse[] }[];
   /** What could not be checked, in words. */
@@ -52,9 +55,9 @@ const INSTALL_CHECKS: OperatorCheck[] = [
   csvMissing,
   groupMisfit,
   notUpgradeable,
+  unmetRequirements,
   crdMissing,
   serviceAccountMissing,
-  unmetRequirements,
   failedInstall,
   brokenWorkloads,
 ];
@@ -76,7 +79,11 @@ export function diagnose(
   // Whatever is missing in these is being deleted on purpose.
   const ending = new Set(terminatingNamespaces(exam).map(nameOf));
 
+  const extensions = extensionsIn(snapshot, scope.namespace);
+  const v1 = v1Parts(exam);
+
   const named = [
+    ...v1Findings(exam, extensions, v1),
     ...ofOlm,
     ...[...unfinished.values()].flat(),
     ...unreachableCatalogs(exam, operators),
@@ -106,9 +113,10 @@ export function diagnose(
   return {
     findings: worstFirst(merged(withGitOpsAdvice(findings, operators))),
     operators,
-    olm,
+    extensions,
+    olm: [...olm, ...v1],
     catalogs,
-    unchecked: uncheckedIn(exam, olm, answers),
+    unchecked: uncheckedIn(exam, [...olm, ...v1], answers),
     needs,
   };
 }
@@ -156,6 +164,7 @@ function withSurroundings(exam: Examination, findings: Finding[], operators: Che
     ...deadWebhooks(exam),
     ...deadApiServices(exam),
     ...blockedClusterUpgrade(exam, operators),
+    ...(exam.scope.upgradeTo ? blockersOfUpgrade(exam, operators, exam.scope.upgradeTo) : []),
   ]);
 }
 

@@ -3,6 +3,7 @@ import { logKey, type LogRequest } from '../kube/lookup';
 import { keyOf, nameOf, namespaceOf, type Crd, type KubeObject, type Pod } from '../kube/objects';
 import type { Query } from '../kube/query';
 import type { Snapshot } from '../kube/snapshot';
+import type { UpgradeTarget } from '../olm/compatibility';
 import { PATIENCE_SECONDS, secondsSince } from '../olm/status/check';
 import type { InstallPlan } from '../olm/types';
 import type { Concern } from '../review/concern';
@@ -33,6 +34,8 @@ export interface Scope {
   namespace?: string;
   /** Also look at what belongs to no operator: leftovers, and the cluster's own upgrade. */
   beyondOperators: boolean;
+  /** Also name the operators that stand in the way of this version of OpenShift or Kubernetes. */
+  upgradeTo?: UpgradeTarget;
 }
 
 export const logNeedKey = (request: LogRequest): string => `log ${logKey(request)}`;

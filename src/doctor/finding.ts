@@ -20,6 +20,9 @@ export const CODES = {
   'version-not-found': 'error',
   'channel-broken': 'error',
   'bundle-withdrawn': 'error',
+  'bundle-unsupported': 'error',
+  'catalog-ambiguous': 'error',
+  'namespace-missing': 'error',
   'dependency-unavailable': 'error',
   'api-conflict': 'error',
   'orphaned-csv': 'error',
@@ -36,6 +39,7 @@ export const CODES = {
   'stored-version-removed': 'error',
   'immutable-field': 'error',
   'stale-install-plan': 'error',
+  'crd-upgrade-unsafe': 'error',
   'plan-failed': 'error',
   'upgrade-stuck': 'error',
   'csv-missing': 'error',
@@ -83,6 +87,7 @@ export interface Quote {
   text: string;
 }
 
+/** A ClusterExtension's namespace is empty. */
 export type OperatorName = Pick<Operator, 'namespace' | 'name'>;
 
 /** One root cause. */
@@ -108,7 +113,8 @@ export const subjectOf = (object: KubeObject): Subject => ({
 export const describeSubject = ({ kind, namespace, name }: Subject): string =>
   `${kind} ${namespace && kind !== Namespaces.kind ? `${namespace}/` : ''}${name}`;
 
-export const operatorKey = ({ namespace, name }: OperatorName): string => `${namespace}/${name}`;
+export const operatorKey = ({ namespace, name }: OperatorName): string =>
+  namespace ? `${namespace}/${name}` : name;
 
 export const findingId = ({ code, subject }: Finding): string => `${code} ${describeSubject(subject)}`;
 
@@ -148,6 +154,3 @@ export function quoteCondition(object: Conditioned, type: string): Quote[] {
 
 export const quoteCsv = (csv: Csv): Quote[] =>
   quote(csv, csv.status?.reason ?? 'status', csv.status?.message);
-
-export const sentences = (...parts: (string | false | undefined)[]): string =>
-  parts.filter(Boolean).join(' ');

@@ -1,12 +1,12 @@
 import { nameOf, namespaceOf } from '../kube/objects';
 import type { Snapshot } from '../kube/snapshot';
-import { imagesOfOperator, type ImageUse } from '../olm/images';
+import { imagesIn, imagesOfOperator, type ImageUse } from '../olm/images';
 import type { Diagnosis } from './diagnose';
 import type { OperatorName } from './finding';
 
 /** The images of OLM, of each catalog and of each operator. */
 export function imageReport(
-  { olm, catalogs, operators }: Diagnosis,
+  { olm, catalogs, operators, extensions }: Diagnosis,
   snapshot: Snapshot,
 ): (OperatorName & { images: ImageUse[] })[] {
   return [
@@ -21,5 +21,6 @@ export function imageReport(
       name: operator.name,
       images: imagesOfOperator(snapshot, operator),
     })),
+    ...extensions.map(({ namespace, name, pods }) => ({ namespace, name, images: imagesIn(pods) })),
   ].filter(({ images }) => images.length > 0);
 }

@@ -7,6 +7,7 @@ import { CatalogSources, Csvs } from '../olm/kinds';
 import { MARKETPLACE } from '../olm/openShift';
 import { csvsQuery } from '../olm/operators';
 import type { Csv } from '../olm/types';
+import { ClusterCatalogs, ClusterExtensions, EXTENSION_LABEL } from '../olm/v1/types';
 import { t } from '../text/translate';
 import type { Examination } from './examination';
 import { quote, type Quote } from './finding';
@@ -15,13 +16,20 @@ export const OLM_PROGRAMS = ['olm-operator', 'catalog-operator', 'packageserver'
 
 const labelSelector = `app in (${OLM_PROGRAMS.join()})`;
 
+const V1_SELECTOR = 'app.kubernetes.io/name in (operator-controller,catalogd)';
+
 /** What the doctor reads all the time, besides what an operator's status needs. */
 export const doctorQueries = (namespace?: string): Query[] => [
   intentsQuery(namespace),
   { kind: CatalogSources },
+  { kind: ClusterCatalogs },
+  { kind: ClusterExtensions },
+  { kind: Deployments, namespace, labelSelector: EXTENSION_LABEL, view: 'brief' },
+  { kind: Deployments, labelSelector: V1_SELECTOR, view: 'brief' },
   { kind: ApiServices, name: PACKAGE_API },
   { kind: Deployments, labelSelector, view: 'brief' },
   { kind: Pods, labelSelector, view: 'brief' },
+  { kind: Pods, labelSelector: V1_SELECTOR, view: 'brief' },
 ];
 
 export const PACKAGE_API = 'v1.packages.operators.coreos.com';

@@ -40,7 +40,7 @@ export function uncheckedIn(
         ? [t('{{kinds}} in {{namespaces}}', { kinds: `${kind.kind}s`, namespaces: someOf(where, 3) })]
         : [];
     }),
-    ...[Crds, CatalogSources]
+    ...[Crds, ...(namespaces.length > 0 ? [CatalogSources] : [])]
       .filter((kind: Kind) => !snapshot.sees(kind) && snapshot.list(kind).length === 0)
       .map(({ kind }) => `${kind}s`),
   ];

@@ -2,6 +2,7 @@ import { Deployments } from '../kube/kinds';
 import { Subscriptions } from '../olm/kinds';
 import type { Check } from '../olm/status/check';
 import { isRunning, summed, type OperatorStatus } from '../olm/status/operatorStatus';
+import type { CheckedExtension } from '../olm/v1/extensions';
 import { groupBy } from '../text/groupBy';
 import { t } from '../text/translate';
 import type { Diagnosis } from './diagnose';
@@ -49,4 +50,24 @@ function statusGiven(operator: CheckedOperator, findings: Finding[]): OperatorSt
   const own = summed(operator, { ...status.checks, subscription });
   if (!worst || own.state === 'failed') return own;
   return { ...own, state: own.state === 'approval' ? 'approval' : 'warning', message: worst.message };
+}
+
+export type DiagnosedExtension = CheckedExtension & { findings: Finding[] };
+
+export function diagnosedExtensions({ extensions, findings }: Diagnosis): DiagnosedExtension[] {
+  const byOperator = groupBy(findings, ({ affects }) => affects.map(operatorKey));
+  return extensions.map((extension) => {
+    const own = byOperator.get(operatorKey(extension)) ?? [];
+    const worst = own.find(({ severity }) => severity !== 'info');
+    const state =
+      worst?.severity === 'error' &&
+      (extension.status.state !== 'warning' || worst.subject.kind === Deployments.kind)
+        ? 'failed'
+        : 'warning';
+    return {
+      ...extension,
+      findings: own,
+      status: worst ? { state, message: worst.message } : extension.status,
+    };
+  });
 }

@@ -76,8 +76,11 @@ export class KubeClient {
   }
 
   /** Deletes the object with this UID, never a later one of the same name. Already gone counts as done. */
-  async delete(kind: Kind, target: Target): Promise<void> {
-    const options = { propagationPolicy: 'Background', preconditions: { uid: target.metadata.uid } };
+  async delete(kind: Kind, target: Target, resourceVersion?: string): Promise<void> {
+    const options = {
+      propagationPolicy: 'Background',
+      preconditions: { uid: target.metadata.uid, resourceVersion },
+    };
     await this.write('DELETE', pathOf(kind, target), options).catch(ignoring(404));
   }
 

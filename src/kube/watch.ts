@@ -20,6 +20,7 @@ type ApiEvent =
 const WATCH_SECONDS = 45;
 const STALL_GRACE_SECONDS = 10;
 const REFUSED_RETRY_MS = 15_000;
+const MAX_LINE_CHARS = 64 * 1024 * 1024;
 const MIN_RECONNECT_MS = 500;
 
 /** Yields the JSON of each event of one watch request, until the API server ends it. */
@@ -115,7 +116,7 @@ function changesOverHttp({ transport }: KubeClient): OpenChanges {
   };
 }
 
-async function* linesOf({ body }: Response): AsyncGenerator<string> {
+export async function* linesOf({ body }: Response): AsyncGenerator<string> {
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = '';
@@ -123,8 +124,10 @@ async function* linesOf({ body }: Response): AsyncGenerator<string> {
     const [first = '', ...rest] = chunk.value.split('\n');
     const lines = [unfinished + first, ...rest];
     unfinished = lines.pop() ?? '';
+    if (unfinished.length > MAX_LINE_CHARS) throw new Error('A line of the reply is longer than 64 MB.');
     yield* lines.filter(Boolean);
   }
+  if (unfinished) yield unfinished;
 }
 
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {

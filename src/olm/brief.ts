@@ -61,6 +61,7 @@ function briefCsv(csv: Csv): Csv {
       replaces,
       installModes,
       minKubeVersion,
+      nativeAPIs: csv.spec.nativeAPIs,
       customresourcedefinitions: briefApis(csv.spec.customresourcedefinitions),
       apiservicedefinitions: briefApis(csv.spec.apiservicedefinitions),
       install: { spec: { deployments } },
@@ -113,7 +114,9 @@ function briefManifest(manifest: PackageManifest): PackageManifest {
       currentCSVDesc: {
         version,
         installModes,
-        annotations: { 'olm.skipRange': annotations?.['olm.skipRange'] ?? '' },
+        annotations: Object.fromEntries(
+          Object.entries(annotations ?? {}).filter(([key]) => key.startsWith('olm.')),
+        ),
       },
     };
   });

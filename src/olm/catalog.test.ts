@@ -51,11 +51,19 @@ test('each facet count is the number of results that choosing that value alone g
       some('yes'),
       (packages, category, provider, installed) => {
         const selection = { ...perFacet(() => []), category, provider, installed };
-        const { counts } = applyFacets(packages, selection, isInstalled);
+        const { counts } = applyFacets(
+          packages.map((summary) => ({ ...summary, offers: [summary] })),
+          selection,
+          isInstalled,
+        );
         for (const facet of FACETS) {
           for (const [value, count] of counts[facet]) {
             expect(
-              applyFacets(packages, { ...selection, [facet]: [value] }, isInstalled).matches,
+              applyFacets(
+                packages.map((summary) => ({ ...summary, offers: [summary] })),
+                { ...selection, [facet]: [value] },
+                isInstalled,
+              ).matches,
             ).toHaveLength(count);
           }
         }

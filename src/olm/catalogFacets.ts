@@ -1,4 +1,4 @@
-import type { PackageSummary } from './catalogSummary';
+import type { Listing } from './listings';
 import { catalogKey } from './packages';
 
 export const FACETS = [
@@ -9,6 +9,7 @@ export const FACETS = [
   'capability',
   'mode',
   'feature',
+  'edition',
 ] as const;
 export type Facet = (typeof FACETS)[number];
 export type Selection = Record<Facet, string[]>;
@@ -17,18 +18,16 @@ export type FacetCounts = Record<Facet, Map<string, number>>;
 export const perFacet = <T>(make: (facet: Facet) => T) =>
   Object.fromEntries(FACETS.map((facet) => [facet, make(facet)])) as Record<Facet, T>;
 
-function valuesOf(
-  summary: PackageSummary,
-  facet: Facet,
-  isInstalled: (summary: PackageSummary) => boolean,
-): string[] {
+function valuesOf(summary: Listing, facet: Facet, isInstalled: (summary: Listing) => boolean): string[] {
   switch (facet) {
     case 'installed':
       return [isInstalled(summary) ? 'yes' : 'no'];
     case 'category':
       return summary.categories;
     case 'source':
-      return [catalogKey(summary)];
+      return summary.offers.map(catalogKey);
+    case 'edition':
+      return summary.editions ?? [];
     case 'mode':
       return summary.modes;
     case 'feature':
@@ -43,14 +42,14 @@ function valuesOf(
  * packages that pass every other facet.
  */
 export function applyFacets(
-  packages: PackageSummary[],
+  packages: Listing[],
   selection: Selection,
-  isInstalled: (summary: PackageSummary) => boolean,
-): { matches: PackageSummary[]; counts: FacetCounts } {
+  isInstalled: (summary: Listing) => boolean,
+): { matches: Listing[]; counts: FacetCounts } {
   const counts = perFacet((facet) => new Map(selection[facet].map((value) => [value, 0])));
   counts.installed.set('yes', 0);
   const active = FACETS.filter((facet) => selection[facet].length > 0);
-  const matches: PackageSummary[] = [];
+  const matches: Listing[] = [];
   for (const summary of packages) {
     const failed = active.filter(
       (facet) => !valuesOf(summary, facet, isInstalled).some((value) => selection[facet].includes(value)),

@@ -15,11 +15,11 @@ function meaningfulWords(text: string): string[] {
 }
 
 /** Ranks by how a package is named first, and by its other text second. */
-export class CatalogSearch {
+export class CatalogSearch<T extends PackageSummary = PackageSummary> {
   private readonly index: MiniSearch<{ id: number }>;
   private readonly names: string[][] = [];
 
-  constructor(private readonly packages: PackageSummary[]) {
+  constructor(private readonly packages: T[]) {
     this.index = new MiniSearch({
       fields: Object.keys(BOOST),
       tokenize: wordsOf,
@@ -38,7 +38,7 @@ export class CatalogSearch {
     return this.names.length < this.packages.length;
   }
 
-  search(query: string): PackageSummary[] {
+  search(query: string): T[] {
     if (!query.trim()) return this.packages;
     this.prepare();
     const text = query.slice(0, MAX_QUERY_LENGTH);

@@ -1,8 +1,9 @@
 import { looseList } from './annotations';
 import { apisOf } from './csv';
-import { featuresOf, type Feature } from './features';
+import { editionsOf, featuresOf, type Feature } from './features';
 import { supportedModes } from './installModes';
 import { channelOf, idOf, packageKey, titleOf, type PackageId } from './packages';
+import { platformsOf, USUAL_PLATFORMS } from './platforms';
 import type { InstallMode, PackageManifest } from './types';
 
 /** What a tile shows, and what search and facets read. */
@@ -18,6 +19,12 @@ export interface PackageSummary extends PackageId {
   modes: InstallMode[];
   features: Feature[];
   deprecated?: true;
+  /** The OpenShift editions that include it, or `separate`. */
+  editions?: string[];
+  /** As `arch.arm64` and `os.linux`. Absent for the usual, which is Linux on amd64. */
+  platforms?: string[];
+  /** It is not meant to be installed by itself. */
+  hidden?: true;
 }
 
 const BLURB_LENGTH = 150;
@@ -28,6 +35,11 @@ export function summarize(manifest: PackageManifest): PackageSummary {
   const bundle = channelOf(manifest)?.currentCSVDesc ?? {};
   const annotations = bundle.annotations ?? {};
   const keywords = new Set([...(bundle.keywords ?? []), ...apisOf(bundle, 'owned').map(({ kind }) => kind)]);
+  const editions = editionsOf(annotations);
+  const platforms = platformsOf(manifest.metadata.labels);
+  const isHidden =
+    !status.defaultChannel ||
+    annotations['operators.operatorframework.io/operator-type'] === 'non-standalone';
   return {
     ...idOf(manifest),
     title: titleOf(status.packageName, bundle),
@@ -41,6 +53,9 @@ export function summarize(manifest: PackageManifest): PackageSummary {
     modes: supportedModes(bundle),
     features: featuresOf(annotations),
     ...(status.deprecation && { deprecated: true }),
+    ...(editions.length > 0 && { editions }),
+    ...(platforms.join() !== USUAL_PLATFORMS.join() && { platforms }),
+    ...(isHidden && { hidden: true }),
   };
 }
 

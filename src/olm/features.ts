@@ -1,4 +1,5 @@
 import type { Labels } from '../kube/objects';
+import { distinct } from '../text/groupBy';
 import { t } from '../text/translate';
 import { isLooselyTrue, looseList } from './annotations';
 
@@ -38,3 +39,21 @@ export function featuresOf(annotations: Labels): Feature[] {
 export const isFeature = (name: string): name is Feature => Object.hasOwn(LABELS, name);
 
 export const featureLabel = (feature: Feature): string => LABELS[feature]();
+
+const ENGINES = ['OpenShift Kubernetes Engine', 'OpenShift Virtualization Engine'];
+const EDITIONS = [...ENGINES, 'OpenShift Container Platform', 'OpenShift Platform Plus'];
+
+export const SEPARATE_SUBSCRIPTION = 'separate';
+
+export const subscriptionsNeeded = (annotations: Labels): string[] =>
+  looseList(annotations['operators.openshift.io/valid-subscription']);
+
+/** What either engine includes, the other does too. Some bundles write that none is needed. */
+export const editionsOf = (annotations: Labels): string[] =>
+  distinct(
+    subscriptionsNeeded(annotations)
+      .filter((name) => !/^(none|no\b|not required)/i.test(name))
+      .flatMap((name) =>
+        ENGINES.includes(name) ? ENGINES : EDITIONS.includes(name) ? name : SEPARATE_SUBSCRIPTION,
+      ),
+  );

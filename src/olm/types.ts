@@ -136,7 +136,7 @@ export interface Csv extends KubeObject {
   spec: BundleFacts & {
     replaces?: string;
     webhookdefinitions?: { type: string; conversionCRDs?: string[] }[];
-    icon?: { base64data?: string; mediatype?: string }[];
+    icon?: Icon[];
     nativeAPIs?: GroupVersionKind[];
     relatedImages?: { name?: string; image?: string }[];
     install?: {
@@ -193,6 +193,16 @@ export interface BundleDescription extends BundleFacts {
 export interface ChannelEntry extends Deprecatable {
   name: string;
   version?: string;
+  /** Only from a ClusterCatalog, which serves more than the package server does. */
+  v1?: { replaces: string[]; skipRange?: string; obstacles: Obstacle[] };
+}
+
+/** Why OLM v1 cannot install a bundle. */
+export type Obstacle = 'dependencies' | 'api-services' | 'not-all-namespaces' | 'no-single-namespace';
+
+export interface Icon {
+  base64data?: string;
+  mediatype?: string;
 }
 
 export interface Channel extends Deprecatable {

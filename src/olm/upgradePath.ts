@@ -1,7 +1,7 @@
 import compare from 'semver/functions/compare.js';
+import { versionsOf } from './packages';
 import type { Channel, ChannelEntry } from './types';
 import { isVersion, parseVersionRange } from './versionRange';
-import { versionsOf } from './packages';
 
 export interface UpgradePath {
   /**
@@ -28,7 +28,7 @@ export function upgradePath(channel: Channel, csvName: string, version: string):
   return { kind: newer.length > 0 ? 'unknown' : 'none', ahead: newer.reverse() };
 }
 
-function skips(range: string | undefined, version: string): boolean {
+export function skips(range: string | undefined, version: string): boolean {
   try {
     return range !== undefined && parseVersionRange(range)(version);
   } catch {

@@ -31,7 +31,7 @@ const aggregationLabels = ({ metadata }: Manifest) =>
     .sort();
 
 /** The API server fills in defaults, so the live object may hold more than was written. */
-function contains(live: unknown, written: unknown): boolean {
+export function contains(live: unknown, written: unknown): boolean {
   if (written === null || written === undefined) return true;
   if (typeof written !== 'object')
     return live === written || (live === undefined && ['', 0, false].includes(written as string));

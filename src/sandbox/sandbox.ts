@@ -16,11 +16,14 @@ import { Programs } from './controlPlane/programs';
 import { startKubelet } from './kubelet/kubelet';
 import { startStandIn } from './olm/standIn';
 import { retryUntil } from './retry';
+import { prepareV1 } from './v1/standIn';
 
 export interface SandboxOptions {
   /** A file-based catalog. Without one, the invented operators are served. */
   catalog?: string;
   olm: boolean;
+  /** Also play OLM v1. */
+  v1?: boolean;
   report: (line: string) => void;
   signal: AbortSignal;
 }
@@ -57,11 +60,13 @@ export async function withSandbox(
     const [plane, catalog] = await Promise.all([starting, readCatalog(files, options, signal)]);
     const { connection, kubeconfig } = plane;
     if (options.olm) await startStandIn(plane, catalog, report, signal);
+    const startV1 = options.v1 && (await prepareV1(plane, { catalog, files }, report, signal));
     plane.startControllers();
     startKubelet(connection.client, catalog, report, signal);
     await retryUntil('The controller manager', signal, () =>
       connection.client.find(ServiceAccounts, 'default', 'default'),
     );
+    if (startV1) await startV1();
     if (options.olm && !options.catalog) {
       breakSomeOperators(connection.client, signal).catch((error: unknown) => {
         if (!signal.aborted) report(`The demo's broken operators could not be set up: ${messageOf(error)}`);

@@ -4,6 +4,7 @@ import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
 import type { Query } from '../kube/query';
 import { kindKey, type Snapshot } from '../kube/snapshot';
 import { ApiError } from '../kube/transport';
+import { isRemovedBy } from '../olm/compatibility';
 import { Csvs, PackageManifests } from '../olm/kinds';
 import { groupBy } from '../text/groupBy';
 import { textAt } from '../text/json';
@@ -18,9 +19,7 @@ export class NotInFile extends ApiError {
 
 export type ReadLog = (request: LogRequest) => Promise<string | undefined>;
 
-// What bundles still ship, and Kubernetes 1.25 no longer serves.
-const REMOVED =
-  /^(apiextensions\.k8s\.io|rbac\.authorization\.k8s\.io|scheduling\.k8s\.io|policy|extensions)\/v1beta1$/;
+const OLDEST_SUPPORTED = '1.27';
 
 /** Lists ignore selectors. */
 export function fileLookup(snapshot: Snapshot, objects: KubeObject[], readLog: ReadLog): Lookup {
@@ -55,10 +54,14 @@ export function fileLookup(snapshot: Snapshot, objects: KubeObject[], readLog: R
         sample && (namespaceOf(sample) ? namespacedKind : clusterKind)(apiVersion, kind),
       );
     },
-    serves(apiVersion) {
+    serves(apiVersion, kind) {
       const group = groupOf({ apiVersion });
       const isAddOn = group.includes('.') && !/(^|\.)(k8s|openshift)\.io$/.test(group);
-      return Promise.resolve(isAddOn ? groups.has(group) || !snapshot.sees(Crds) : !REMOVED.test(apiVersion));
+      return Promise.resolve(
+        isAddOn
+          ? groups.has(group) || !snapshot.sees(Crds)
+          : !isRemovedBy(versionIn(snapshot) ?? OLDEST_SUPPORTED, apiVersion, kind),
+      );
     },
     kubernetesVersion: () => Promise.resolve(versionIn(snapshot)),
     async log(request) {

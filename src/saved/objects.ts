@@ -4,6 +4,7 @@ import { kindKey } from '../kube/snapshot';
 import { isCopied } from '../olm/csv';
 import { CatalogSources, Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds';
 import type { Csv, InstallPlan } from '../olm/types';
+import { ClusterCatalogs, ClusterExtensions } from '../olm/v1/types';
 import { placeOf } from '../review/evidence';
 import { fieldOf, textAt } from '../text/json';
 import { t } from '../text/translate';
@@ -28,6 +29,8 @@ const SHAPES: Record<string, Record<string, Shape> | undefined> = {
   [kindKey(CatalogSources)]: { spec: 'object' },
   [kindKey(PackageManifests)]: { 'status.channels?': 'list' },
   [kindKey(Deployments)]: { spec: 'object', 'status.conditions?': 'list' },
+  [kindKey(ClusterExtensions)]: { 'spec.source': 'object', 'status.conditions?': 'list' },
+  [kindKey(ClusterCatalogs)]: { 'spec.source': 'object', 'status.conditions?': 'list' },
   [kindKey(Jobs)]: { spec: 'object' },
   [kindKey(Pods)]: { 'spec.containers': 'list', 'status.containerStatuses?': 'list' },
 };

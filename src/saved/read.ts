@@ -5,6 +5,7 @@ import type { KubeObject } from '../kube/objects';
 import { kindKey, Snapshot } from '../kube/snapshot';
 import { messageOf } from '../kube/transport';
 import { Subscriptions } from '../olm/kinds';
+import { ClusterExtensions } from '../olm/v1/types';
 import { parseDocuments } from '../text/documents';
 import { groupBy } from '../text/groupBy';
 import { fieldOf } from '../text/json';
@@ -68,7 +69,10 @@ function parsed(text: string): unknown[] {
 
 /** `readLog` comes with a must-gather. */
 export function savedCluster(name: string, { objects, record }: Contents, readLog?: ReadLog): SavedCluster {
-  if (!record && !objects.some((object) => groupOf(object) === groupOf(Subscriptions))) {
+  if (
+    !record &&
+    !objects.some((object) => [Subscriptions, ClusterExtensions].map(groupOf).includes(groupOf(object)))
+  ) {
     throw new Error(
       t(
         '{{name}} holds no OLM objects. Save Subscriptions, InstallPlans, CSVs, OperatorGroups and CatalogSources, or use "operator-hub snapshot".',

@@ -1,11 +1,11 @@
 import { FOLLOWS_FROM_EARLIER, IS_AN_ERROR, STOPS_A_CONTROLLER } from '../doctor/causes/containerLog';
 import { denialsIn, missingKindIn } from '../doctor/denials';
-import { sentences } from '../doctor/finding';
 import { Deployments, Events, Pods } from '../kube/kinds';
 import type { KubeObject } from '../kube/objects';
 import { brief } from '../olm/brief';
 import { lastWords, logLines } from '../olm/status/log';
 import { textAt } from '../text/json';
+import { sentences } from '../text/translate';
 
 export const INCLUSIONS = ['env', 'instances', 'logs'] as const;
 
@@ -63,7 +63,8 @@ export function redact(object: KubeObject, include: Inclusion[]): KubeObject {
   const printsOutput =
     object.kind === Events.kind && EVENTS_WITH_OUTPUT.includes(textAt(object, 'reason') ?? '');
   return mapStrings({ ...trimmed, metadata }, (text, path) => {
-    if (path.endsWith('.env.value')) return withEnv ? text : REDACTED;
+    if (path.endsWith('.env.value') || path.startsWith('.spec.config.inline.'))
+      return withEnv ? text : REDACTED;
     if (path.endsWith('.clientConfig.url')) return REDACTED;
     if (!path.endsWith('.message')) return text;
     if (!include.includes('logs') && (printsOutput || path.endsWith('.terminated.message')))

@@ -1,11 +1,14 @@
 import type { Query } from '../kube/query';
 import type { WatchEvent } from '../kube/watch';
+import type { PackageId } from '../olm/packages';
+import type { ClusterCatalogReader } from '../olm/v1/types';
 
 // What the server and its page say to each other. This file runs in both.
 
 export const KUBERNETES_PATH = '/api/kubernetes';
 export const WATCH_PATH = '/api/watch';
 export const CATALOG_PATH = '/api/catalog';
+export const OFFER_PATH = '/api/offer';
 export const ICON_PATH = '/api/icon';
 export const SESSION_PATH = '/api/session';
 export const AUTH_PATHS = {
@@ -50,3 +53,10 @@ export const catalogUrl = (namespace?: string): string =>
 /** The version only makes browsers fetch a changed icon. */
 export const iconUrl = (namespace: string, name: string, version: string): string =>
   `${ICON_PATH}/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}?v=${encodeURIComponent(version)}`;
+
+/** The packages of ClusterCatalogs, from our server. */
+export function clusterCatalogsOver(getJson: <T>(url: string) => Promise<T>): ClusterCatalogReader {
+  const url = (part: keyof ClusterCatalogReader, { catalog, name }: PackageId) =>
+    `${OFFER_PATH}?${new URLSearchParams({ part, catalog, name }).toString()}`;
+  return { manifest: (id) => getJson(url('manifest', id)), icon: (id) => getJson(url('icon', id)) };
+}

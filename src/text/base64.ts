@@ -3,7 +3,9 @@ export const toBase64 = (text: string): string =>
 
 export function bytesOfBase64(encoded: string): Uint8Array<ArrayBuffer> {
   const binary = atob(encoded);
-  return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return bytes;
 }
 
 export const fromBase64 = (encoded: string): string => new TextDecoder().decode(bytesOfBase64(encoded));

@@ -23,3 +23,6 @@ export function someOf(items: string[], shown: number): string {
   const rest = items.length - shown;
   return listOf(rest > 1 ? [...items.slice(0, shown), t('{{rest}} more', { rest })] : items);
 }
+
+export const sentences = (...parts: (string | false | undefined)[]): string =>
+  parts.filter(Boolean).join(' ');

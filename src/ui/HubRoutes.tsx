@@ -19,6 +19,8 @@ const DoctorPage = lazy(() => import('./doctor/DoctorPage'));
 const ApisPage = lazy(() => import('./instances/ApisPage'));
 const NewInstancePage = lazy(() => import('./instances/NewInstancePage'));
 const InstancePage = lazy(() => import('./instances/InstancePage'));
+const SourcesPage = lazy(() => import('./sources/SourcesPage'));
+const ExtensionPage = lazy(() => import('./extension/ExtensionPage'));
 const OwnershipPage = lazy(() => import('./ownership/OwnershipPage'));
 
 export function HubRoutes() {
@@ -41,6 +43,8 @@ export function HubRoutes() {
             <Route path="apis" element={<ApisPage />} />
             <Route path="instances/:api/new" element={<NewInstancePage />} />
             <Route path="instances/:api/:namespace/:name" element={<InstancePage />} />
+            <Route path="sources" element={<SourcesPage />} />
+            <Route path="extensions/:name" element={<ExtensionPage />} />
             <Route path="doctor" element={<DoctorPage />} />
             <Route path="*" element={<Notice title={t('There is no such page')} />} />
           </Routes>

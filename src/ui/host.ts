@@ -3,6 +3,7 @@ import type { KubeClient } from '../kube/client';
 import type { CollectionStore } from '../kube/collectionStore';
 import type { KubeObject } from '../kube/objects';
 import type { PackageSummary } from '../olm/catalogSummary';
+import type { ClusterCatalogReader } from '../olm/v1/types';
 
 export interface Catalog {
   packages: PackageSummary[];
@@ -21,6 +22,7 @@ export interface Host {
   /** Where to look for a user who may not list namespaces. */
   knownNamespaces: string[];
   fetchCatalog: (namespace: string | undefined) => Promise<Catalog>;
+  clusterCatalogs: ClusterCatalogReader;
   /** The host's own page for any object, if it has one. */
   objectPath?: (object: KubeObject) => string;
   /** Without it, icons are read through the client. */

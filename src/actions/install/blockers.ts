@@ -6,6 +6,7 @@ import { missingMode, modeLabel, supportedModes } from '../../olm/installModes';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, hasTargets, overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups';
 import { operatorsIn, type Operator } from '../../olm/operators';
+import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types';
 import { listOf, someOf, t } from '../../text/translate';
 import type { InstallRequest } from './request';
 
@@ -89,6 +90,16 @@ function alreadyInstalled(
           values,
         );
     return { code: 'already-installed', message, operator };
+  }
+  const extension = snapshot
+    .list(ClusterExtensions)
+    .find((found) => packageOfExtension(found) === packageName);
+  if (extension) {
+    const message = t(
+      '{{packageName}} is installed by OLM v1, which would delete the CRDs of both along with its own.',
+      { packageName },
+    );
+    return { code: 'already-installed', message, operator: { namespace: '', name: nameOf(extension) } };
   }
   const namesake = snapshot.get(Subscriptions, packageName, namespace);
   return (

@@ -8,6 +8,7 @@ import { isGlobal, targetsOf } from '../../olm/operatorGroups';
 import { csvsQuery, subscriptionsQuery } from '../../olm/operators';
 import { channelOf, versionsOf } from '../../olm/packages';
 import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } from '../../olm/types';
+import { ClusterExtensions } from '../../olm/v1/types';
 import { suggestedNamespace } from '../../olm/wishes';
 import { t } from '../../text/translate';
 import { grantedExtras, wishesOf, type Extras, type Wishes } from './extras';
@@ -112,4 +113,5 @@ export const installQueries = (namespace?: string): Query[] => [
   csvsQuery(namespace),
   { kind: OperatorGroups, namespace },
   { kind: Namespaces, view: 'metadata' },
+  { kind: ClusterExtensions },
 ];

@@ -12,6 +12,7 @@ import { targetsOf } from '../../olm/operatorGroups';
 import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
 import { crdNamesOf, installedCsvs } from '../../olm/ownership';
 import type { Csv, Subscription } from '../../olm/types';
+import { EXTENSION_LABEL } from '../../olm/v1/types';
 import { t } from '../../text/translate';
 import { readOperators } from '../readOperators';
 import { readCascade, type Cascade } from './csvCascade';
@@ -101,6 +102,8 @@ async function useOf(
     const found = await client.find(Crds, name);
     if (!found) return [];
     crd = found;
+    const extension = crd.metadata.labels?.[EXTENSION_LABEL];
+    if (extension) sharers.push(extension);
     const kind = kindDefinedBy(crd);
     if (!kind) return [{ crd, sharers, unread: t('none of its versions is served') }];
     const instances = (await client.list({ kind })).map((object) => ({

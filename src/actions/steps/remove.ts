@@ -1,4 +1,6 @@
-import { nameOf } from '../../kube/objects';
+import type { KubeClient } from '../../kube/client';
+import type { Kind } from '../../kube/kinds';
+import { nameOf, type KubeObject } from '../../kube/objects';
 import { ignoring } from '../../kube/transport';
 import { InstallPlans, Subscriptions } from '../../olm/kinds';
 import { isStale } from '../../olm/ownership';
@@ -7,6 +9,7 @@ import type { InstallPlan, Subscription } from '../../olm/types';
 import { objectId, placeOf } from '../../review/evidence';
 import { listOf, someOf, t } from '../../text/translate';
 import type { Doomed, Run, StepOf } from '../plan';
+import { asReviewed } from './asReviewed';
 import { waitUntil } from './waiting';
 
 export async function remove(
@@ -15,18 +18,10 @@ export async function remove(
 ): Promise<void> {
   const { client } = run;
   for (const { kind, object, emptyOf } of objects) {
-    const unseen =
-      (emptyOf && (await client.list({ kind: emptyOf, view: 'metadata' }).catch(ignoring(404)))) ?? [];
-    if (unseen.length > 0) {
-      throw new Error(
-        t('{{name}} still has objects, which would go with it: {{objects}}.', {
-          name: nameOf(object),
-          objects: someOf(unseen.map(placeOf), 5),
-        }),
-      );
-    }
-    // A conflict means that the name has passed to another object, which stays.
-    await client.delete(kind, object).catch(ignoring(409));
+    await expectNoObjects(client, object, emptyOf);
+    await asReviewed(client, { kind, object }, (live) =>
+      client.delete(kind, live, live.metadata.resourceVersion),
+    );
   }
   let left = [...objects, ...awaitGone];
   await waitUntil(run, async () => {
@@ -42,6 +37,21 @@ export async function remove(
         })
       : t('Waiting for {{object}} to go.', { object: objectId(first) });
   });
+}
+
+export async function expectNoObjects(
+  client: KubeClient,
+  crd: KubeObject,
+  kind: Kind | undefined,
+): Promise<void> {
+  const unseen = (kind && (await client.list({ kind, view: 'metadata' }).catch(ignoring(404)))) ?? [];
+  if (unseen.length === 0) return;
+  throw new Error(
+    t('{{name}} still has objects, which would go with it: {{objects}}.', {
+      name: nameOf(crd),
+      objects: someOf(unseen.map(placeOf), 5),
+    }),
+  );
 }
 
 async function stillThere({ client }: Run, { kind, object: { metadata } }: Doomed) {

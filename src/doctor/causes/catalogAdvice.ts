@@ -1,9 +1,9 @@
 import { nameOf, trueCondition } from '../../kube/objects';
 import type { Channel } from '../../olm/types';
 import { upgradePath } from '../../olm/upgradePath';
-import { listOf, t } from '../../text/translate';
+import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, quoteCondition, sentences, type Finding } from '../finding';
+import { finding, quote, quoteCondition, type Finding } from '../finding';
 import { followedChannel, offerOf, type Subscribed } from '../neighbourhood';
 
 const DEPRECATIONS = ['PackageDeprecated', 'ChannelDeprecated', 'BundleDeprecated'];

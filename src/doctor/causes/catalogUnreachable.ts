@@ -5,17 +5,9 @@ import { CatalogSources, Subscriptions } from '../../olm/kinds';
 import type { Operator } from '../../olm/operators';
 import { troubleOf } from '../../olm/status/podTrouble';
 import type { CatalogSource } from '../../olm/types';
-import { t } from '../../text/translate';
+import { sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import {
-  finding,
-  operatorKey,
-  quote,
-  sentences,
-  subjectOf,
-  type Finding,
-  type OperatorName,
-} from '../finding';
+import { finding, operatorKey, quote, subjectOf, type Finding, type OperatorName } from '../finding';
 import { isUnresolved, type CheckedOperator } from '../neighbourhood';
 import { GLOBAL_CATALOG_NAMESPACES } from '../queries';
 import { causeOfPod } from './pods';

@@ -1,10 +1,19 @@
 import { conditionOf, keyOf, nameOf } from '../../kube/objects';
-import { compareMinors, maxOpenShiftVersion, openShiftVersion } from '../../olm/compatibility';
+import {
+  compareMinors,
+  isRemovedBy,
+  maxOpenShiftVersion,
+  openShiftVersion,
+  type UpgradeTarget,
+} from '../../olm/compatibility';
 import { ClusterOperators, ClusterVersions } from '../../olm/openShift';
-import { t } from '../../text/translate';
+import { apiVersionOf, stepsOf } from '../../olm/plans';
+import { upgradePath } from '../../olm/upgradePath';
+import { distinct } from '../../text/groupBy';
+import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
 import { finding, quote, quoteCondition, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
+import { offerOf, type CheckedOperator } from '../neighbourhood';
 
 const OLM_ON_OPENSHIFT = 'operator-lifecycle-manager';
 
@@ -20,7 +29,7 @@ export function blockedClusterUpgrade(exam: Examination, operators: CheckedOpera
   );
   const blockers = operators.flatMap((operator) => {
     const { csv } = operator;
-    const max = csv && maxOpenShiftVersion(csv);
+    const max = csv && maxOpenShiftVersion(csv.metadata);
     if (!csv || !(complaint.includes(keyOf(csv)) || (compareMinors(max, current) ?? 1) <= 0)) return [];
     return finding('blocks-cluster-upgrade', csv, {
       message: max
@@ -44,4 +53,60 @@ export function blockedClusterUpgrade(exam: Examination, operators: CheckedOpera
         }),
       ]
     : blockers;
+}
+
+/** Errors, so that a script can hold an upgrade back by the exit code. */
+export function blockersOfUpgrade(
+  exam: Examination,
+  operators: CheckedOperator[],
+  target: UpgradeTarget,
+): Finding[] {
+  const allows = (max: string | undefined) => (compareMinors(max, target.openShift) ?? 0) >= 0;
+  return operators.flatMap((operator) => {
+    const { csv, plan, subscription } = operator;
+    if (!csv) return [];
+    const max = maxOpenShiftVersion(csv.metadata);
+    const written = (plan ? stepsOf(plan) : [])
+      .filter(({ resolving }) => resolving === nameOf(csv))
+      .map(({ resource }) => resource);
+    const removed = distinct(
+      [...(csv.spec.nativeAPIs ?? []), ...written]
+        .filter((api) => isRemovedBy(target.kubernetes, apiVersionOf(api), api.kind))
+        .map((api) => `${api.kind} (${apiVersionOf(api)})`),
+    );
+    if (allows(max) && removed.length === 0) return [];
+    const offer = subscription && offerOf(exam, { ...operator, subscription });
+    const ways = (offer?.status.channels ?? []).filter(
+      (channel) =>
+        upgradePath(channel, nameOf(csv), csv.spec.version ?? '').ahead.length > 0 &&
+        allows(maxOpenShiftVersion(channel.currentCSVDesc)),
+    );
+    return finding('blocks-cluster-upgrade', csv, {
+      severity: 'error',
+      message: sentences(
+        !allows(max) &&
+          t('{{csv}} supports OpenShift only up to {{max}}, not {{openShift}} (Kubernetes {{kubernetes}}).', {
+            csv: nameOf(csv),
+            max,
+            ...target,
+          }),
+        removed.length > 0 &&
+          t('{{csv}} uses {{apis}}, which Kubernetes {{kubernetes}} does not serve.', {
+            csv: nameOf(csv),
+            apis: listOf(removed),
+            kubernetes: target.kubernetes,
+          }),
+      ),
+      remedy:
+        ways.length > 0
+          ? t('Upgrade it first. These state no such limit: {{versions}}.', {
+              versions: listOf(ways.map(({ name, currentCSV }) => `${currentCSV} (${name})`)),
+            })
+          : t(
+              'Its catalog has no newer version that is known to fit. Ask its provider, or uninstall it first.',
+            ),
+      evidence: [...quote(csv, 'olm.maxOpenShiftVersion', max), ...quote(csv, t('APIs'), removed.join(', '))],
+      affects: [operator],
+    });
+  });
 }

@@ -4,9 +4,9 @@ import { crdNamesOf } from '../../olm/ownership';
 import { isMet } from '../../olm/status/csv';
 import { isPlanRunning } from '../../olm/status/installPlan';
 import { distinct } from '../../text/groupBy';
-import { t } from '../../text/translate';
+import { sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, type Finding } from '../finding';
+import { finding, quote, type Finding } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 import { reinstalling } from '../repair';
 

@@ -5,9 +5,9 @@ import type { Operator } from '../../olm/operators';
 import { owns } from '../../olm/ownership';
 import { holds } from '../../olm/plans';
 import { isPlanRunning } from '../../olm/status/installPlan';
-import { listOf, t } from '../../text/translate';
+import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, subjectFor, type Finding, type Quote } from '../finding';
+import { finding, quote, subjectFor, type Finding, type Quote } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 import { reinstalling, type Repair } from '../repair';
 

@@ -4,9 +4,9 @@ import { Csvs } from '../../olm/kinds';
 import { stop } from '../../review/concern';
 import { objectId } from '../../review/evidence';
 import { distinct } from '../../text/groupBy';
-import { listOf, someOf, t } from '../../text/translate';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, operatorKey, quote, quoteCondition, sentences, type Finding } from '../finding';
+import { finding, operatorKey, quote, quoteCondition, type Finding } from '../finding';
 import { PACKAGE_API } from '../queries';
 import { deleting, type Repair } from '../repair';
 

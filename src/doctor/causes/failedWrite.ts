@@ -1,10 +1,10 @@
 import { Deployments } from '../../kube/kinds';
 import { logLines } from '../../olm/status/log';
 import { stop, type Concern } from '../../review/concern';
-import { t } from '../../text/translate';
+import { sentences, t } from '../../text/translate';
 import { denialsIn, missingKindIn } from '../denials';
 import type { Examination } from '../examination';
-import { sentences, type Finding } from '../finding';
+import type { Finding } from '../finding';
 import { explainDenials } from './forbidden';
 
 type Explanation = Pick<Finding, 'code' | 'message' | 'remedy'>;

@@ -12,10 +12,9 @@ import { namespaceOf, type Pod } from '../../kube/objects';
 import { stop } from '../../review/concern';
 import { inWords, rightsOf } from '../../review/permissions';
 import { distinct } from '../../text/groupBy';
-import { listOf, t } from '../../text/translate';
+import { listOf, sentences, t } from '../../text/translate';
 import { describeDenial, isGrantedNow, missingRoles, ruleFor, type Denial } from '../denials';
 import type { Examination } from '../examination';
-import { sentences } from '../finding';
 import { deleting, type Edit, type Repair } from '../repair';
 
 const MAX_DESCRIBED = 5;

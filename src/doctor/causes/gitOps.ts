@@ -2,8 +2,8 @@ import { gitOpsToolOf } from '../../olm/gitOps';
 import { Subscriptions } from '../../olm/kinds';
 import type { Operator } from '../../olm/operators';
 import { groupBy } from '../../text/groupBy';
-import { someOf, t } from '../../text/translate';
-import { finding, operatorKey, sentences, subjectFor, type Finding } from '../finding';
+import { sentences, someOf, t } from '../../text/translate';
+import { finding, operatorKey, subjectFor, type Finding } from '../finding';
 
 /** A repair in the cluster would be undone, so each finding says where to make it. */
 export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Finding[] {

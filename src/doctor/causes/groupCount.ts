@@ -7,9 +7,9 @@ import type { Operator } from '../../olm/operators';
 import type { BundleFacts, OperatorGroup } from '../../olm/types';
 import { stop, type Concern } from '../../review/concern';
 import { distinct } from '../../text/groupBy';
-import { listOf, t } from '../../text/translate';
+import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, quoteCsv, sentences, type Finding } from '../finding';
+import { finding, quote, quoteCsv, type Finding } from '../finding';
 import { followedChannel, offerOf, type Neighbourhood } from '../neighbourhood';
 import { deleting, type Edit, type Repair } from '../repair';
 

@@ -6,9 +6,9 @@ import { describeTargets, isGlobal, overlaps, providedApisOf, targetsOf } from '
 import type { Operator } from '../../olm/operators';
 import type { Csv, OperatorGroup } from '../../olm/types';
 import { stop } from '../../review/concern';
-import { listOf, someOf, t } from '../../text/translate';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quoteCsv, sentences, type Finding } from '../finding';
+import { finding, quoteCsv, type Finding } from '../finding';
 import type { CheckedOperator, Neighbourhood } from '../neighbourhood';
 import { csvsEverywhere } from '../queries';
 import type { Repair } from '../repair';

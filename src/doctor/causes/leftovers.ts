@@ -4,17 +4,17 @@ import { installedAlongside, packageOfCsv } from '../../olm/csv';
 import type { Operator } from '../../olm/operators';
 import { crdNamesOf } from '../../olm/ownership';
 import { packageByName } from '../../olm/plans';
+import { EXTENSION_LABEL } from '../../olm/v1/types';
 import { stop } from '../../review/concern';
 import { placeOf } from '../../review/evidence';
 import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, someOf, t } from '../../text/translate';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
 import {
   describeSubject,
   finding,
   operatorKey,
   quote,
-  sentences,
   subjectOf,
   type Finding,
   type OperatorName,
@@ -60,7 +60,7 @@ export function leftoverCrds(exam: Examination, operators: Operator[]): Finding[
     ),
   ]);
   const left = snapshot.list(Crds).filter((crd) => {
-    const origins = owned.has(nameOf(crd)) ? [] : originsOf(crd);
+    const origins = owned.has(nameOf(crd)) || crd.metadata.labels?.[EXTENSION_LABEL] ? [] : originsOf(crd);
     return (
       origins.some(({ namespace }) => namespace === (scope.namespace ?? namespace)) &&
       !origins.some((origin) => present.has(operatorKey(origin)))

@@ -7,9 +7,9 @@ import { catalogKey, idOf, versionsOf, type PackageId } from '../../olm/packages
 import { upgradePath } from '../../olm/upgradePath';
 import { stop } from '../../review/concern';
 import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, someOf, t } from '../../text/translate';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quoteCondition, sentences, type Finding } from '../finding';
+import { finding, quoteCondition, type Finding } from '../finding';
 import { followedChannel, offerOf, offersOf, type Subscribed } from '../neighbourhood';
 import { GLOBAL_CATALOG_NAMESPACES } from '../queries';
 import type { Repair } from '../repair';

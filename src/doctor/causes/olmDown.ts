@@ -1,14 +1,14 @@
 import { ApiServices, Deployments } from '../../kube/kinds';
 import { conditionOf, nameOf, namespaceOf, type Deployment } from '../../kube/objects';
 import { imagesIn, type ImageUse } from '../../olm/images';
-import { PackageManifests } from '../../olm/kinds';
+import { PackageManifests, Subscriptions } from '../../olm/kinds';
 import { podsOf } from '../../olm/operators';
 import { troubleOf } from '../../olm/status/podTrouble';
 import { judgeDeployment } from '../../olm/status/workloads';
 import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, t } from '../../text/translate';
+import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quoteCondition, sentences, type Finding } from '../finding';
+import { finding, quoteCondition, type Finding } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 import { OLM_PROGRAMS, PACKAGE_API } from '../queries';
 import { causeOfDeployment, type PodCause } from './pods';
@@ -41,17 +41,18 @@ export function olmParts(exam: Examination): OlmPart[] {
     ) ?? [];
   return own
     .toSorted((a, b) => OLM_PROGRAMS.indexOf(nameOf(a)) - OLM_PROGRAMS.indexOf(nameOf(b)))
-    .map((deployment) => {
-      const [name, namespace] = [nameOf(deployment), namespaceOf(deployment)];
-      const pods = podsOf(snapshot, namespace, name);
-      const available =
-        (deployment.status?.availableReplicas ?? 0) > 0 &&
-        (pods.length === 0 || pods.some((pod) => !troubleOf(pod, snapshot.now)));
-      const cause = available
-        ? undefined
-        : (causeOfDeployment(exam, namespace, name) ?? unavailable(deployment));
-      return { name, namespace, running: available, images: imagesIn(pods), cause };
-    });
+    .map((deployment) => partOf(exam, deployment));
+}
+
+export function partOf(exam: Examination, deployment: Deployment): OlmPart {
+  const { snapshot } = exam;
+  const [name, namespace] = [nameOf(deployment), namespaceOf(deployment)];
+  const pods = podsOf(snapshot, namespace, name);
+  const available =
+    (deployment.status?.availableReplicas ?? 0) > 0 &&
+    (pods.length === 0 || pods.some((pod) => !troubleOf(pod, snapshot.now)));
+  const cause = available ? undefined : (causeOfDeployment(exam, namespace, name) ?? unavailable(deployment));
+  return { name, namespace, running: available, images: imagesIn(pods), cause };
 }
 
 const unavailable = (deployment: Deployment): PodCause => ({
@@ -105,7 +106,9 @@ function packageServerDown({ snapshot }: Examination, parts: OlmPart[]): Finding
   const service = snapshot.get(ApiServices, PACKAGE_API);
   const cause = parts.find(({ name }) => name === 'packageserver')?.cause;
   const available = service && conditionOf(service, 'Available');
-  const served = snapshot.servedApis?.has(`${PackageManifests.plural}.${PackageManifests.apiVersion}`);
+  const served =
+    !snapshot.sees(Subscriptions) ||
+    snapshot.servedApis?.has(`${PackageManifests.plural}.${PackageManifests.apiVersion}`);
   const isDown = cause !== undefined || (available ? available.status === 'False' : served === false);
   if (!isDown) return [];
   return [

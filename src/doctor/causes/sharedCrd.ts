@@ -7,9 +7,9 @@ import { crdNamesOf } from '../../olm/ownership';
 import type { Csv } from '../../olm/types';
 import { isVersion } from '../../olm/versionRange';
 import { distinct, groupBy } from '../../text/groupBy';
-import { someOf, t } from '../../text/translate';
+import { sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, type Finding } from '../finding';
+import { finding, quote, type Finding } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 import { csvsEverywhere } from '../queries';
 

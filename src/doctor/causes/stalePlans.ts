@@ -4,9 +4,9 @@ import { isClearable } from '../../olm/ownership';
 import { holds, isWaiting } from '../../olm/plans';
 import { objectId } from '../../review/evidence';
 import { distinct } from '../../text/groupBy';
-import { listOf, someOf, t } from '../../text/translate';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, type Finding } from '../finding';
+import { finding, quote, type Finding } from '../finding';
 import type { Neighbourhood } from '../neighbourhood';
 import { deleting } from '../repair';
 

@@ -1,8 +1,8 @@
 import { Namespaces } from '../../kube/kinds';
 import { nameOf, trueCondition, type Conditioned } from '../../kube/objects';
-import { listOf, t } from '../../text/translate';
+import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, quoteCondition, quoteCsv, sentences, type Finding } from '../finding';
+import { finding, quote, quoteCondition, quoteCsv, type Finding } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
 
 const DISCOVERY = ['NamespaceDeletionDiscoveryFailure', 'NamespaceDeletionGroupVersionParsingFailure'];

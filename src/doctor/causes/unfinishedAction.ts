@@ -3,9 +3,9 @@ import { namespaceOf } from '../../kube/objects';
 import { INTENT_LABEL } from '../../olm/gate';
 import { stop } from '../../review/concern';
 import { jsonOrUndefined, textAt } from '../../text/json';
-import { t } from '../../text/translate';
+import { sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, type Finding } from '../finding';
+import { finding, quote, type Finding } from '../finding';
 import type { Repair } from '../repair';
 
 // As long as the CLI waits by default.

@@ -11,9 +11,9 @@ import {
 } from '../../kube/objects';
 import { Subscriptions } from '../../olm/kinds';
 import { distinct } from '../../text/groupBy';
-import { t } from '../../text/translate';
+import { sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quoteCondition, sentences, type Finding, type Quote } from '../finding';
+import { finding, quoteCondition, type Finding, type Quote } from '../finding';
 import {
   followedChannel,
   isUnresolved,
@@ -129,7 +129,7 @@ export function failedUnpacking(exam: Examination, { subscribed, namespace }: Ne
       ],
       affects: waiting,
       repairs:
-        jobs.length > 0
+        jobs.length > 0 || (!cause && trueCondition(operator.subscription, 'BundleUnpackFailed'))
           ? [
               {
                 action: 'edit',

@@ -1,14 +1,13 @@
 import { trueCondition } from '../../kube/objects';
 import { PATIENCE_SECONDS } from '../../olm/status/check';
 import { isPlanRunning } from '../../olm/status/installPlan';
-import { t } from '../../text/translate';
+import { sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
 import {
   finding,
   quote,
   quoteCondition,
   quoteCsv,
-  sentences,
   subjectFor,
   type Finding,
   type Quote,

@@ -2,8 +2,8 @@ import { Namespaces } from '../../kube/kinds';
 import { packageByName } from '../../olm/plans';
 import { needInWords, type BundleId, type Clause } from '../../olm/resolverMessage';
 import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, someOf, t } from '../../text/translate';
-import { finding, sentences, type Finding } from '../finding';
+import { listOf, sentences, someOf, t } from '../../text/translate';
+import { finding, type Finding } from '../finding';
 import { isUnresolved, type Neighbourhood, type Subscribed } from '../neighbourhood';
 
 const bundlesOf = (clause: Clause): BundleId[] => ('bundles' in clause ? clause.bundles : []);

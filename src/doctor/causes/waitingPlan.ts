@@ -4,9 +4,9 @@ import { InstallPlans } from '../../olm/kinds';
 import { approvalObjection, holds, isWaiting } from '../../olm/plans';
 import type { Approval, InstallPlan } from '../../olm/types';
 import { groupBy } from '../../text/groupBy';
-import { listOf, someOf, t } from '../../text/translate';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
-import { finding, quote, sentences, type Finding } from '../finding';
+import { finding, quote, type Finding } from '../finding';
 import type { Neighbourhood, Subscribed } from '../neighbourhood';
 import { deleting } from '../repair';
 

@@ -1,12 +1,15 @@
 import { consoleFetch } from '@openshift-console/dynamic-plugin-sdk';
-import { name as pluginName } from '../../../package.json';
+import { name as pluginName } from '../../../package.json' with { type: 'json' };
+import type { ClusterCatalogCache } from '../../actions/extension/catalogs';
 import { KubeClient } from '../../kube/client';
 import { CollectionStore } from '../../kube/collectionStore';
 import { ApiError, messageOf, type KubeRequest } from '../../kube/transport';
 import { watchOver } from '../../kube/watch';
 import { joinCatalogs, summarize, type PackageSummary } from '../../olm/catalogSummary';
 import { PackageManifests } from '../../olm/kinds';
-import { catalogUrl } from '../../server/protocol';
+import { bothOlms } from '../../olm/listings';
+import type { PackageId } from '../../olm/packages';
+import { catalogUrl, clusterCatalogsOver } from '../../server/protocol';
 import { fieldOf, textAt } from '../../text/json';
 import type { Catalog } from '../../ui/host';
 import { changesOverSockets } from './socketChanges';
@@ -36,21 +39,43 @@ export function createBackend(impersonation: string[] | undefined) {
   const client = new KubeClient((path, request) => viaConsole(`api/kubernetes${path}`, request));
   const apiUrl = `${location.origin}${window.SERVER_FLAGS.basePath}api/kubernetes`;
 
-  async function fromProxy(namespace: string | undefined): Promise<Catalog> {
-    const response = await viaConsole(`api/proxy/plugin/${pluginName}/hub${catalogUrl(namespace)}`);
-    return { packages: (await response.json()) as PackageSummary[] };
-  }
+  const fromProxy = async <T>(url: string) =>
+    (await (await viaConsole(`api/proxy/plugin/${pluginName}/hub${url}`)).json()) as T;
+  const proxied = clusterCatalogsOver(fromProxy);
+  // Our proxy would act as the admin, not as the impersonated user. It may also not be deployed.
+  const either = <T>(viaProxy: () => Promise<T>, direct: () => Promise<T>) =>
+    impersonation ? direct() : viaProxy().catch(direct);
+  let cache: Promise<ClusterCatalogCache> | undefined;
+  const inBrowser = () =>
+    (cache ??= import('../../actions/extension/catalogs').then((loaded) => new loaded.ClusterCatalogCache()));
 
   async function fromApiServer(namespace: string | undefined): Promise<Catalog> {
-    const manifests = await client.list({ kind: PackageManifests, namespace });
-    return { packages: joinCatalogs([manifests.map(summarize)]), costly: true };
+    const v1 = inBrowser().then((catalogs) => catalogs.summaries(client));
+    const classic = client
+      .list({ kind: PackageManifests, namespace })
+      .then((manifests) => [manifests.map(summarize)]);
+    return { packages: joinCatalogs(await bothOlms(classic, v1)), costly: true };
   }
 
   return {
     client,
     store: new CollectionStore(watchOver(client, changesOverSockets(apiUrl, impersonation ?? []))),
-    // Our proxy would act as the admin, not as the impersonated user. It may also not be deployed.
     fetchCatalog: (namespace: string | undefined) =>
-      impersonation ? fromApiServer(namespace) : fromProxy(namespace).catch(() => fromApiServer(namespace)),
+      either<Catalog>(
+        async () => ({ packages: await fromProxy<PackageSummary[]>(catalogUrl(namespace)) }),
+        () => fromApiServer(namespace),
+      ),
+    clusterCatalogs: {
+      manifest: (id: PackageId) =>
+        either(
+          () => proxied.manifest(id),
+          async () => (await inBrowser()).readerFor(client).manifest(id),
+        ),
+      icon: (id: PackageId) =>
+        either(
+          () => proxied.icon(id),
+          async () => (await inBrowser()).readerFor(client).icon(id),
+        ),
+    },
   };
 }

@@ -42,6 +42,7 @@ export function Shell({ session, onNamespace, children }: Props) {
     [t('Installed'), paths.installed],
     [t('Approvals'), paths.plans],
     [t('Doctor'), paths.doctor],
+    [t('Sources'), paths.sources],
   ] as const;
   const masthead = (
     <Masthead display={{ default: 'stack', lg: 'inline' }}>

@@ -5,6 +5,7 @@ import type { PackageSummary } from '../../olm/catalogSummary';
 import {
   AUTH_PATHS,
   catalogUrl,
+  clusterCatalogsOver,
   iconUrl,
   KUBERNETES_PATH,
   SESSION_PATH,
@@ -41,5 +42,6 @@ export const backend = {
   fetchCatalog: async (namespace?: string) => ({
     packages: await getJson<PackageSummary[]>(catalogUrl(namespace)),
   }),
+  clusterCatalogs: clusterCatalogsOver(getJson),
   iconUrl,
 };

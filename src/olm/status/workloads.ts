@@ -1,5 +1,12 @@
 import { Deployments, Pods } from '../../kube/kinds';
-import { conditionOf, nameOf, trueCondition, type Deployment, type Pod } from '../../kube/objects';
+import {
+  conditionOf,
+  nameOf,
+  namespaceOf,
+  trueCondition,
+  type Deployment,
+  type Pod,
+} from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { t } from '../../text/translate';
 import { deploymentsOf } from '../csv';
@@ -13,8 +20,7 @@ export function checkWorkloads({ csv, namespace }: Operator, snapshot: Snapshot)
   return deploymentsOf(csv).flatMap(({ name }) => {
     const deployment = snapshot.get(Deployments, name, namespace);
     const kind = Deployments.kind;
-    if (deployment)
-      return [...checkPods(deployment, namespace, snapshot), { kind, name, ...judgeDeployment(deployment) }];
+    if (deployment) return checkDeployment(deployment, snapshot);
     const result = snapshot.sees(Deployments, namespace)
       ? verdict(
           csv.status?.phase === 'Succeeded' ? 'failed' : 'progressing',
@@ -24,6 +30,11 @@ export function checkWorkloads({ csv, namespace }: Operator, snapshot: Snapshot)
     return [{ kind, name, ...result }];
   });
 }
+
+export const checkDeployment = (deployment: Deployment, snapshot: Snapshot): Check[] => [
+  ...checkPods(deployment, namespaceOf(deployment), snapshot),
+  { kind: Deployments.kind, name: nameOf(deployment), ...judgeDeployment(deployment) },
+];
 
 export function judgeDeployment(deployment: Deployment): Verdict {
   const name = nameOf(deployment);

@@ -1,14 +1,16 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { globby } from 'globby';
-import { ZodError } from 'zod';
+import { config, core, locales } from 'zod';
 import type { Manifest } from '../../kube/objects';
 import { messageOf } from '../../kube/transport';
+import { catalogDocument, KNOWN_SCHEMAS } from '../../olm/fileCatalog';
 import { textAt } from '../../text/json';
 import { manifestsOf, readBundle } from './bundle';
 import { documentsOf, type RawDocument } from './documents';
 import { assemblePackage, type Catalog, type CatalogPackage, type PackageParts } from './package';
-import { catalogDocument, KNOWN_SCHEMAS } from './schema';
+
+config(locales.en());
 
 export interface Skipped {
   name: string;
@@ -113,6 +115,6 @@ function guessPackage(text: string): string | undefined {
 }
 
 function reasonOf(error: unknown): string {
-  const issue = error instanceof ZodError ? error.issues[0] : undefined;
+  const issue = error instanceof core.$ZodError ? error.issues[0] : undefined;
   return issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error);
 }

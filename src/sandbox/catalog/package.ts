@@ -1,6 +1,6 @@
+import type { ChannelDocument, Deprecation, PackageDocument } from '../../olm/fileCatalog';
 import { parseVersionRange, type VersionRange } from '../../olm/versionRange';
 import type { Bundle } from './bundle';
-import type { ChannelDocument, Deprecation, PackageDocument } from './schema';
 
 export interface Entry {
   bundle: Bundle;
@@ -80,13 +80,6 @@ function assembleChannel({ name, entries }: ChannelDocument, bundles: Map<string
   }
   const rest = [...new Set([...chain, ...byName.values()])].slice(1);
   return { name, entries: [head, ...rest] };
-}
-
-export function deprecationOf({ deprecations }: CatalogPackage, schema: string, name?: string) {
-  const found = deprecations.find(
-    ({ reference }) => reference.schema === schema && (reference.name || undefined) === name,
-  );
-  return found && { message: found.message };
 }
 
 export const bundlesOf = ({ channels }: CatalogPackage): Bundle[] =>

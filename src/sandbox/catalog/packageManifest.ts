@@ -1,10 +1,11 @@
 import rcompare from 'semver/functions/rcompare.js';
 import { nameOf, namespaceOf, type Labels } from '../../kube/objects';
+import { omitEmpty, stringValues } from '../../olm/describeCsv';
+import { deprecationOf } from '../../olm/fileCatalog';
 import { PackageManifests } from '../../olm/kinds';
-import type { CatalogSource, Channel, PackageManifest } from '../../olm/types';
-import type { Bundle, Icon } from './bundle';
-import { omitEmpty, stringValues } from './describeCsv';
-import { deprecationOf, type CatalogChannel, type CatalogPackage } from './package';
+import type { CatalogSource, Channel, Icon, PackageManifest } from '../../olm/types';
+import type { Bundle } from './bundle';
+import type { CatalogChannel, CatalogPackage } from './package';
 
 const defaultHead = ({ channels, defaultChannel }: CatalogPackage): Bundle | undefined =>
   channels.find(({ name }) => name === defaultChannel)?.entries[0].bundle;

@@ -5,6 +5,7 @@ import { connect } from '../../kubeconfig/connect';
 import { retryUntil } from '../retry';
 import type { Binaries } from './binaries';
 import { writeCredentials } from './credentials';
+import { startPodNetwork } from './podNetwork';
 import type { Programs } from './programs';
 
 const HOST = '127.0.0.1';
@@ -35,31 +36,35 @@ export async function startControlPlane(
     'election-timeout': 100,
     'unsafe-no-fsync': true,
   });
-  programs.start(binaries['kube-apiserver'], {
-    'etcd-servers': etcd,
-    'bind-address': HOST,
-    'advertise-address': HOST,
-    'secure-port': apiPort,
-    'tls-cert-file': files.servingCert,
-    'tls-private-key-file': files.servingKey,
-    'token-auth-file': files.tokens,
-    'authorization-mode': 'RBAC',
-    'service-account-issuer': 'https://kubernetes.default.svc',
-    'service-account-key-file': files.serviceAccountKey,
-    'service-account-signing-key-file': files.serviceAccountKey,
-    'service-cluster-ip-range': '10.96.0.0/16',
-    'endpoint-reconciler-type': 'none',
-    'allow-privileged': true,
-    // etcd 3.4 cannot serve streamed lists: watches with no resourceVersion would time out.
-    'feature-gates': 'WatchList=false',
-    'proxy-client-cert-file': files.frontProxyCert,
-    'proxy-client-key-file': files.frontProxyKey,
-    'requestheader-client-ca-file': files.frontProxyCert,
-    'requestheader-allowed-names': 'front-proxy',
-    'requestheader-username-headers': 'X-Remote-User',
-    'requestheader-group-headers': 'X-Remote-Group',
-    'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
-  });
+  programs.start(
+    binaries['kube-apiserver'],
+    {
+      'etcd-servers': etcd,
+      'bind-address': HOST,
+      'advertise-address': HOST,
+      'secure-port': apiPort,
+      'tls-cert-file': files.servingCert,
+      'tls-private-key-file': files.servingKey,
+      'token-auth-file': files.tokens,
+      'authorization-mode': 'RBAC',
+      'service-account-issuer': 'https://kubernetes.default.svc',
+      'service-account-key-file': files.serviceAccountKey,
+      'service-account-signing-key-file': files.serviceAccountKey,
+      'service-cluster-ip-range': '10.96.0.0/16',
+      'endpoint-reconciler-type': 'none',
+      'allow-privileged': true,
+      // etcd 3.4 cannot serve streamed lists: watches with no resourceVersion would time out.
+      'feature-gates': 'WatchList=false',
+      'proxy-client-cert-file': files.frontProxyCert,
+      'proxy-client-key-file': files.frontProxyKey,
+      'requestheader-client-ca-file': files.frontProxyCert,
+      'requestheader-allowed-names': 'front-proxy',
+      'requestheader-username-headers': 'X-Remote-User',
+      'requestheader-group-headers': 'X-Remote-Group',
+      'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
+    },
+    { HTTPS_PROXY: await startPodNetwork(signal), NO_PROXY: '', no_proxy: '' },
+  );
   const connection = await connect({ kubeconfig: files.kubeconfig });
   await retryUntil('The API server', signal, async () =>
     (await expectOk(connection.client.transport('/readyz'))).text(),

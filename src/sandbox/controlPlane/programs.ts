@@ -8,9 +8,16 @@ export class Programs {
 
   constructor(private readonly onCrash: (error: Error) => void) {}
 
-  start(program: string, flags: Record<string, string | number | boolean>): void {
+  start(
+    program: string,
+    flags: Record<string, string | number | boolean>,
+    env: Record<string, string> = {},
+  ): void {
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${String(value)}`);
-    const child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(program, args, {
+      env: { ...process.env, ...env },
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
     let log = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(-2000)));
     child.on('error', (error) => (log = error.message));

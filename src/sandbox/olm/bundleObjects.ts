@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { Crds, headerOf, ServiceAccounts } from '../../kube/kinds';
 import { nameOf, namespaceOf, type KubeObject, type Manifest } from '../../kube/objects';
 import { PROPERTIES } from '../../olm/csv';
+import { stringValues, withProperCase } from '../../olm/describeCsv';
 import { Csvs, Subscriptions } from '../../olm/kinds';
 import type { Csv, Permission } from '../../olm/types';
 import { dropNulls } from '../../text/json';
 import type { Bundle } from '../catalog/bundle';
-import { stringValues, withProperCase } from '../catalog/describeCsv';
 import type { Choice } from './resolver';
 
 const RBAC = 'rbac.authorization.k8s.io';

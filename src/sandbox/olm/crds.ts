@@ -6,7 +6,12 @@ const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 const TEXT = { type: 'string' };
 
 /** Looser than OLM's own CRDs: they check only the fields that a client must set. */
-function crdFor(kind: Kind, shortNames: string[], columns: Record<string, string>, spec: object = {}): Crd {
+export function crdFor(
+  kind: Kind,
+  shortNames: string[],
+  columns: Record<string, string>,
+  spec: object = {},
+): Crd {
   const version = {
     name: kind.apiVersion.split('/')[1] ?? '',
     served: true,
@@ -23,7 +28,7 @@ function crdFor(kind: Kind, shortNames: string[], columns: Record<string, string
   const group = groupOf(kind);
   return {
     ...headerOf(Crds, `${kind.plural}.${group}`),
-    spec: { group, names, scope: 'Namespaced', versions: [version] },
+    spec: { group, names, scope: kind.namespaced ? 'Namespaced' : 'Cluster', versions: [version] },
   };
 }
 

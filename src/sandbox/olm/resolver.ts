@@ -1,9 +1,10 @@
 import { nameOf, namespaceOf } from '../../kube/objects';
+import type { Property } from '../../olm/bundleCsv';
 import { apiGroup, apisOf, packageOfCsv } from '../../olm/csv';
 import type { CatalogSource, Csv, GroupVersionKind, Subscription } from '../../olm/types';
 import { parseVersionRange } from '../../olm/versionRange';
 import { textAt } from '../../text/json';
-import type { Bundle, Property } from '../catalog/bundle';
+import type { Bundle } from '../catalog/bundle';
 import type { Catalog, CatalogChannel } from '../catalog/package';
 
 // A greedy resolver: it takes each first choice and never backtracks. Its errors use OLM's words.

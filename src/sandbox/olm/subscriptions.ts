@@ -1,8 +1,8 @@
 import { nameOf, namespaceOf, type Condition } from '../../kube/objects';
+import { deprecationOf } from '../../olm/fileCatalog';
 import { GENERATED_BY } from '../../olm/gate';
 import { CatalogSources, Subscriptions } from '../../olm/kinds';
 import type { CatalogSource, InstallPlan, Subscription } from '../../olm/types';
-import { deprecationOf } from '../catalog/package';
 import type { NamespaceState } from './namespaceState';
 import { createPlan } from './planning';
 import { resolve, Unsatisfiable, type Choice } from './resolver';

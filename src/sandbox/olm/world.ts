@@ -29,7 +29,7 @@ const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? {
 
 /** Writes only a change, or every write would start another round. */
 export async function setStatus<T extends KubeObject & { status?: object }>(
-  { client }: World,
+  { client }: Pick<World, 'client'>,
   kind: Kind<T>,
   object: T,
   status: T['status'],

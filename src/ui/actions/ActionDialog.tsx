@@ -1,6 +1,6 @@
 import { Button, Modal, ModalBody, ModalFooter, ModalHeader } from '@patternfly/react-core';
 import { useId, type ReactNode } from 'react';
-import type { Plan, Proposal } from '../../actions/plan';
+import type { Plan, Proposal, Step } from '../../actions/plan';
 import { t } from '../../text/translate';
 import { Loading, Notice } from '../components/PageStates';
 import { useConcerns } from './Concerns';
@@ -16,7 +16,7 @@ interface Props {
   error?: Error | null;
   /** False while something that the children ask for is missing. */
   confirmed?: boolean;
-  cleanUp?: () => Promise<Plan>;
+  cleanUp?: (step: Step | undefined) => Promise<Plan>;
   onClose: (done: boolean) => void;
   children?: ReactNode;
 }

@@ -17,8 +17,8 @@ export interface ActionState {
 }
 
 interface Options {
-  /** What to run if the plan fails or is cancelled. */
-  cleanUp?: () => Promise<Plan>;
+  /** What to run if the plan fails or is cancelled, at that step. */
+  cleanUp?: (step: Step | undefined) => Promise<Plan>;
   /** Called only while the page is still open. */
   onEnd?: (phase: ActionState['phase'], step: Step | undefined) => void;
 }
@@ -66,7 +66,7 @@ export function useAction() {
         if (cleanUp)
           await runPlan(
             { ...run, onStep: undefined, signal: AbortSignal.timeout(CLEAN_UP_MS) },
-            await cleanUp(),
+            await cleanUp(progress.step),
           );
       } catch (second) {
         ending = { phase: 'failed', error: [ending.error, messageOf(second)].filter(Boolean).join(' ') };

@@ -1,5 +1,6 @@
 import { Button, PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
+import { Link } from 'react-router';
 import { applyFacets, FACETS, perFacet } from '../../olm/catalogFacets';
 import type { PackageSummary } from '../../olm/catalogSummary';
 import { t } from '../../text/translate';
@@ -8,9 +9,11 @@ import { PageHeader } from '../components/PageHeader';
 import { CatalogError, Loading, Notice } from '../components/PageStates';
 import { SearchBox } from '../components/SearchBox';
 import { useUrlParams } from '../components/useUrlParams';
+import { usePaths } from '../paths';
 import { FacetPanel } from './FacetPanel';
 import { TileGrid } from './TileGrid';
-import { useCatalog, useIsInstalled, useSearch } from './useCatalog';
+import { useCatalog, useSearch } from './useCatalog';
+import { useListings } from './useListings';
 
 export function CatalogPage() {
   const { data, error } = useCatalog();
@@ -34,11 +37,13 @@ export function CatalogPage() {
 }
 
 function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?: string }) {
+  const paths = usePaths();
   const [params, setParams] = useUrlParams();
   const query = params.get('q') ?? '';
   const selection = useStable(perFacet((facet) => params.getAll(facet)));
-  const isInstalled = useIsInstalled();
-  const search = useSearch(packages);
+  const showsAll = params.has('all');
+  const { listings, hidden, isInstalled } = useListings(packages, showsAll);
+  const search = useSearch(listings);
   const { matches, counts } = useMemo(
     () => applyFacets(search.search(query), selection, isInstalled),
     [search, query, selection, isInstalled],
@@ -47,7 +52,7 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
   if (packages.length === 0) {
     return (
       <Notice title={t('No catalog offers any operator')}>
-        {t('Add a CatalogSource, and its packages will show here.')}
+        <Link to={paths.sources}>{t('Add a source, and its packages will show here.')}</Link>
       </Notice>
     );
   }
@@ -70,10 +75,22 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
           {t('{{count}} operator', { count: matches.length, defaultValue_other: '{{count}} operators' })}
         </span>
         {clear}
+        {hidden > 0 && (
+          <Button variant="link" isInline onClick={() => setParams({ all: showsAll ? '' : 'yes' })}>
+            {showsAll
+              ? t('Hide the {{hidden}} that are not for this cluster, or not for use alone', { hidden })
+              : t('Show {{hidden}} hidden', { hidden })}
+          </Button>
+        )}
       </div>
       <div className="oh-catalog__results">
         {matches.length > 0 ? (
-          <TileGrid packages={matches} seenFrom={seenFrom} isInstalled={isInstalled} />
+          <TileGrid
+            packages={matches}
+            seenFrom={seenFrom}
+            sources={selection.source}
+            isInstalled={isInstalled}
+          />
         ) : (
           <Notice title={t('No operator matches')}>{t('Try other words, or fewer filters.')}</Notice>
         )}

@@ -2,7 +2,7 @@ import { Button, Checkbox } from '@patternfly/react-core';
 import { memo, useId, useMemo, useState } from 'react';
 import { FACETS, type Facet, type FacetCounts, type Selection } from '../../olm/catalogFacets';
 import type { PackageSummary } from '../../olm/catalogSummary';
-import { featureLabel, isFeature } from '../../olm/features';
+import { featureLabel, isFeature, SEPARATE_SUBSCRIPTION } from '../../olm/features';
 import { modeLabel } from '../../olm/installModes';
 import { catalogKey } from '../../olm/packages';
 import type { InstallMode } from '../../olm/types';
@@ -18,6 +18,7 @@ const TITLES: Record<Facet, () => string> = {
   capability: () => t('Capability level'),
   mode: () => t('Install mode'),
   feature: () => t('Features'),
+  edition: () => t('Subscription needed'),
 };
 
 interface Props {
@@ -32,6 +33,7 @@ export const FacetPanel = memo(function FacetPanel({ packages, counts, selection
   const labels: Partial<Record<Facet, (value: string) => string | undefined>> = {
     installed: (value) => (value === 'yes' ? t('Installed') : t('Not installed')),
     source: (value) => sources.get(value),
+    edition: (value) => (value === SEPARATE_SUBSCRIPTION ? t('A separate one') : value),
     mode: (value) => modeLabel(value as InstallMode),
     feature: (value) => (isFeature(value) ? featureLabel(value) : value),
   };

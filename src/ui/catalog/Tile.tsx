@@ -10,12 +10,14 @@ const ICON_DELAY_MS = 100;
 
 interface Props {
   summary: PackageSummary;
+  /** How many catalogs have it. */
+  offers: number;
   seenFrom?: string;
   installed: boolean;
   inView: boolean;
 }
 
-export const Tile = memo(function Tile({ summary, seenFrom, installed, inView }: Props) {
+export const Tile = memo(function Tile({ summary, offers, seenFrom, installed, inView }: Props) {
   const [wasInView, setWasInView] = useState(false);
   // While the user types, tiles come and go, and their icons would only compete with the next keystroke.
   useEffect(() => {
@@ -28,7 +30,7 @@ export const Tile = memo(function Tile({ summary, seenFrom, installed, inView }:
       <Link className="oh-tile" title={name} to={usePaths().package(summary)}>
         <div className="oh-tile__head">
           {wasInView ? (
-            <PackageIcon namespace={seenFrom ?? summary.catalogNamespace} name={name} version={version} />
+            <PackageIcon id={summary} seenFrom={seenFrom} version={version} />
           ) : (
             <LetterIcon name={name} />
           )}
@@ -40,7 +42,7 @@ export const Tile = memo(function Tile({ summary, seenFrom, installed, inView }:
         <div className="oh-tile__blurb">{blurb}</div>
         <div className="oh-tile__foot">
           <span className="oh-tile__line oh-subtle">
-            {version} · {source}
+            {version} · {offers > 1 ? t('{{offers}} sources', { offers }) : source}
           </span>
           {deprecated && (
             <Label isCompact color="orange">

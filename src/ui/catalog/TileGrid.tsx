@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useLayoutEffect, useState } from 'react';
-import type { PackageSummary } from '../../olm/catalogSummary';
-import { packageKey } from '../../olm/packages';
+import type { Listing } from '../../olm/listings';
+import { catalogKey, packageKey } from '../../olm/packages';
 import { t } from '../../text/translate';
 import { Tile } from './Tile';
 
@@ -9,9 +9,11 @@ import { Tile } from './Tile';
 const TILE = { minWidth: 16, height: 10.5, gap: 1 };
 
 interface Props {
-  packages: PackageSummary[];
+  packages: Listing[];
   seenFrom?: string;
-  isInstalled: (summary: PackageSummary) => boolean;
+  /** The catalogs that the user has narrowed the tiles to. */
+  sources: string[];
+  isInstalled: (summary: Listing) => boolean;
 }
 
 interface Layout {
@@ -35,7 +37,7 @@ function measure(grid: HTMLElement): Layout {
 }
 
 /** Only the rows in view exist, so neither the DOM nor the icons fetched grow with the catalog. */
-export function TileGrid({ packages, seenFrom, isInstalled }: Props) {
+export function TileGrid({ packages, seenFrom, sources, isInstalled }: Props) {
   const [grid, setGrid] = useState<HTMLElement | null>(null);
   const [{ scroller, top, columns, rem }, setLayout] = useState<Layout>({
     scroller: null,
@@ -86,7 +88,8 @@ export function TileGrid({ packages, seenFrom, isInstalled }: Props) {
           {packages.slice(index * columns, (index + 1) * columns).map((summary) => (
             <Tile
               key={packageKey(summary)}
-              summary={summary}
+              summary={summary.offers.find((offer) => sources.includes(catalogKey(offer))) ?? summary}
+              offers={summary.offers.length}
               seenFrom={seenFrom}
               installed={isInstalled(summary)}
               inView={isAtRest(index)}

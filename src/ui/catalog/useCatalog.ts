@@ -1,10 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { CatalogSearch } from '../../olm/catalogSearch';
-import type { PackageSummary } from '../../olm/catalogSummary';
-import { CatalogSources, Subscriptions } from '../../olm/kinds';
-import { subscribedPackage, subscriptionsQuery } from '../../olm/operators';
-import { packageKey } from '../../olm/packages';
+import type { Listing } from '../../olm/listings';
+import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources';
 import { whereAllowed } from '../cluster/namespaces';
 import { useSnapshot } from '../cluster/useSnapshot';
 import { useHost } from '../host';
@@ -31,11 +29,10 @@ export function useCatalog() {
 }
 
 function useSourcesChanging(): boolean {
-  const { snapshot, loading } = useSnapshot([{ kind: CatalogSources, view: 'metadata' }]);
+  const { snapshot, loading } = useSnapshot(SOURCE_QUERIES);
   const revision = loading
     ? undefined
-    : snapshot
-        .list(CatalogSources)
+    : sourceObjects(snapshot)
         .map(({ metadata }) => metadata.resourceVersion)
         .join();
   const [settled, setSettled] = useState(revision);
@@ -48,7 +45,7 @@ function useSourcesChanging(): boolean {
 }
 
 /** The index is built in short tasks after the first paint. */
-export function useSearch(packages: PackageSummary[]): CatalogSearch {
+export function useSearch(packages: Listing[]): CatalogSearch<Listing> {
   const search = useMemo(() => new CatalogSearch(packages), [packages]);
   useEffect(() => {
     let timer = setTimeout(function index() {
@@ -57,11 +54,4 @@ export function useSearch(packages: PackageSummary[]): CatalogSearch {
     return () => clearTimeout(timer);
   }, [search]);
   return search;
-}
-
-export function useIsInstalled(): (summary: PackageSummary) => boolean {
-  const { snapshot } = useSnapshot([subscriptionsQuery(useHost().activeNamespace)]);
-  const keys = snapshot.list(Subscriptions).map(subscribedPackage).map(packageKey).join('\n');
-  const installed = useMemo(() => new Set(keys.split('\n')), [keys]);
-  return useCallback((summary) => installed.has(packageKey(summary)), [installed]);
 }

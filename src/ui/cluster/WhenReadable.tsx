@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { hasObjects } from '../../kube/collection';
+import { ClusterExtensions } from '../../olm/v1/types';
 import { Loading, Unreadable } from '../components/PageStates';
 import type { Live } from './useSnapshot';
 
@@ -11,7 +12,9 @@ interface Props<T> {
 /** A list is worth showing even when only some of the user's namespaces could be read. */
 export function WhenReadable<T extends Live>({ live, children }: Props<T>) {
   if (!live) return <Loading />;
-  return hasObjects(live.main) || live.onlyIn?.length ? (
+  return hasObjects(live.main) ||
+    live.onlyIn?.length ||
+    (live.main.state === 'absent' && live.snapshot.sees(ClusterExtensions)) ? (
     children(live)
   ) : (
     <Unreadable collection={live.main} />

@@ -1,12 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { readIcon } from '../../actions/readIcon';
+import type { PackageId } from '../../olm/packages';
+import { isV1 } from '../../olm/v1/types';
 import { useHost } from '../host';
 
 interface Props {
-  /** Any namespace from which this user sees the package. */
-  namespace: string;
-  name: string;
+  id: PackageId;
+  /** A namespace from which this user sees the package, if not its catalog's. */
+  seenFrom?: string;
   version?: string;
 }
 
@@ -20,17 +22,23 @@ function dataUrl({ bytes, type }: { bytes: ArrayBuffer; type: string }): Promise
 }
 
 /** Always an `img`, in which an SVG runs no script. */
-export function PackageIcon({ namespace, name, version = '' }: Props) {
-  const { client, iconUrl } = useHost();
+export function PackageIcon({ id, seenFrom, version = '' }: Props) {
+  const { client, clusterCatalogs, iconUrl } = useHost();
+  const { name, catalog } = id;
+  const namespace = isV1(id) ? undefined : (seenFrom ?? id.catalogNamespace);
+  const served = namespace === undefined ? undefined : iconUrl?.(namespace, name, version);
   const { data } = useQuery({
-    queryKey: ['icon', namespace, name, version],
-    queryFn: async ({ signal }) => dataUrl(await readIcon(client, namespace, name, signal)),
-    enabled: !iconUrl,
+    queryKey: ['icon', namespace ?? catalog, name, version],
+    queryFn: async ({ signal }) =>
+      namespace === undefined
+        ? clusterCatalogs.icon(id)
+        : dataUrl(await readIcon(client, namespace, name, signal)),
+    enabled: !served,
     staleTime: Infinity,
     gcTime: 60_000,
     refetchInterval: false,
   });
-  const url = iconUrl?.(namespace, name, version) ?? data;
+  const url = served ?? data;
   const [broken, setBroken] = useState<string>();
   return !url || broken === url ? (
     <LetterIcon name={name} />

@@ -4,6 +4,7 @@ import type { Diagnosis } from '../../doctor/diagnose';
 import type { Code, Finding, Severity } from '../../doctor/finding';
 import { imageReport } from '../../doctor/imageReport';
 import type { Snapshot } from '../../kube/snapshot';
+import type { UpgradeTarget } from '../../olm/compatibility';
 import { t } from '../../text/translate';
 import { Notice } from '../components/PageStates';
 import { ShowMore } from '../components/ShowMore';
@@ -11,6 +12,7 @@ import { UrlTabs } from '../components/UrlTabs';
 import { Findings } from './Findings';
 import { Images } from './Images';
 import { OlmHealth } from './OlmHealth';
+import { UpgradeCheck } from './UpgradeCheck';
 
 const PAGE = 30;
 const LEFTOVERS: Code[] = [
@@ -26,9 +28,10 @@ interface Props {
   snapshot: Snapshot;
   repairable: boolean;
   checking?: boolean;
+  blockersOf: (target: UpgradeTarget) => Promise<Finding[]>;
 }
 
-export function DiagnosisView({ diagnosis, snapshot, repairable, checking }: Props) {
+export function DiagnosisView({ diagnosis, snapshot, repairable, checking, blockersOf }: Props) {
   const { findings, operators, unchecked } = diagnosis;
   const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
   const problems = (
@@ -53,7 +56,7 @@ export function DiagnosisView({ diagnosis, snapshot, repairable, checking }: Pro
     <PageSection hasBodyWrapper={false}>
       <p role="status">
         {t('Operators: {{operators}}. Errors: {{errors}}. Warnings: {{warnings}}.', {
-          operators: operators.length,
+          operators: operators.length + diagnosis.extensions.length,
           errors: count('error'),
           warnings: count('warning'),
         })}{' '}
@@ -63,7 +66,11 @@ export function DiagnosisView({ diagnosis, snapshot, repairable, checking }: Pro
         <UrlTabs
           tabs={[
             { key: 'findings', title: t('Findings'), content: problems },
-            { key: 'olm', title: t("OLM's health"), content: <OlmHealth diagnosis={diagnosis} /> },
+            {
+              key: 'olm',
+              title: t("OLM's health"),
+              content: <OlmHealth diagnosis={diagnosis} snapshot={snapshot} />,
+            },
             {
               key: 'leftovers',
               title: t('Leftovers ({{found}})', { found: leftovers.length }),
@@ -74,6 +81,11 @@ export function DiagnosisView({ diagnosis, snapshot, repairable, checking }: Pro
                   empty={t('No leftovers were found')}
                 />
               ),
+            },
+            {
+              key: 'upgrade',
+              title: t('Cluster upgrade'),
+              content: <UpgradeCheck blockersOf={blockersOf} repairable={repairable} />,
             },
             {
               key: 'images',

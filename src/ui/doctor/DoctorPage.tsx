@@ -1,6 +1,8 @@
 import { Alert, Button, PageSection } from '@patternfly/react-core';
 import { useMutation } from '@tanstack/react-query';
 import { useRef, type DragEvent } from 'react';
+import { Answers, upgradeBlockers } from '../../actions/examine';
+import { liveLookup } from '../../kube/lookup';
 import { t } from '../../text/translate';
 import { WhenReadable } from '../cluster/WhenReadable';
 import { PageHeader } from '../components/PageHeader';
@@ -66,7 +68,14 @@ export default function DoctorPage() {
         </PageSection>
       )}
       {opened.data ? (
-        <DiagnosisView diagnosis={opened.data} snapshot={opened.data.snapshot} repairable={false} />
+        <DiagnosisView
+          diagnosis={opened.data}
+          snapshot={opened.data.snapshot}
+          repairable={false}
+          blockersOf={(target) =>
+            upgradeBlockers(opened.data.snapshot, opened.data.scope, opened.data.answers, target)
+          }
+        />
       ) : opened.isPending ? (
         <Loading />
       ) : (
@@ -77,8 +86,20 @@ export default function DoctorPage() {
 }
 
 function ClusterDiagnosis({ namespace }: { namespace?: string }) {
-  const live = useDiagnosis({ namespace, beyondOperators: true });
+  const { client } = useHost();
+  const scope = { namespace, beyondOperators: true };
+  const live = useDiagnosis(scope);
   return (
-    <WhenReadable live={live}>{(diagnosed) => <DiagnosisView {...diagnosed} repairable />}</WhenReadable>
+    <WhenReadable live={live}>
+      {(diagnosed) => (
+        <DiagnosisView
+          {...diagnosed}
+          repairable
+          blockersOf={(target) =>
+            upgradeBlockers(diagnosed.snapshot, scope, new Answers(() => liveLookup(client)), target)
+          }
+        />
+      )}
+    </WhenReadable>
   );
 }

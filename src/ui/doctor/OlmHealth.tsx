@@ -1,13 +1,22 @@
 import type { Diagnosis } from '../../doctor/diagnose';
 import { operatorKey } from '../../doctor/finding';
 import { keyOf } from '../../kube/objects';
+import type { Snapshot } from '../../kube/snapshot';
 import { CATALOG_STATES, catalogHealth } from '../../olm/catalogHealth';
 import type { ImageUse } from '../../olm/images';
+import { sourceOf } from '../../olm/sourceFacts';
+import { ClusterCatalogs } from '../../olm/v1/types';
 import { t } from '../../text/translate';
 import { SimpleTable } from '../components/SimpleTable';
 import { StateLabel } from '../components/StateLabel';
 
-export function OlmHealth({ diagnosis: { olm, catalogs, findings } }: { diagnosis: Diagnosis }) {
+export function OlmHealth({
+  diagnosis: { olm, catalogs, findings },
+  snapshot,
+}: {
+  diagnosis: Diagnosis;
+  snapshot: Snapshot;
+}) {
   const images = (uses: ImageUse[]) => (
     <span key="images" className="oh-wrap">
       {uses.map(({ image }) => image).join(', ')}
@@ -36,6 +45,13 @@ export function OlmHealth({ diagnosis: { olm, catalogs, findings } }: { diagnosi
         images(uses),
       ],
     })),
+    ...snapshot
+      .list(ClusterCatalogs)
+      .map(sourceOf)
+      .map(({ key, state, location }) => ({
+        key,
+        cells: [t('Catalog'), key, <StateLabel key="state" state={state} />, location],
+      })),
   ];
   return (
     <div className="oh-stack">

@@ -4,7 +4,12 @@ import { diagnose, type Diagnosis } from '../../doctor/diagnose';
 import type { Scope } from '../../doctor/examination';
 import { operatorKey } from '../../doctor/finding';
 import { doctorQueries } from '../../doctor/queries';
-import { diagnosedOperators, type Diagnosed } from '../../doctor/verdict';
+import {
+  diagnosedExtensions,
+  diagnosedOperators,
+  type Diagnosed,
+  type DiagnosedExtension,
+} from '../../doctor/verdict';
 import { liveLookup } from '../../kube/lookup';
 import type { Query } from '../../kube/query';
 import type { Snapshot } from '../../kube/snapshot';
@@ -18,6 +23,7 @@ import { useHost } from '../host';
 export interface LiveDiagnosis extends Live {
   diagnosis: Diagnosis;
   operators: Diagnosed[];
+  extensions: DiagnosedExtension[];
   /** Logs, bundles or catalogs are still being read, so more may be found. */
   checking: boolean;
 }
@@ -39,6 +45,7 @@ export function useDiagnosis(
     return {
       diagnosis,
       operators: diagnosedOperators(diagnosis),
+      extensions: diagnosedExtensions(diagnosis),
       checking: diagnosis.needs.some(({ key }) => !told.get(key)),
     };
   }, [snapshot, namespace, beyondOperators, told]);

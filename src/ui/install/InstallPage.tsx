@@ -6,6 +6,7 @@ import { installIntent } from '../../actions/install/plan';
 import type { InstallChoices } from '../../actions/install/request';
 import { channelOf, idOf, titleOf } from '../../olm/packages';
 import type { PackageManifest } from '../../olm/types';
+import { isV1 } from '../../olm/v1/types';
 import { t } from '../../text/translate';
 import { useConcerns } from '../actions/Concerns';
 import { useAction } from '../actions/useAction';
@@ -13,6 +14,7 @@ import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
 import { Loading, Unreadable } from '../components/PageStates';
 import { Trail } from '../components/Trail';
+import { InstallExtension } from '../extension/InstallExtension';
 import { useHost } from '../host';
 import { WithPackage } from '../package/WithPackage';
 import { usePaths } from '../paths';
@@ -22,7 +24,13 @@ import { InstallRun } from './InstallRun';
 import { useInstallReview, type InstallReview } from './useInstallReview';
 
 export default function InstallPage() {
-  return <WithPackage>{(manifest) => <Install manifest={manifest} />}</WithPackage>;
+  return (
+    <WithPackage>
+      {(manifest) =>
+        isV1(idOf(manifest)) ? <InstallExtension manifest={manifest} /> : <Install manifest={manifest} />
+      }
+    </WithPackage>
+  );
 }
 
 function Install({ manifest }: { manifest: PackageManifest }) {

@@ -1,17 +1,22 @@
 import { PageSection } from '@patternfly/react-core';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import { Link } from 'react-router';
+import { operatorKey, type OperatorName } from '../../doctor/finding';
+import { nameOf } from '../../kube/objects';
 import { byTitle } from '../../olm/catalogSummary';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, targetsOf } from '../../olm/operatorGroups';
-import { bySeverity } from '../../olm/status/check';
-import { listOf, t } from '../../text/translate';
+import { bySeverity, type Verdict } from '../../olm/status/check';
+import { targetsOfExtension } from '../../olm/v1/extensions';
+import { publicApisOf } from '../../olm/wishes';
+import { listOf, someOf, t } from '../../text/translate';
 import { Unfinished } from '../actions/Unfinished';
 import { WhenReadable } from '../cluster/WhenReadable';
 import { LinkButton } from '../components/LinkButton';
 import { PageHeader } from '../components/PageHeader';
 import { Notice } from '../components/PageStates';
 import { SearchBox } from '../components/SearchBox';
+import { ShowMore } from '../components/ShowMore';
 import { SimpleTable } from '../components/SimpleTable';
 import { StateLabel } from '../components/StateLabel';
 import { useUrlParams } from '../components/useUrlParams';
@@ -19,6 +24,9 @@ import { Findings, isOfOlmItself } from '../doctor/Findings';
 import { useDiagnosis, type LiveDiagnosis } from '../doctor/useDiagnosis';
 import { useHost } from '../host';
 import { usePaths } from '../paths';
+
+// The worst come first, so nothing that needs attention hides behind the rest.
+const PAGE = 100;
 
 export default function InstalledPage() {
   const { activeNamespace } = useHost();
@@ -48,44 +56,84 @@ function Installed({ namespace }: { namespace?: string }) {
   );
 }
 
-function OperatorList({ snapshot, operators, diagnosis }: LiveDiagnosis) {
+interface Row extends OperatorName {
+  title: string;
+  runsIn: string;
+  watches: string;
+  version?: string;
+  provides: string[];
+  status: Verdict;
+}
+
+function rowsOf({
+  snapshot,
+  operators,
+  extensions,
+}: Pick<LiveDiagnosis, 'snapshot' | 'operators' | 'extensions'>): Row[] {
+  const classic = operators.map(({ namespace, name, title, csv, status }) => ({
+    ...{ namespace, name, title, status, runsIn: namespace, version: csv?.spec.version },
+    watches: snapshot.list(OperatorGroups, namespace).map(targetsOf).map(describeTargets).join('; '),
+    provides: (csv ? publicApisOf(csv) : []).map(({ kind }) => kind),
+  }));
+  const v1 = extensions.map(({ namespace, name, extension, crds, status }) => ({
+    ...{
+      namespace,
+      name,
+      status,
+      runsIn: extension.spec.namespace,
+      version: extension.status?.install?.bundle.version,
+    },
+    title: t('{{name}} (OLM v1)', { name }),
+    watches: describeTargets(targetsOfExtension(extension)),
+    provides: crds.map((crd) => nameOf(crd).split('.')[0] ?? ''),
+  }));
+  return [...classic, ...v1].sort((a, b) => bySeverity(a.status, b.status) || byTitle(a, b));
+}
+
+function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagnosis) {
   const paths = usePaths();
   const [params, setParams] = useUrlParams();
+  const [shown, setShown] = useState(PAGE);
   const query = params.get('q') ?? '';
-  const all = useMemo(
-    () => operators.toSorted((a, b) => bySeverity(a.status, b.status) || byTitle(a, b)),
-    [operators],
-  );
+  const all = useMemo(() => rowsOf({ snapshot, operators, extensions }), [snapshot, operators, extensions]);
+  const ofOlm = <Findings findings={diagnosis.findings.filter(isOfOlmItself)} />;
   if (all.length === 0) {
     return (
-      <Notice
-        title={snapshot.sees(Subscriptions) ? t('No operator is installed') : t('No operator runs here')}
-        action={<LinkButton to={paths.catalog}>{t('Browse the catalog')}</LinkButton>}
-      />
+      <PageSection hasBodyWrapper={false}>
+        {ofOlm}
+        <Notice
+          title={snapshot.sees(Subscriptions) ? t('No operator is installed') : t('No operator runs here')}
+          action={<LinkButton to={paths.catalog}>{t('Browse the catalog')}</LinkButton>}
+        />
+      </PageSection>
     );
   }
-  const rows = all
-    .filter(({ title, name, namespace }) =>
-      `${title} ${name} ${namespace}`.toLowerCase().includes(query.trim().toLowerCase()),
-    )
-    .map((operator) => ({
-      key: `${operator.namespace}/${operator.name}`,
-      cells: [
-        <Link key="name" to={paths.operator(operator)}>
-          {operator.title}
-        </Link>,
-        operator.namespace,
-        snapshot.list(OperatorGroups, operator.namespace).map(targetsOf).map(describeTargets).join('; '),
-        operator.csv?.spec.version,
-        <StateLabel key="state" state={operator.status.state} />,
-        <span key="message" className="oh-wrap">
-          {operator.status.message}
-        </span>,
-      ],
-    }));
+  const matches = all.filter(({ title, name, runsIn }) =>
+    `${title} ${name} ${runsIn}`.toLowerCase().includes(query.trim().toLowerCase()),
+  );
+  const rows = matches.slice(0, shown).map((row) => ({
+    key: operatorKey(row),
+    cells: [
+      <Link key="name" to={paths.operator(row)}>
+        {row.title}
+      </Link>,
+      row.runsIn,
+      row.watches,
+      row.version,
+      <StateLabel key="state" state={row.status.state} />,
+      <span key="message" className="oh-wrap">
+        {row.status.message}
+      </span>,
+      row.provides.length > 0 && (
+        <Link key="apis" className="oh-wrap" to={`${paths.operator(row)}?tab=instances`}>
+          {someOf(row.provides, 2)}
+        </Link>
+      ),
+    ],
+  }));
   return (
     <PageSection hasBodyWrapper={false}>
-      <Findings findings={diagnosis.findings.filter(isOfOlmItself)} />
+      {ofOlm}
       <div className="oh-toolbar">
         <SearchBox
           label={t('Filter operators')}
@@ -94,14 +142,23 @@ function OperatorList({ snapshot, operators, diagnosis }: LiveDiagnosis) {
           onChange={(q) => setParams({ q })}
         />
         <span role="status">
-          {t('{{count}} operator', { count: rows.length, defaultValue_other: '{{count}} operators' })}
+          {t('{{count}} operator', { count: matches.length, defaultValue_other: '{{count}} operators' })}
         </span>
       </div>
       <SimpleTable
         label={t('Installed operators')}
-        columns={[t('Operator'), t('Namespace'), t('Watches'), t('Version'), t('Status'), t('Details')]}
+        columns={[
+          t('Operator'),
+          t('Namespace'),
+          t('Watches'),
+          t('Version'),
+          t('Status'),
+          t('Details'),
+          t('APIs'),
+        ]}
         rows={rows}
       />
+      <ShowMore hidden={matches.length - shown} onClick={() => setShown(shown + PAGE)} />
     </PageSection>
   );
 }

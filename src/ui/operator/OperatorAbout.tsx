@@ -37,7 +37,7 @@ export default function OperatorAbout({ csv }: { csv: Csv }) {
           ],
           [t('Links'), linkList(links ?? [])],
           [t('Maintainers'), maintainers?.map(({ name, email }) => name || email).join(', ')],
-          [t('Newest OpenShift'), maxOpenShiftVersion(csv)],
+          [t('Newest OpenShift'), maxOpenShiftVersion(csv.metadata)],
           [t('Oldest Kubernetes'), csv.spec.minKubeVersion],
         ]}
       />

@@ -60,7 +60,7 @@ interface StageProps {
   children?: ReactNode;
 }
 
-function Stage({ title, checks, empty, more, children }: StageProps) {
+export function Stage({ title, checks, empty, more, children }: StageProps) {
   return (
     <Card isCompact component="section" aria-label={title}>
       <CardTitle component="h2">{title}</CardTitle>

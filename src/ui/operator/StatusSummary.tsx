@@ -1,10 +1,9 @@
-import { Alert } from '@patternfly/react-core';
 import { isHarmCode } from '../../doctor/causes/waitingPlan';
 import type { Diagnosed } from '../../doctor/verdict';
 import { nameOf } from '../../kube/objects';
 import type { Snapshot } from '../../kube/snapshot';
 import { approvalObjection, isWaiting } from '../../olm/plans';
-import { LOOKS } from '../components/StateLabel';
+import { StatusAlert } from '../components/StatusAlert';
 import { Findings } from '../doctor/Findings';
 import { PlanApproval } from '../plans/PlanApproval';
 
@@ -19,20 +18,9 @@ export function StatusSummary({ operator: { plan, name, status, findings }, snap
   const shown = findings.filter(
     ({ code, subject }) => !(asksApproval && isHarmCode(code) && subject.name === nameOf(plan)),
   );
-  const looks = LOOKS[status.state];
   return (
     <>
-      <Alert
-        role="status"
-        isInline
-        component="h2"
-        variant={looks.status ?? 'custom'}
-        variantLabel=""
-        customIcon={looks.icon}
-        title={looks.text()}
-      >
-        <p className="oh-wrap">{status.message}</p>
-      </Alert>
+      <StatusAlert status={status} />
       <Findings findings={shown} said={status.message} />
       {asksApproval && <PlanApproval key={plan.metadata.uid} plan={plan} asker={name} />}
     </>

@@ -1,18 +1,22 @@
 import { Link } from 'react-router';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects';
 import { looseList } from '../../olm/annotations';
-import { featureLabel, featuresOf } from '../../olm/features';
+import { featureLabel, featuresOf, subscriptionsNeeded } from '../../olm/features';
 import { modeLabel, supportedModes } from '../../olm/installModes';
 import { Subscriptions } from '../../olm/kinds';
 import { subscriptionsQuery } from '../../olm/operators';
-import { catalogKey, idOf } from '../../olm/packages';
+import { idOf } from '../../olm/packages';
+import { platformsOf } from '../../olm/platforms';
 import type { Channel, PackageManifest } from '../../olm/types';
+import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types';
+import { textAt } from '../../text/json';
 import { t } from '../../text/translate';
 import { useSnapshot } from '../cluster/useSnapshot';
 import { Facts } from '../components/Facts';
 import { usePaths } from '../paths';
 import { ChannelSelect } from './ChannelSelect';
 import { linkList } from './ExternalLink';
+import { SourceSelect } from './SourceSelect';
 
 interface Props {
   manifest: PackageManifest;
@@ -25,17 +29,17 @@ export function PackageFacts({ manifest, channel, onChannel }: Props) {
   const id = idOf(manifest);
   const bundle = channel.currentCSVDesc;
   const { annotations = {} } = bundle;
-  const { snapshot } = useSnapshot([subscriptionsQuery()]);
-  const installs = snapshot
-    .list(Subscriptions)
-    .filter(({ spec }) => spec.name === id.name)
-    .map((found) => (
-      <div key={keyOf(found)}>
-        <Link to={paths.operator({ namespace: namespaceOf(found), name: nameOf(found) })}>
-          {namespaceOf(found)}
-        </Link>
-      </div>
-    ));
+  const { snapshot } = useSnapshot([subscriptionsQuery(), { kind: ClusterExtensions }]);
+  const installs = [
+    ...snapshot.list(Subscriptions).filter(({ spec }) => spec.name === id.name),
+    ...snapshot.list(ClusterExtensions).filter((extension) => packageOfExtension(extension) === id.name),
+  ].map((found) => (
+    <div key={keyOf(found)}>
+      <Link to={paths.operator({ namespace: namespaceOf(found), name: nameOf(found) })}>
+        {namespaceOf(found) || textAt(found, 'spec', 'namespace')}
+      </Link>
+    </div>
+  ));
   const links = linkList([
     ...(bundle.links ?? []),
     { name: t('Source code'), url: annotations.repository },
@@ -50,16 +54,19 @@ export function PackageFacts({ manifest, channel, onChannel }: Props) {
         ],
         [t('Installed in'), installs],
         [t('Package'), id.name],
-        [t('Source'), `${manifest.status.catalogSourceDisplayName ?? ''} (${catalogKey(id)})`],
+        [t('Source'), <SourceSelect key="source" manifest={manifest} />],
+        [
+          t('Runs on'),
+          platformsOf(manifest.metadata.labels)
+            .map((platform) => platform.replace(/^\w+\./, ''))
+            .join(', '),
+        ],
         [t('Install modes'), supportedModes(bundle).map(modeLabel).join(', ')],
         [t('Capability level'), annotations.capabilities],
         [t('Categories'), looseList(annotations.categories).join(', ')],
         [t('Features'), featuresOf(annotations).map(featureLabel).join(', ')],
         [t('Oldest Kubernetes'), bundle.minKubeVersion],
-        [
-          t('Subscription needed'),
-          looseList(annotations['operators.openshift.io/valid-subscription']).join(', '),
-        ],
+        [t('Subscription needed'), subscriptionsNeeded(annotations).join(', ')],
         // Dates come in dozens of spellings, some ambiguous, so none is interpreted.
         [t('Created'), annotations.createdAt],
         [t('Image'), annotations.containerImage],

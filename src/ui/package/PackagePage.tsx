@@ -1,9 +1,9 @@
 import { Alert, PageSection } from '@patternfly/react-core';
-import { namespaceOf } from '../../kube/objects';
 import { apisOf } from '../../olm/csv';
-import { channelOf, idOf, titleOf } from '../../olm/packages';
+import { channelOf, idOf, titleOf, versionsOf } from '../../olm/packages';
 import type { PackageManifest } from '../../olm/types';
-import { t } from '../../text/translate';
+import { describeObstacle } from '../../olm/v1/obstacles';
+import { sentences, t } from '../../text/translate';
 import { LinkButton } from '../components/LinkButton';
 import { PackageIcon } from '../components/PackageIcon';
 import { PageHeader } from '../components/PageHeader';
@@ -28,6 +28,7 @@ function Package({ manifest }: { manifest: PackageManifest }) {
   const bundle = channel?.currentCSVDesc ?? {};
   const title = titleOf(id.name, bundle);
   const deprecation = manifest.status.deprecation ?? channel?.deprecation;
+  const obstacles = (channel && versionsOf(channel)[0].v1?.obstacles) ?? [];
   const images = [...new Set(bundle.relatedImages)].filter(Boolean).sort();
   const tabs = [
     {
@@ -56,8 +57,8 @@ function Package({ manifest }: { manifest: PackageManifest }) {
         subtitle={[bundle.version, bundle.provider?.name].filter(Boolean).join(' · ')}
         icon={
           <PackageIcon
-            namespace={namespaceOf(manifest)}
-            name={id.name}
+            id={id}
+            seenFrom={manifest.metadata.namespace}
             version={channelOf(manifest)?.currentCSVDesc.version}
           />
         }
@@ -70,6 +71,25 @@ function Package({ manifest }: { manifest: PackageManifest }) {
             <Alert variant="warning" isInline component="h2" title={t('Deprecated')}>
               {deprecation.message}
             </Alert>
+          )}
+          {obstacles.length > 0 && (
+            <Alert
+              variant="warning"
+              isInline
+              component="h2"
+              title={t('OLM v1 cannot install the latest version as it is')}
+            >
+              {sentences(...obstacles.map(describeObstacle))}
+            </Alert>
+          )}
+          {id.catalog.endsWith('community-operators') && (
+            <Alert
+              variant="info"
+              isInline
+              isPlain
+              component="h2"
+              title={t('This is a community operator: nobody has vetted it, and it comes with no support.')}
+            />
           )}
           <div>
             <UrlTabs tabs={tabs} />

@@ -1,9 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
+import { ignoring } from '../../kube/transport';
 import { PackageManifests } from '../../olm/kinds';
 import { catalogKey, idOf, packageKey } from '../../olm/packages';
 import type { PackageManifest } from '../../olm/types';
+import { isV1 } from '../../olm/v1/types';
 import { t } from '../../text/translate';
 import { whereAllowed } from '../cluster/namespaces';
 import { LinkButton } from '../components/LinkButton';
@@ -20,13 +22,17 @@ export function WithPackage({ children }: { children: (manifest: PackageManifest
   const id = { catalogNamespace, catalog, name };
   const { data, error, isPending } = useQuery({
     queryKey: ['package', id, host.knownNamespaces],
-    // A list, because a GET by name may answer from another catalog.
-    queryFn: () =>
-      whereAllowed(host, catalogNamespace, (namespace) =>
-        host.client.list({ kind: PackageManifests, namespace, name }),
-      ),
+    async queryFn() {
+      if (isV1(id)) return [(await host.clusterCatalogs.manifest(id).catch(ignoring(404))) ?? []].flat();
+      // A list, because a GET by name may answer from another catalog.
+      return (
+        await whereAllowed(host, catalogNamespace, (namespace) =>
+          host.client.list({ kind: PackageManifests, namespace, name }),
+        )
+      ).result;
+    },
   });
-  const manifest = data?.result.find((found) => packageKey(idOf(found)) === packageKey(id));
+  const manifest = data?.find((found) => packageKey(idOf(found)) === packageKey(id));
   if (manifest) return children(manifest);
   if (isPending) return <Loading />;
   return (

@@ -1,6 +1,6 @@
-import type { Labels } from '../../kube/objects';
-import { imagesOf } from '../../olm/csv';
-import type { ApiDescription, ApiDescriptions, BundleDescription, Csv } from '../../olm/types';
+import type { Labels } from '../kube/objects';
+import { imagesOf } from './csv';
+import type { ApiDescription, ApiDescriptions, BundleDescription, Csv } from './types';
 
 /** Go leaves empty strings and lists out of its JSON. */
 export function omitEmpty<T extends object>(object: T): T {

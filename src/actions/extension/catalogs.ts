@@ -1,0 +1,113 @@
+import type { KubeClient } from '../../kube/client';
+import { Services } from '../../kube/kinds';
+import { nameOf, trueCondition, type LabelSelector } from '../../kube/objects';
+import { resourcePath } from '../../kube/query';
+import { ApiError, expectOk, ignoring } from '../../kube/transport';
+import { linesOf } from '../../kube/watch';
+import { summarize, type PackageSummary } from '../../olm/catalogSummary';
+import type { PackageId } from '../../olm/packages';
+import type { PackageManifest } from '../../olm/types';
+import { CatalogIndex, type IndexedPackage } from '../../olm/v1/catalogIndex';
+import { selectedCatalogs } from '../../olm/v1/resolve';
+import { ClusterCatalogs, type ClusterCatalog, type ClusterCatalogReader } from '../../olm/v1/types';
+import { t } from '../../text/translate';
+
+const DOWNLOAD_TIMEOUT_MS = 300_000;
+const IMAGE_TYPE = /^image\/[\w.+-]+$/;
+
+interface Content {
+  packages: Map<string, IndexedPackage>;
+  summaries: PackageSummary[];
+}
+
+/**
+ * Through the API server's proxy to catalogd's Service, so that it needs no other address, certificate or rights
+ * than the user's. A status that names anything else is not followed.
+ */
+function contentPath(catalog: ClusterCatalog): string {
+  const base = catalog.status?.urls?.base ?? '';
+  const [, scheme, namespace, port = scheme === 'https' ? '443' : '80'] =
+    /^(https?):\/\/catalogd-service\.([a-z0-9-]+)\.svc[a-z.]*(?::(\d+))?\//.exec(base) ?? [];
+  if (!scheme)
+    throw new Error(
+      t('ClusterCatalog {{name}} is served from {{base}}, which is not the Service catalogd-service.', {
+        name: nameOf(catalog),
+        base,
+      }),
+    );
+  return `${resourcePath(Services, namespace)}/${scheme}:catalogd-service:${port}/proxy/catalogs/${encodeURIComponent(nameOf(catalog))}/api/v1/all`;
+}
+
+async function download(client: KubeClient, catalog: ClusterCatalog): Promise<Content> {
+  const index = new CatalogIndex();
+  const response = await expectOk(
+    client.transport(contentPath(catalog), { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) }),
+  );
+  for await (const line of linesOf(response)) index.add(line);
+  const packages = index.finish(nameOf(catalog));
+  return { packages, summaries: [...packages.values()].map(({ manifest }) => summarize(manifest)) };
+}
+
+/** What catalogd serves, read once for each unpacked image. It is handed only to callers who may list ClusterCatalogs. */
+export class ClusterCatalogCache {
+  private readonly contents = new Map<string, { revision: string; content: Promise<Content> }>();
+
+  /** Undefined where there is no OLM v1, or none for this user. */
+  async summaries(client: KubeClient): Promise<PackageSummary[][] | undefined> {
+    const catalogs = await this.serving(client).catch(ignoring(403, 404));
+    const read = await Promise.allSettled((catalogs ?? []).map((catalog) => this.contentOf(client, catalog)));
+    const readable = read.flatMap((result) =>
+      result.status === 'fulfilled' ? [result.value.summaries] : [],
+    );
+    const [first] = read;
+    if (readable.length === 0 && first?.status === 'rejected') throw first.reason;
+    return catalogs && readable;
+  }
+
+  /** From each catalog that has the package, the one of highest priority first. */
+  async offers(client: KubeClient, name: string, selector?: LabelSelector): Promise<PackageManifest[]> {
+    const catalogs = selectedCatalogs(await this.serving(client), selector);
+    const contents = await Promise.all(catalogs.map((catalog) => this.contentOf(client, catalog)));
+    return contents.flatMap(({ packages }) => packages.get(name)?.manifest ?? []);
+  }
+
+  readerFor(client: KubeClient): ClusterCatalogReader {
+    const find = async (id: PackageId) => {
+      const catalog = (await this.serving(client)).find((found) => nameOf(found) === id.catalog);
+      const found = catalog && (await this.contentOf(client, catalog)).packages.get(id.name);
+      if (!found)
+        throw new ApiError(
+          404,
+          t('Catalog {{catalog}} offers no package {{name}}', { catalog: id.catalog, name: id.name }),
+        );
+      return found;
+    };
+    return {
+      manifest: async (id) => (await find(id)).manifest,
+      async icon(id) {
+        const { mediatype = '', base64data = '' } = (await find(id)).icon ?? {};
+        return IMAGE_TYPE.test(mediatype) && base64data ? `data:${mediatype};base64,${base64data}` : '';
+      },
+    };
+  }
+
+  private async serving(client: KubeClient): Promise<ClusterCatalog[]> {
+    const catalogs = (await client.list({ kind: ClusterCatalogs })).filter(
+      (catalog) => trueCondition(catalog, 'Serving') && catalog.spec.availabilityMode !== 'Unavailable',
+    );
+    for (const name of this.contents.keys())
+      if (!catalogs.some((catalog) => nameOf(catalog) === name)) this.contents.delete(name);
+    return catalogs;
+  }
+
+  private contentOf(client: KubeClient, catalog: ClusterCatalog): Promise<Content> {
+    const name = nameOf(catalog);
+    const revision = [catalog.metadata.uid, catalog.status?.resolvedSource?.image?.ref].join();
+    const known = this.contents.get(name);
+    if (known?.revision === revision) return known.content;
+    const entry = { revision, content: download(client, catalog) };
+    this.contents.set(name, entry);
+    entry.content.catch(() => this.contents.get(name) === entry && this.contents.delete(name));
+    return entry.content;
+  }
+}

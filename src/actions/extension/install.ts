@@ -1,0 +1,213 @@
+import type { KubeClient } from '../../kube/client';
+import { Crds, headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds';
+import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects';
+import { readSnapshot } from '../../kube/readSnapshot';
+import type { Snapshot } from '../../kube/snapshot';
+import { ignoring } from '../../kube/transport';
+import { channelOf, idOf } from '../../olm/packages';
+import type { ChannelEntry, PackageManifest } from '../../olm/types';
+import { describeObstacle } from '../../olm/v1/obstacles';
+import { extensionRange, nextBundle } from '../../olm/v1/resolve';
+import {
+  CATALOG_NAME_LABEL,
+  ClusterExtensions,
+  packageOfExtension,
+  type ClusterExtension,
+  type ExtensionSource,
+} from '../../olm/v1/types';
+import { note, refusal, stop, type Concern } from '../../review/concern';
+import { contains } from '../../review/overwrites';
+import { distinct } from '../../text/groupBy';
+import { listOf, sentences, someOf, t } from '../../text/translate';
+import { namespaceStep } from '../install/plan';
+import { namespaceExists } from '../install/request';
+import { resourceNameOf } from '../instances/describeApi';
+import type { Proposal, Step } from '../plan';
+
+export interface ExtensionRequest {
+  manifest: PackageManifest;
+  namespace: string;
+  /** Without one, any. */
+  channel?: string;
+  /** Exact, or a range. Without one, it keeps upgrading. */
+  version?: string;
+  /** Only for a bundle that cannot watch all. */
+  watchNamespace?: string;
+  /** Only where this OLM v1 still installs as one. */
+  serviceAccount?: string;
+}
+
+export interface ExtensionProposal extends Proposal {
+  object: ClusterExtension;
+  bundle?: ChannelEntry;
+  needsAccount: boolean;
+}
+
+export const EXTENSION_STEPS = ['namespace', 'extension', 'readiness'];
+
+export const awaitExtensionStep = (extension: string): Step => ({
+  name: 'readiness',
+  title: t('Wait until it is applied and its pods are ready'),
+  do: 'await-extension',
+  extension,
+});
+
+/** The cluster's CRD tells which release of OLM v1 this is. */
+async function specSchema(client: KubeClient): Promise<Schema | undefined> {
+  const crd = await client.find(Crds, resourceNameOf(ClusterExtensions)).catch(ignoring(403));
+  return crd && schemaOf(crd, 'v1')?.properties?.spec;
+}
+
+export function obstacleConcerns({ name, v1 }: ChannelEntry, mayWatchOne: boolean): Concern[] {
+  return (v1?.obstacles ?? []).map((obstacle) =>
+    (obstacle === 'not-all-namespaces' && mayWatchOne ? stop : refusal)(
+      'bundle-unsupported',
+      `${name}: ${describeObstacle(obstacle)}`,
+    ),
+  );
+}
+
+export function rangeConcerns({ version, channels = [] }: ExtensionSource, fits: boolean): Concern[] {
+  if (version && !extensionRange(version))
+    return [
+      refusal(
+        'invalid-request',
+        t('"{{version}}" is neither a version nor a range, such as 1.2.3, 1.2.x or >=1.2, <2.', { version }),
+      ),
+    ];
+  return fits
+    ? []
+    : [
+        refusal(
+          'version-not-found',
+          t('No version fits {{version}} in {{channels}}.', {
+            version: version ?? '*',
+            channels: listOf(channels) || t('any channel'),
+          }),
+        ),
+      ];
+}
+
+export async function proposeExtension(
+  client: KubeClient,
+  request: ExtensionRequest,
+): Promise<ExtensionProposal> {
+  const { manifest, namespace, channel, version } = request;
+  const { name, catalog } = idOf(manifest);
+  const source = {
+    packageName: name,
+    channels: channel ? [channel] : undefined,
+    version: version || undefined,
+    selector: { matchLabels: { [CATALOG_NAME_LABEL]: catalog } },
+  };
+  const bundle = nextBundle(manifest, source);
+  const [schema, snapshot, allowed] = await Promise.all([
+    specSchema(client),
+    readSnapshot(client, [
+      { kind: ClusterExtensions },
+      { kind: Crds, view: 'metadata' },
+      { kind: Namespaces, view: 'metadata' },
+    ]),
+    client.may({ verb: 'create', kind: ClusterExtensions }),
+  ]);
+  const needsAccount = schema?.required?.includes('serviceAccount') ?? request.serviceAccount !== undefined;
+  const watchNamespace = bundle?.v1?.obstacles.includes('not-all-namespaces')
+    ? request.watchNamespace || namespace
+    : undefined;
+  const object: ClusterExtension = {
+    ...headerOf(ClusterExtensions, name),
+    spec: {
+      namespace,
+      serviceAccount: needsAccount ? { name: request.serviceAccount ?? '' } : undefined,
+      source: { sourceType: 'Catalog', catalog: source },
+      config: watchNamespace ? { configType: 'Inline', inline: { watchNamespace } } : undefined,
+    },
+  };
+  const existing = snapshot
+    .list(ClusterExtensions)
+    .find((found) => packageOfExtension(found) === name || nameOf(found) === name);
+  const isRepeat = existing !== undefined && contains(existing.spec, object.spec);
+  const steps: Step[] = [
+    ...(namespaceExists(snapshot, namespace) === false ? [namespaceStep(namespace)] : []),
+    {
+      name: 'extension',
+      title: t('Create ClusterExtension {{name}}, which installs {{bundle}}', {
+        name,
+        bundle: bundle?.name ?? name,
+      }),
+      do: 'create',
+      kind: ClusterExtensions,
+      object: { ...object },
+      same: ['namespace'],
+    },
+    awaitExtensionStep(name),
+  ];
+  const concerns = [
+    ...(isNamespaceName(namespace) ? [] : [refusal('invalid-request', t('Choose a namespace.'))]),
+    ...(allowed
+      ? []
+      : [
+          refusal(
+            'forbidden',
+            t('You lack the permission to {{right}}.', { right: `create ${ClusterExtensions.plural}` }),
+          ),
+        ]),
+    ...rangeConcerns(source, bundle !== undefined),
+    ...(bundle ? obstacleConcerns(bundle, schema?.properties?.config !== undefined) : []),
+    ...(isRepeat
+      ? []
+      : existing
+        ? [
+            refusal(
+              'already-installed',
+              t('ClusterExtension {{name}} already exists.', { name: nameOf(existing) }),
+            ),
+          ]
+        : takenCrds(request, snapshot)),
+    ...(needsAccount ? await accountConcerns(client, request) : []),
+    note(
+      'no-gate',
+      sentences(
+        !needsAccount && t('OLM v1 installs it with the rights of a cluster admin.'),
+        t(
+          'It has no approval step: it upgrades by itself within the channel and the range. Uninstalling deletes its CRDs and all their objects.',
+        ),
+      ),
+    ),
+  ];
+  return { object, bundle, needsAccount, plan: { steps }, concerns };
+}
+
+function takenCrds({ manifest, channel }: ExtensionRequest, snapshot: Snapshot): Concern[] {
+  const owned = channelOf(manifest, channel)?.currentCSVDesc.customresourcedefinitions?.owned ?? [];
+  const taken = distinct(owned.map(({ name }) => name)).filter((name) => snapshot.get(Crds, name));
+  return taken.length > 0
+    ? [
+        refusal(
+          'api-conflict',
+          t('These CRDs exist already, and OLM v1 takes over nothing that it did not create: {{names}}.', {
+            names: someOf(taken, 5),
+          }),
+        ),
+      ]
+    : [];
+}
+
+async function accountConcerns(
+  client: KubeClient,
+  { namespace, serviceAccount: name }: ExtensionRequest,
+): Promise<Concern[]> {
+  const needed = t(
+    "This OLM v1 installs as a ServiceAccount of yours in that namespace. It must be able to manage all that the bundle holds, grant all the operator's rights, and update clusterextensions/finalizers.",
+  );
+  if (!name || !isNamespaceName(namespace)) return [refusal('service-account', needed)];
+  const found = await client.list({ kind: ServiceAccounts, namespace, name }).catch(ignoring(403));
+  return [
+    found?.length === 0
+      ? refusal(
+          'service-account',
+          sentences(t('{{namespace}} has no ServiceAccount {{name}}.', { namespace, name }), needed),
+        )
+      : note('service-account', needed),
+  ];
+}

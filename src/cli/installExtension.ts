@@ -1,0 +1,75 @@
+import { ClusterCatalogCache } from '../actions/extension/catalogs';
+import { EXTENSION_STEPS, proposeExtension, type ExtensionProposal } from '../actions/extension/install';
+import { namespaceStep } from '../actions/install/plan';
+import type { KubeClient } from '../kube/client';
+import { catalogKey, idOf } from '../olm/packages';
+import { CATALOG_NAME_LABEL, V1_NAMESPACE } from '../olm/v1/types';
+import { listOf } from '../text/translate';
+import { connectToOlm } from './cluster';
+import { writeExport } from './export';
+import { expectNames } from './names';
+import { runAction, type ActionOptions } from './runAction';
+
+interface Options extends ActionOptions {
+  catalog?: string;
+  channel?: string;
+  version?: string;
+  watch?: string[];
+  approval?: string;
+  serviceAccount?: string;
+  export?: string | true;
+}
+
+/** OLM v1 takes an install that names one of its catalogs, or where there is no classic OLM. */
+export async function goesToV1(options: Options): Promise<boolean> {
+  if (options.catalog) return options.catalog.startsWith(`${V1_NAMESPACE}/`);
+  const connection = await connectToOlm(options).catch(() => undefined);
+  return connection?.hasClassic === false;
+}
+
+async function propose(
+  client: KubeClient,
+  options: Options,
+  packageName: string,
+): Promise<ExtensionProposal> {
+  const { namespace, catalog, version, serviceAccount, watch } = options;
+  if (options.approval === 'manual')
+    throw new Error('OLM v1 has no approval; pass an exact --version to hold an operator there.');
+  const selector = catalog
+    ? { matchLabels: { [CATALOG_NAME_LABEL]: catalog.slice(V1_NAMESPACE.length + 1) } }
+    : undefined;
+  const offers = await new ClusterCatalogCache().offers(client, packageName, selector);
+  const [manifest] = offers;
+  if (!manifest) throw new Error(`No catalog offers a package ${packageName}.`);
+  if (offers.length > 1)
+    throw new Error(
+      `${listOf(offers.map(idOf).map(catalogKey))} all offer ${packageName}; choose one with --catalog.`,
+    );
+  const channel = options.channel ?? manifest.status.defaultChannel;
+  return proposeExtension(client, {
+    manifest,
+    namespace,
+    channel,
+    version,
+    serviceAccount,
+    watchNamespace: watch?.[0],
+  });
+}
+
+export async function installExtension(options: Options, packageName: string): Promise<void> {
+  if (!options.export)
+    return runAction(options, packageName, async (client) => ({
+      ...(await propose(client, options, packageName)),
+      stepNames: EXTENSION_STEPS,
+    }));
+  expectNames(options.namespace, packageName);
+  const { object, concerns } = await propose((await connectToOlm(options)).client, options, packageName);
+  const invalid = concerns.find(
+    ({ code, level }) => level === 'refusal' && !['forbidden', 'already-installed'].includes(code),
+  );
+  if (invalid) throw new Error(invalid.message);
+  writeExport(
+    [namespaceStep(options.namespace).object, { ...object }],
+    options.export === true ? undefined : options.export,
+  );
+}

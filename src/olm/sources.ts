@@ -1,0 +1,42 @@
+import { keyOf, nameOf } from '../kube/objects';
+import type { Query } from '../kube/query';
+import type { Snapshot } from '../kube/snapshot';
+import { CatalogSources } from './kinds';
+import type { State } from './status/check';
+import type { CatalogSource } from './types';
+import { ClusterCatalogs, V1_NAMESPACE, type ClusterCatalog } from './v1/types';
+
+export type SourceObject = CatalogSource | ClusterCatalog;
+
+/** A ClusterCatalog's namespace is `V1_NAMESPACE`. */
+export interface SourceName {
+  namespace: string;
+  name: string;
+}
+
+/** A catalog of either OLM, as the Sources page shows it. */
+export interface Source extends SourceName {
+  key: string;
+  object: SourceObject;
+  title: string;
+  state: State;
+  /** Its own word for that state. */
+  detail?: string;
+  location?: string;
+  priority: number;
+  pollMinutes?: number;
+  lastPoll?: string;
+}
+
+export const SOURCE_QUERIES: Query[] = [{ kind: CatalogSources }, { kind: ClusterCatalogs }];
+
+export const isClusterCatalog = (source: SourceObject): source is ClusterCatalog =>
+  source.kind === ClusterCatalogs.kind;
+
+export const sourceObjects = (snapshot: Snapshot): SourceObject[] => [
+  ...snapshot.list(CatalogSources),
+  ...snapshot.list(ClusterCatalogs),
+];
+
+export const sourceKey = (source: SourceObject): string =>
+  isClusterCatalog(source) ? `${V1_NAMESPACE}/${nameOf(source)}` : keyOf(source);

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { invent } from '../../sandbox/catalog/invent';
+import { CatalogIndex } from './catalogIndex';
+import { nextBundle, upgradesAhead } from './resolve';
+
+function manifestFrom(invention, order = (documents) => documents) {
+  const index = new CatalogIndex();
+  for (const line of [
+    'not JSON',
+    '{"schema":"other"}',
+    ...order(invent(invention)).map((document) => JSON.stringify(document)),
+  ])
+    index.add(line);
+  return index.finish('demo').get(invention.name).manifest;
+}
+
+const INVENTION = {
+  name: 'a',
+  channels: { stable: ['1.0.0', '1.1.0', '1.2.0'], fast: ['1.2.0', '2.0.0-rc.1', '2.0.0'] },
+};
+const manifest = manifestFrom(INVENTION);
+const at = (version) => ({ name: `a.v${version}`, version });
+
+test.each([
+  [undefined, undefined, '2.0.0'],
+  [undefined, ['stable'], '1.2.0'],
+  ['1.1.0', undefined, '1.1.0'],
+  ['1.1', undefined, '1.1.0'],
+  ['>=1.0, <1.2', undefined, '1.1.0'],
+  ['1.x, != 1.2.0', undefined, '1.1.0'],
+  ['~1.0 || ^3', undefined, '1.0.0'],
+  ['<2.0.0', ['fast'], '1.2.0'],
+  ['2.0.0-rc.1', undefined, '2.0.0-rc.1'],
+  ['3', undefined, undefined],
+  ['latest', undefined, undefined],
+])('the range %s in channels %s resolves to %s', (version, channels, expected) => {
+  expect(nextBundle(manifest, { version, channels })?.version).toBe(expected);
+});
+
+test('upgrades follow the edges, and cannot jump unless self-certified', () => {
+  const versions = (source) => upgradesAhead(manifest, source, at('1.0.0'))?.map(({ version }) => version);
+  expect(versions({ channels: ['stable'] })).toEqual(['1.1.0', '1.2.0']);
+  expect(versions({ version: '1.0.0' })).toEqual([]);
+  expect(versions({ version: '1.2.0' })).toBeUndefined();
+  expect(versions({ version: '1.2.0', upgradeConstraintPolicy: 'SelfCertified' })).toEqual(['1.2.0']);
+});
+
+test("the order of catalogd's documents does not matter", () => {
+  const channels = ({ status }) => status.channels.toSorted((a, b) => a.name.localeCompare(b.name));
+  expect(channels(manifestFrom(INVENTION, (documents) => documents.toReversed()))).toEqual(
+    channels(manifest),
+  );
+});
+
+test.each([
+  [{ requires: 'b' }, ['dependencies']],
+  [{ modes: ['OwnNamespace'] }, ['not-all-namespaces']],
+  [{ modes: ['MultiNamespace'] }, ['no-single-namespace']],
+  [{ edit: ([csv]) => (csv.spec.apiservicedefinitions = { owned: [{ name: 'b' }] }) }, ['api-services']],
+  [{}, []],
+])('%j is known to meet %j', (more, obstacles) => {
+  expect(nextBundle(manifestFrom({ name: 'a', ...more }), {}).v1.obstacles).toEqual(obstacles);
+});

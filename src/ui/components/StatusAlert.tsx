@@ -1,0 +1,20 @@
+import { Alert } from '@patternfly/react-core';
+import type { Verdict } from '../../olm/status/check';
+import { LOOKS } from './StateLabel';
+
+export function StatusAlert({ status }: { status: Verdict }) {
+  const looks = LOOKS[status.state];
+  return (
+    <Alert
+      role="status"
+      isInline
+      component="h2"
+      variant={looks.status ?? 'custom'}
+      variantLabel=""
+      customIcon={looks.icon}
+      title={looks.text()}
+    >
+      <p className="oh-wrap">{status.message}</p>
+    </Alert>
+  );
+}

@@ -1,0 +1,152 @@
+import {
+  Button,
+  Card,
+  CardBody,
+  CardTitle,
+  Form,
+  FormGroup,
+  PageSection,
+  TextInput,
+} from '@patternfly/react-core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useState, type FormEvent } from 'react';
+import { useNavigate, useSearchParams } from 'react-router';
+import { proposeExtension, type ExtensionRequest } from '../../actions/extension/install';
+import { planAsYaml } from '../../actions/yaml';
+import { channelOf, idOf, titleOf } from '../../olm/packages';
+import type { PackageManifest } from '../../olm/types';
+import { suggestedNamespace } from '../../olm/wishes';
+import { t } from '../../text/translate';
+import { useConcerns } from '../actions/Concerns';
+import { Steps } from '../actions/Steps';
+import { useAction } from '../actions/useAction';
+import { NamespaceInput } from '../components/NamespaceInput';
+import { PageHeader } from '../components/PageHeader';
+import { Loading } from '../components/PageStates';
+import { Trail } from '../components/Trail';
+import { YamlView } from '../components/YamlView';
+import { useHost } from '../host';
+import { ChannelSelect } from '../package/ChannelSelect';
+import { usePaths } from '../paths';
+import { RangeField } from './RangeField';
+
+export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
+  const { client } = useHost();
+  const paths = usePaths();
+  const navigate = useNavigate();
+  const [params] = useSearchParams();
+  const id = idOf(manifest);
+  const first = channelOf(manifest, params.get('channel'));
+  const [choices, setChoices] = useState<Omit<ExtensionRequest, 'manifest'>>({
+    channel: first?.name,
+    namespace: suggestedNamespace(first?.currentCSVDesc ?? {}) ?? id.name.replaceAll('.', '-'),
+  });
+  const change = (changes: Partial<ExtensionRequest>) => setChoices({ ...choices, ...changes });
+  const { data, error, isPlaceholderData } = useQuery({
+    queryKey: ['extension proposal', id, choices],
+    queryFn: () => proposeExtension(client, { ...choices, manifest, version: choices.version?.trim() }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const { cleared, alerts } = useConcerns(data?.concerns ?? []);
+  const { state, start, reset } = useAction();
+  const title = titleOf(id.name, first?.currentCSVDesc);
+  const canInstall = data !== undefined && !isPlaceholderData && cleared;
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    // The extension's own page follows it until it is ready.
+    if (canInstall)
+      start(
+        { steps: data.plan.steps.filter(({ name }) => name !== 'readiness') },
+        {
+          onEnd: (phase) =>
+            phase === 'done' && void navigate(paths.operator({ namespace: '', name: id.name })),
+        },
+      );
+  }
+
+  const namespaceField = (field: 'namespace' | 'watchNamespace', label: string) => (
+    <FormGroup label={label} fieldId={field}>
+      <NamespaceInput
+        id={field}
+        label={label}
+        value={choices[field] ?? choices.namespace}
+        onChange={(name) => change({ [field]: name })}
+      />
+    </FormGroup>
+  );
+  return (
+    <>
+      <PageHeader
+        title={t('Install {{title}}', { title })}
+        subtitle={t('With OLM v1')}
+        breadcrumb={
+          <Trail
+            links={[
+              [t('Catalog'), paths.catalog],
+              [title, paths.package(id)],
+            ]}
+            current={t('Install')}
+          />
+        }
+      />
+      <PageSection hasBodyWrapper={false}>
+        {state ? (
+          <Steps plan={state.plan} state={state}>
+            <div>
+              <Button variant="secondary" isDisabled={state.phase === 'running'} onClick={reset}>
+                {t('Back to the form')}
+              </Button>
+            </div>
+          </Steps>
+        ) : (
+          <Form className="oh-split oh-split--even" onSubmit={submit}>
+            <div className="oh-fields">
+              {namespaceField('namespace', t('Namespace'))}
+              {data?.object.spec.config && namespaceField('watchNamespace', t('Watched namespace'))}
+              {data?.needsAccount && (
+                <FormGroup label={t('ServiceAccount')} fieldId="account">
+                  <TextInput
+                    id="account"
+                    value={choices.serviceAccount ?? ''}
+                    onChange={(_event, text) => change({ serviceAccount: text.trim() })}
+                  />
+                </FormGroup>
+              )}
+              <FormGroup label={t('Channel')} fieldId="channel">
+                <ChannelSelect
+                  manifest={manifest}
+                  value={choices.channel ?? ''}
+                  onChange={(channel) => change({ channel })}
+                />
+              </FormGroup>
+              <RangeField value={choices.version ?? ''} onChange={(version) => change({ version })} />
+            </div>
+            <div className="oh-stack">
+              <Card component="section" aria-label={t('What will happen')}>
+                <CardTitle component="h2">{t('What will happen')}</CardTitle>
+                <CardBody className="oh-stack">
+                  {error ? (
+                    <p role="alert">{error.message}</p>
+                  ) : data ? (
+                    <Steps plan={data.plan} />
+                  ) : (
+                    <Loading />
+                  )}
+                  {data && <YamlView yaml={planAsYaml(data.plan)} />}
+                </CardBody>
+              </Card>
+              {alerts}
+              <div>
+                <Button type="submit" isDisabled={!canInstall}>
+                  {t('Install')}
+                </Button>
+              </div>
+            </div>
+          </Form>
+        )}
+      </PageSection>
+    </>
+  );
+}

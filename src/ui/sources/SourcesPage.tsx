@@ -1,0 +1,222 @@
+import { Button, PageSection, Switch, Title } from '@patternfly/react-core';
+import { useMemo } from 'react';
+import { Link } from 'react-router';
+import { proposeAvailability, proposeDefaultSwitch, proposeSourceRemoval } from '../../actions/sources';
+import { GLOBAL_CATALOG_NAMESPACES } from '../../doctor/queries';
+import { hasObjects } from '../../kube/collection';
+import type { Snapshot } from '../../kube/snapshot';
+import { byTitle } from '../../olm/catalogSummary';
+import { CatalogSources, Subscriptions } from '../../olm/kinds';
+import { CLUSTER, MARKETPLACE, OperatorHubs, type OperatorHubConfig } from '../../olm/openShift';
+import { catalogKey } from '../../olm/packages';
+import { dependentsOf, sourceOf } from '../../olm/sourceFacts';
+import { isClusterCatalog, SOURCE_QUERIES, sourceObjects, type Source } from '../../olm/sources';
+import { bySeverity } from '../../olm/status/check';
+import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../../olm/v1/types';
+import { groupBy } from '../../text/groupBy';
+import { sentences, t } from '../../text/translate';
+import { ProposalDialog } from '../actions/ProposalDialog';
+import { useCatalog } from '../catalog/useCatalog';
+import { useSnapshot } from '../cluster/useSnapshot';
+import { useDialog } from '../components/DialogLayer';
+import { PageHeader } from '../components/PageHeader';
+import { Loading, Notice, Unreadable } from '../components/PageStates';
+import { SimpleTable } from '../components/SimpleTable';
+import { StateLabel } from '../components/StateLabel';
+import { useHost } from '../host';
+import { usePaths } from '../paths';
+import { SourceDialog, type Homes } from './SourceDialog';
+
+export default function SourcesPage() {
+  const showDialog = useDialog();
+  const { activeNamespace } = useHost();
+  const live = useSnapshot([
+    ...SOURCE_QUERIES,
+    ...GLOBAL_CATALOG_NAMESPACES.map((namespace) => ({ kind: CatalogSources, namespace })),
+    { kind: OperatorHubs, name: CLUSTER },
+    { kind: Subscriptions },
+    { kind: ClusterExtensions },
+  ]);
+  const { snapshot } = live;
+  const hub = snapshot.get(OperatorHubs, CLUSTER);
+  const hasClassic = live.main.state !== 'absent';
+  const global = hub
+    ? MARKETPLACE
+    : (GLOBAL_CATALOG_NAMESPACES.find((namespace) => snapshot.list(CatalogSources, namespace).length > 0) ??
+      'olm');
+  const homes = { global: hasClassic ? global : undefined, hasV1: snapshot.sees(ClusterCatalogs) };
+  const sources = sourceObjects(snapshot)
+    .map(sourceOf)
+    .filter(
+      ({ namespace }) => !activeNamespace || [activeNamespace, global, V1_NAMESPACE].includes(namespace),
+    )
+    .sort((a, b) => bySeverity(a, b) || byTitle(a, b));
+  const add = (
+    <Button
+      isDisabled={live.loading}
+      onClick={() => showDialog((close) => <SourceDialog homes={homes} onClose={close} />)}
+    >
+      {t('Add a source')}
+    </Button>
+  );
+  return (
+    <>
+      <PageHeader
+        title={t('Sources')}
+        subtitle={t('The catalogs that operators are installed from.')}
+        actions={add}
+      />
+      <PageSection hasBodyWrapper={false}>
+        {live.loading ? (
+          <Loading />
+        ) : sources.length > 0 ? (
+          <SourceTable sources={sources} homes={homes} snapshot={snapshot} hub={hub} />
+        ) : hasObjects(live.main) || homes.hasV1 || live.onlyIn ? (
+          <Notice title={t('There is no catalog')} />
+        ) : (
+          <Unreadable collection={live.main} />
+        )}
+        {hub && <DefaultSources hub={hub} />}
+      </PageSection>
+    </>
+  );
+}
+
+interface TableProps {
+  sources: Source[];
+  homes: Homes;
+  snapshot: Snapshot;
+  hub?: OperatorHubConfig;
+}
+
+function SourceTable({ sources, homes, snapshot, hub }: TableProps) {
+  const paths = usePaths();
+  const packages = useCatalog().data?.result.packages;
+  const counts = useMemo(() => packages && groupBy(packages, catalogKey), [packages]);
+  const rows = sources.map((source) => {
+    const { key, namespace, name, title, location, state, detail, priority, lastPoll, pollMinutes } = source;
+    const isDefault = namespace === MARKETPLACE && hub?.status?.sources?.some((found) => found.name === name);
+    return {
+      key,
+      cells: [
+        <div key="name" className="oh-wrap">
+          <strong>{title}</strong> {title !== name && name}
+          <div className="oh-subtle">{location}</div>
+        </div>,
+        namespace === V1_NAMESPACE
+          ? t('OLM v1')
+          : namespace === homes.global
+            ? t('All namespaces')
+            : namespace,
+        <div key="state" className="oh-wrap">
+          <StateLabel state={state} /> {state !== 'ready' && <div className="oh-subtle">{detail}</div>}
+        </div>,
+        counts && (
+          <Link key="packages" to={`${paths.catalog}?${new URLSearchParams({ source: key }).toString()}`}>
+            {counts.get(key)?.length ?? 0}
+          </Link>
+        ),
+        dependentsOf(source, snapshot).length,
+        priority,
+        sentences(
+          lastPoll,
+          pollMinutes === undefined
+            ? !lastPoll && t('Not polled')
+            : t('(every {{minutes}} min)', { minutes: pollMinutes }),
+        ),
+        isDefault ? (
+          <span key="actions" className="oh-subtle">
+            {t("OpenShift's own")}
+          </span>
+        ) : (
+          <SourceActions key="actions" source={source} homes={homes} />
+        ),
+      ],
+    };
+  });
+  return (
+    <SimpleTable
+      label={t('Sources')}
+      columns={[
+        t('Catalog'),
+        t('For'),
+        t('Health'),
+        t('Packages'),
+        t('Used by'),
+        t('Priority'),
+        t('Last poll'),
+        t('Actions'),
+      ]}
+      rows={rows}
+    />
+  );
+}
+
+function SourceActions({ source, homes }: { source: Source; homes: Homes }) {
+  const showDialog = useDialog();
+  const { name, object } = source;
+  const isOn = isClusterCatalog(object) && object.spec.availabilityMode !== 'Unavailable';
+  const switching = isOn ? t('Switch {{name}} off', { name }) : t('Switch {{name}} on', { name });
+  const action = (text: string, label: string, render: Parameters<typeof showDialog>[0]) => (
+    <Button variant="link" isInline aria-label={label} onClick={() => showDialog(render)}>
+      {text}
+    </Button>
+  );
+  return (
+    <div className="oh-buttons">
+      {action(t('Edit'), t('Edit {{name}}', { name }), (close) => (
+        <SourceDialog source={source} homes={homes} onClose={close} />
+      ))}
+      {isClusterCatalog(object) &&
+        action(isOn ? t('Off') : t('On'), switching, (close) => (
+          <ProposalDialog
+            title={switching}
+            verb={t('Change')}
+            propose={(client) => proposeAvailability(client, source, !isOn)}
+            onClose={close}
+          />
+        ))}
+      {action(t('Remove'), t('Remove {{name}}', { name }), (close) => (
+        <ProposalDialog
+          title={t('Remove {{name}}', { name })}
+          verb={t('Remove')}
+          danger
+          propose={(client) => proposeSourceRemoval(client, source)}
+          onClose={close}
+        />
+      ))}
+    </div>
+  );
+}
+
+function DefaultSources({ hub }: { hub: OperatorHubConfig }) {
+  const showDialog = useDialog();
+  const { sources: chosen = [], disableAllDefaultSources = false } = hub.spec ?? {};
+  const toggle = (name: string, enabled: boolean) =>
+    showDialog((close) => (
+      <ProposalDialog
+        title={name}
+        verb={t('Change')}
+        propose={(client) => proposeDefaultSwitch(client, hub, name, enabled)}
+        onClose={close}
+      />
+    ));
+  return (
+    <section className="oh-checks" aria-label={t("OpenShift's default sources")}>
+      <Title headingLevel="h2">{t("OpenShift's default sources")}</Title>
+      {hub.status?.sources?.map(({ name }) => {
+        const own = chosen.find((source) => source.name === name);
+        return (
+          <div key={name}>
+            <Switch
+              id={`default-${name}`}
+              label={name}
+              isChecked={!(own ? own.disabled : disableAllDefaultSources)}
+              onChange={(_event, enabled) => toggle(name, enabled)}
+            />
+          </div>
+        );
+      })}
+    </section>
+  );
+}
