@@ -14,7 +14,6 @@ async function fillNewSource(page, name, namespace, address) {
   await field(page, 'Name').fill(name);
   await field(page, 'One namespace').check();
   await namespaceField(page).fill(namespace);
-  await namespaceField(page).press('Enter');
   await field(page, 'A running server').check();
   await field(page, 'Address').fill(address);
   await button(dialog(page), 'Review').click();

@@ -82,7 +82,7 @@ test('an extension is installed in a range, upgraded, and uninstalled only after
 
   await page.getByRole('tab', { name: 'Instances' }).click();
   await page.getByRole('link', { name: 'Create Acorn' }).click();
-  await page.getByRole('textbox', { name: 'name', exact: true }).fill('first');
+  await page.getByRole('textbox', { name: 'Name', exact: true }).fill('first');
   await namespaceField(page).fill(namespace);
   await button(page, 'Create').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('first');

@@ -85,7 +85,7 @@ describe.skipIf(!hasShared)('the real catalog', () => {
             onChange: () => undefined,
           }),
         );
-        expect(html, api.id).toContain('labels');
+        expect(html, api.id).toContain('Labels');
         const secrets = masked(retyped(object, roots[0]), roots);
         expect(unmasked(fromYaml(toYaml(secrets.object)), secrets), api.id).toEqual(object);
       }

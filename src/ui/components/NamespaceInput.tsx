@@ -25,12 +25,18 @@ interface Props {
 /** Offers the namespaces that can be listed, and takes any other name too. */
 export function NamespaceInput({ label, id, value, placeholder, onChange, onCommit }: Props) {
   const listId = useId();
-  const [menu, setMenu] = useState<{ filter: string; focused: number }>();
+  const [menu, setMenu] = useState<{ focused: number }>();
+  // It outlasts the menu, which would otherwise grow under the pointer while it fades out.
+  const [filter, setFilter] = useState('');
   const options = useNamespaceNames(menu !== undefined)
-    .filter((name) => name.includes(menu?.filter ?? ''))
+    .filter((name) => name.includes(filter))
     .slice(0, MAX_OPTIONS);
   const isOpen = menu !== undefined && options.length > 0;
-  const toggleMenu = () => setMenu(menu ? undefined : { filter: '', focused: -1 });
+
+  function toggleMenu() {
+    if (!menu) setFilter('');
+    setMenu(menu ? undefined : { focused: -1 });
+  }
 
   function commit(name: string) {
     setMenu(undefined);
@@ -42,7 +48,8 @@ export function NamespaceInput({ label, id, value, placeholder, onChange, onComm
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
       const focused = Math.max(0, Math.min(options.length - 1, (menu?.focused ?? -1) + step));
-      setMenu({ filter: menu?.filter ?? '', focused });
+      if (!menu) setFilter('');
+      setMenu({ focused });
       document.getElementById(`${listId}-${focused}`)?.scrollIntoView({ block: 'nearest' });
     } else if (event.key === 'Enter') commit(options[menu?.focused ?? -1] ?? value);
     else return;
@@ -80,7 +87,8 @@ export function NamespaceInput({ label, id, value, placeholder, onChange, onComm
               onClick={toggleMenu}
               onKeyDown={onKeyDown}
               onChange={(_event, text) => {
-                setMenu({ filter: text.trim(), focused: -1 });
+                setFilter(text.trim());
+                setMenu({ focused: -1 });
                 onChange(text.trim());
               }}
             />

@@ -13,7 +13,7 @@ export function SimpleTable({ label, columns, rows }: Props) {
       <Thead>
         <Tr>
           {columns.map((column) => (
-            <Th key={column} modifier="nowrap">
+            <Th key={column} modifier="wrap">
               {column}
             </Th>
           ))}

@@ -1,5 +1,5 @@
 import { FormGroup } from '@patternfly/react-core';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import type { FieldError } from '../../../actions/instances/save';
 import type { Field } from '../../../instances/field';
 import { withValue, type Path } from '../../../instances/path';
@@ -29,9 +29,18 @@ const LABELS: Field = {
   required: false,
 };
 
+const labelled = (field: Field, label: string): Field => ({
+  ...field,
+  hints: { label, marks: [], children: new Map() },
+});
+
 /** It edits the object itself, a field at a time, so whatever it does not show stays as it is. */
 export function InstanceForm({ spec, kind, object, isNew, errors, onChange }: Props) {
   const { namespace } = object.metadata;
+  const [{ name, labels }] = useState(() => ({
+    name: labelled(NAME, t('Name')),
+    labels: labelled(LABELS, t('Labels')),
+  }));
   const state = useMemo((): FormState => {
     const setValue = (path: Path, value: unknown) =>
       onChange((old) => ({ metadata: {}, ...(withValue(old, path, value) as object) }) as Manifest);
@@ -40,19 +49,19 @@ export function InstanceForm({ spec, kind, object, isNew, errors, onChange }: Pr
   return (
     <FormContext.Provider value={state}>
       <SpecContext.Provider value={object.spec}>
-        {isNew && <AnyField field={NAME} value={object.metadata.name} />}
+        {isNew && <AnyField field={name} value={object.metadata.name} />}
         {isNew && kind.namespaced && (
-          <FormGroup label={t('namespace')} fieldId="instance-namespace" isRequired>
+          <FormGroup label={t('Namespace')} fieldId="instance-namespace" isRequired>
             <NamespaceInput
               id="instance-namespace"
               label={t('Namespace')}
               value={namespace ?? ''}
-              onChange={(name) => state.setValue(NAMESPACE.path, name)}
+              onChange={(chosen) => state.setValue(NAMESPACE.path, chosen)}
             />
             <FieldHelp field={NAMESPACE} />
           </FormGroup>
         )}
-        <AnyField field={LABELS} value={object.metadata.labels} />
+        <AnyField field={labels} value={object.metadata.labels} />
         {object.spec === undefined || object.spec === null || isRecord(object.spec) ? (
           <Fields field={spec} value={object.spec} />
         ) : (
