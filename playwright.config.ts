@@ -7,7 +7,8 @@ const patience = process.env.OPERATOR_HUB_TEST_KUBECONFIG ? 120_000 : 20_000;
 export default defineConfig({
   testDir: 'integration-tests',
   globalSetup: './integration-tests/support/globalSetup.ts',
-  workers: 1,
+  // Most tests spend their time waiting for controllers. On one shared cluster they would meet.
+  workers: process.env.OPERATOR_HUB_TEST_KUBECONFIG ? 1 : 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 5 * patience,

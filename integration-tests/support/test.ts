@@ -4,6 +4,7 @@ import { connect } from '../../src/kubeconfig/connect';
 import { loadContext } from '../../src/kubeconfig/load';
 import '../../src/text/english';
 import { startHub } from '../../tests/support/hub';
+import { CATALOG_FOLDER } from './catalog';
 import { CATALOG, CATALOG_NAMESPACE, Cluster } from './cluster';
 
 export { expect };
@@ -11,6 +12,22 @@ export { expect };
 export const hub = () => JSON.parse(process.env.HUB_UNDER_TEST);
 
 export const test = base.extend({
+  /** The tests write to a cluster, so each worker has a sandbox of its own unless this one setting names another. */
+  hubUnderTest: [
+    // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern
+    async ({}, use) => {
+      const named = process.env.OPERATOR_HUB_TEST_KUBECONFIG;
+      const started = await startHub(
+        named ? ['--kubeconfig', named] : ['sandbox', '--catalog', CATALOG_FOLDER],
+      );
+      const { url, origin, kubeconfig } = started;
+      process.env.HUB_UNDER_TEST = JSON.stringify({ url, origin, kubeconfig: named ?? kubeconfig });
+      await use(started);
+      await started.stop();
+    },
+    { scope: 'worker', auto: true },
+  ],
+
   // eslint-disable-next-line no-empty-pattern -- Playwright requires the pattern
   async baseURL({}, use) {
     await use(hub().origin);

@@ -44,7 +44,7 @@ export function asWritten(object: Manifest): Manifest {
 // kubectl reads `yes` as a boolean, but leaves dates and `1:30` as text.
 const AS_KUBERNETES = {
   version: '1.1',
-  customTags: (tags: Tags) =>
+  customTags: (tags: Tags): Tags =>
     tags.filter(
       (tag) => typeof tag === 'string' || (tag.format !== 'TIME' && !tag.tag.endsWith(':timestamp')),
     ),

@@ -86,11 +86,11 @@ export function InstanceEditor({ api, initial, live, onSaved }: Props) {
   }
 
   /** YAML that does not parse stays in the editor. */
-  function withCurrent(use: (object: Manifest) => void) {
+  function withCurrent(goOn: (object: Manifest) => void) {
     try {
       const object = typed ? unmasked(fromYaml(typed.text), typed) : draft;
       setSyntaxError(undefined);
-      use(object);
+      goOn(object);
     } catch (error) {
       setSyntaxError(messageOf(error));
     }
