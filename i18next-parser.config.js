@@ -11,7 +11,6 @@ export default {
   input: [
     'src/**/*.{ts,tsx}',
     '!src/**/*.test.ts',
-    '!src/text/english.ts',
     '!src/hosts/console/language.ts',
     'console-extensions.json',
   ],

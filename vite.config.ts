@@ -27,7 +27,9 @@ export default defineConfig({
         cssCodeSplit: false,
         rolldownOptions: {
           input: fromRoot('src/hosts/console/pages.tsx'),
-          preserveEntrySignatures: 'exports-only',
+          preserveEntrySignatures: 'allow-extension',
+          // The first screen as one file, not thirty.
+          output: { codeSplitting: { groups: [{ name: 'first', tags: ['$initial'] }] } },
         },
       },
     },

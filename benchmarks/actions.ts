@@ -7,8 +7,8 @@ import { connect } from '../src/kubeconfig/connect';
 import { InstallPlans } from '../src/olm/kinds';
 import { decodeBundle } from '../src/review/bundle';
 import { runHub, type Hub } from '../tests/support/hub';
-import { measurePage } from './pages';
 import { print, timed } from './figures';
+import { measurePage } from './pages';
 
 const NAMESPACE = 'bench';
 
@@ -64,7 +64,17 @@ export async function benchActions(browser: Browser, sandbox: Hub, packageName: 
   print('The Installed page', await load('/installed', 'tbody tr'), 'ms');
   print("The operator's page", await load(`/installed/${NAMESPACE}/${packageName}`, '.oh-check'), 'ms');
   print('The ownership page', await load(`/ownership/${NAMESPACE}`, '.oh-graph'), 'ms');
+  print('The Doctor page', await load('/doctor', '[role=tabpanel] h2'), 'ms');
+  print('The Approvals page', await load('/plans', 'main h2'), 'ms');
+  print('The Provided APIs page', await load('/apis', 'tbody tr'), 'ms');
+  print(
+    'Its Instances tab',
+    await load(`/installed/${NAMESPACE}/${packageName}?tab=instances`, '.oh-cards'),
+    'ms',
+  );
   await page.close();
+  for (const command of ['doctor', 'snapshot'])
+    print(command, await timed(() => runHub([command, '--kubeconfig', sandbox.kubeconfig])), 'ms');
   print('export', await timed(() => cli('export')), 'ms');
   print('reinstall, until Ready', await timed(() => cli('reinstall', '--yes')), 'ms');
   print('uninstall', await timed(() => cli('uninstall', '--yes')), 'ms');

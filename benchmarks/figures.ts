@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+
 export const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 
@@ -19,4 +21,12 @@ export function print(name: string, value: number, unit: string, target?: number
   const verdict =
     target === undefined ? '' : `target ${target} ${unit}: ${value <= target ? 'met' : 'MISSED'}`;
   console.log(`  ${name.padEnd(52)}${shown.padStart(12)}   ${verdict}`.trimEnd());
+}
+
+/** Known only on Linux. */
+export function residentMegabytes(pid: number | undefined, field: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
+  const status = `/proc/${pid ?? ''}/status`;
+  return existsSync(status)
+    ? Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(status, 'utf8'))?.[1]) / 1000
+    : NaN;
 }

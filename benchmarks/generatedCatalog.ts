@@ -11,8 +11,8 @@ const TOPICS = 'postgres prometheus cloud storage kafka backup network security 
 );
 const CATEGORIES = ['Database', 'Monitoring', 'Storage', 'Security', 'Networking', 'Big Data'];
 
-/** Writes a catalog of made-up packages, different for each seed, and names one of them. */
-export function writeGeneratedCatalog(folder: string, packages: number, seed: number): string | undefined {
+/** Writes a catalog of made-up packages, different for each seed, and returns their names. */
+export function writeGeneratedCatalog(folder: string, packages: number, seed: number): string[] {
   const madeUp = fc
     .array(fc.constantFrom(...SYLLABLES), { minLength: 2, maxLength: 3 })
     .map((parts) => parts.join(''));
@@ -35,6 +35,7 @@ export function writeGeneratedCatalog(folder: string, packages: number, seed: nu
       name: `${title.join('-')}-${index}`,
       title: title.join(' '),
       blurb: blurb.join(' '),
+      kinds: ['Thing'],
     }));
   writeFileSync(
     join(folder, 'index.json'),
@@ -43,5 +44,5 @@ export function writeGeneratedCatalog(folder: string, packages: number, seed: nu
       .map((document) => JSON.stringify(document))
       .join('\n'),
   );
-  return operators[0]?.name;
+  return operators.map(({ name }) => name);
 }

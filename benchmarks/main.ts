@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -9,9 +9,12 @@ import { startHub, type Hub } from '../tests/support/hub';
 import { hasShared, realCatalogFolder } from '../tests/support/shared';
 import { benchActions } from './actions';
 import { benchDoctor } from './doctor';
-import { print } from './figures';
+import { print, residentMegabytes } from './figures';
+import { benchForms } from './forms';
 import { writeGeneratedCatalog } from './generatedCatalog';
+import { benchPlugin, measureColdStart } from './hosts';
 import {
+  measureIdleTraffic,
   measureKeystrokes,
   measureLoad,
   measurePage,
@@ -20,6 +23,7 @@ import {
   type CatalogUnderTest,
 } from './pages';
 import { measureProxy } from './proxy';
+import { benchScale } from './scale';
 
 const { values: options } = parseArgs({
   options: {
@@ -28,15 +32,15 @@ const { values: options } = parseArgs({
     console: { type: 'string' },
     // The largest bundle of the real catalog.
     package: { type: 'string', default: 'sn-operator' },
-    // doctor, catalog, scale or instances; by default all.
+    // doctor, catalog, forms or scale; by default all.
     only: { type: 'string' },
     seed: { type: 'string', default: String(Date.now() % 1e6) },
   },
 });
 
-type Targets = Partial<Record<'firstTile' | 'kilobytes' | 'keystroke' | 'ready' | 'memory', number>>;
+type Targets = Partial<Record<'firstTile' | 'kilobytes' | 'keystroke' | 'ready' | 'memory' | 'idle', number>>;
 
-const REAL_TARGETS = { firstTile: 500, kilobytes: 595, keystroke: 50, ready: 30_000, memory: 1000 };
+const REAL_TARGETS = { firstTile: 500, kilobytes: 595, keystroke: 50, ready: 30_000, memory: 1000, idle: 20 };
 const SLOW_LINK = { megabits: 20, latencyMs: 40 };
 
 const browser = await chromium.launch({ executablePath: chromiumPath() });
@@ -50,7 +54,8 @@ const ourCatalog = ({ url }: Hub): CatalogUnderTest => ({
 async function benchCatalogPage(catalog: CatalogUnderTest, targets: Targets, quietMs = 250) {
   const load = await measureLoad(browser, catalog);
   const slowLoad = await measureLoad(browser, catalog, SLOW_LINK);
-  const { page, devtools } = await openWithEmptyCache(browser, catalog);
+  const { page, devtools, traffic } = await openWithEmptyCache(browser, catalog);
+  const idle = targets.idle === undefined ? undefined : await measureIdleTraffic(page, traffic);
   await devtools.send('HeapProfiler.collectGarbage');
   const heap = (await devtools.send('Runtime.getHeapUsage')).usedSize / 1e6;
   const keys = await measureKeystrokes(page, catalog, quietMs);
@@ -63,6 +68,7 @@ async function benchCatalogPage(catalog: CatalogUnderTest, targets: Targets, qui
     ['Keystroke to results, slowest', keys.slowest, 'ms', targets.keystroke],
     ['Script heap', heap, 'MB'],
   ];
+  if (idle !== undefined) figures.push(['Traffic of the idle page, in a minute', idle, 'kB', targets.idle]);
   for (const figure of figures) print(...figure);
   return figures;
 }
@@ -81,6 +87,7 @@ async function benchOtherPages(hub: Hub): Promise<void> {
     await load(() => `${paths.shift() ?? ''}/install`, 'button[type=submit]:enabled, [role=alert]'),
     'ms',
   );
+  print('The Sources page, with its counts', await load(() => '/sources', 'tbody a'), 'ms');
   await page.context().close();
 }
 
@@ -95,14 +102,7 @@ async function benchSandbox(
   const hub = await startHub(['sandbox', '--catalog', folder]);
   try {
     print('Sandbox ready', performance.now() - started, 'ms', targets.ready);
-    const status = `/proc/${hub.pid}/status`;
-    if (existsSync(status))
-      print(
-        "Node's peak memory",
-        Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, 'utf8'))?.[1]) / 1000,
-        'MB',
-        targets.memory,
-      );
+    print("Node's peak memory", residentMegabytes(hub.pid, 'VmHWM'), 'MB', targets.memory);
     await benchCluster(hub.kubeconfig, targets);
     if (packageName) await benchActions(browser, hub, packageName);
   } finally {
@@ -115,6 +115,11 @@ async function benchCluster(kubeconfig: string, targets: Targets) {
   const hub = await startHub(['--kubeconfig', kubeconfig]);
   try {
     print('operator-hub started, catalog summary built', performance.now() - started, 'ms');
+    print(
+      'The very first tile, from a server with no summary',
+      await measureColdStart(browser, kubeconfig),
+      'ms',
+    );
     const figures = await benchCatalogPage(ourCatalog(hub), targets);
     await benchOtherPages(hub);
     print('Added by the proxy, median', await measureProxy(hub, kubeconfig), 'ms', 2);
@@ -132,11 +137,12 @@ async function compareWithConsole(kubeconfig: string, consoleUrl: string | undef
   const url = `${consoleUrl.replace(/\/$/, '')}/catalog/ns/default?catalogType=operator`;
   const theirs = await benchCatalogPage(
     { url, tile: '.catalog-tile-pf', searchBox: '[data-test=search-catalog] input' },
-    {},
+    { idle: REAL_TARGETS.idle },
     1500,
   );
   console.log("\nThe console's figure over ours");
   theirs.forEach(([name, value], index) => print(name, value / (ours[index]?.[1] ?? NaN), 'x'));
+  await benchPlugin(browser, consoleUrl);
 }
 
 async function benchSandboxes(): Promise<void> {
@@ -148,7 +154,7 @@ async function benchSandboxes(): Promise<void> {
   ] as const) {
     const folder = mkdtempSync(join(tmpdir(), 'hub-bench-'));
     try {
-      const first = writeGeneratedCatalog(folder, packages, Number(options.seed));
+      const [first] = writeGeneratedCatalog(folder, packages, Number(options.seed));
       await benchSandbox(`${packages} packages from seed ${options.seed}`, folder, targets, first);
     } finally {
       rmSync(folder, { recursive: true });
@@ -161,7 +167,12 @@ console.log(
 );
 try {
   const seed = Number(options.seed);
-  const parts = { doctor: () => benchDoctor(seed), catalog: benchSandboxes };
+  const parts = {
+    doctor: () => benchDoctor(seed),
+    catalog: benchSandboxes,
+    forms: () => benchForms(browser),
+    scale: () => benchScale(browser, seed),
+  };
   if (options.kubeconfig) await compareWithConsole(options.kubeconfig, options.console);
   else for (const [name, bench] of Object.entries(parts)) if (name === (options.only ?? name)) await bench();
 } finally {

@@ -63,7 +63,11 @@ export async function measureLoad(browser: Browser, catalog: CatalogUnderTest, l
 }
 
 /** From each key's own timestamp to the paint after the last change that it made to the page. */
-export async function measureKeystrokes(page: Page, { searchBox }: CatalogUnderTest, quietMs: number) {
+export async function measureKeystrokes(
+  page: Page,
+  { searchBox }: Pick<CatalogUnderTest, 'searchBox'>,
+  quietMs: number,
+) {
   await page.evaluate(`{
     window.keys = [];
     addEventListener("keydown", ({ key, timeStamp }) => keys.push(key.length === 1 ? { pressed: timeStamp } : {}), true);
@@ -73,7 +77,7 @@ export async function measureKeystrokes(page: Page, { searchBox }: CatalogUnderT
       if (changes.every(isIcon)) return;
       const key = keys.at(-1);
       requestAnimationFrame(() => setTimeout(() => key && (key.painted = performance.now())));
-    }).observe(document.querySelector('main') ?? document.body, { subtree: true, childList: true, characterData: true });
+    }).observe(document.querySelector('main') ?? document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ['value'] });
   }`);
   for (const query of QUERIES) {
     await page.locator(searchBox).pressSequentially(query, { delay: quietMs });
@@ -108,4 +112,11 @@ export async function measurePage(page: Page, url: () => string, ready: string):
     await page.waitForFunction((selector) => document.querySelector(selector), ready);
   };
   return median(await repeat(LOADS, () => timed(load)));
+}
+
+/** In kB. Long enough for the minute's refresh to fall within it. */
+export async function measureIdleTraffic(page: Page, traffic: { bytes: number }): Promise<number> {
+  const before = traffic.bytes;
+  await page.waitForTimeout(60_000);
+  return (traffic.bytes - before) / 1000;
 }

@@ -93,7 +93,7 @@ function withOnlyV1(extension: (typeof extensions)[number]): object[] {
   return /page|navigation/.test(extension.type) ? [{ ...extension, flags }] : [];
 }
 
-/** The pages bring their own English, so the console needs only that of the extensions. */
+/** English is in the code, so the console needs only that of the extensions. */
 function locales(): Record<string, string> {
   const inExtensions = ([key]: [string, string]) => JSON.stringify(extensions).includes(`~${key}%`);
   return Object.fromEntries(

@@ -55,7 +55,8 @@ test('a new catalog shows without a reload', async ({ page, cluster }) => {
   const namespace = await cluster.namespace();
   const { spec } = await cluster.client.find(CatalogSources, CATALOG, CATALOG_NAMESPACE);
   await cluster.create(CatalogSources, namespace, 'mirror', { spec: { ...spec, displayName: 'Mirror' } });
-  await expect(page.locator(`a[href="/catalog/${namespace}/mirror/acorn"]`)).toContainText('Mirror');
+  await page.getByRole('checkbox', { name: /^Mirror/ }).check();
+  await expect(page.locator(`a[href="/catalog/${namespace}/mirror/acorn"]`)).toContainText('2 sources');
 });
 
 test('details show the description, channels, APIs, images and links', async ({ page }) => {

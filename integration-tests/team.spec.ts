@@ -6,7 +6,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { connect } from '../src/kubeconfig/connect';
 import { findBinaries } from '../src/sandbox/controlPlane/binaries';
 import { startHub, startServer } from '../tests/support/hub';
-import { writeCatalog } from './support/catalog';
+import { CATALOG_FOLDER } from './support/catalog';
 import { Cluster } from './support/cluster';
 import { CLIENT_ID, CLIENT_SECRET, startIssuer } from './support/issuer';
 import { expect, fillInstallForm, installButton, rows, status, test } from './support/test';
@@ -37,7 +37,7 @@ test.beforeAll(async () => {
   const real = (await findBinaries({ report() {}, signal: new AbortController().signal }))['kube-apiserver'];
   const flags = `--oidc-issuer-url=${issuer.url} --oidc-client-id=${CLIENT_ID} --oidc-ca-file='${ca}' --oidc-username-prefix=oidc:`;
   writeFileSync(join(folder, 'kube-apiserver'), `#!/bin/sh\nexec '${real}' "$@" ${flags}\n`, { mode: 0o755 });
-  sandbox = await startHub(['sandbox', '--catalog', writeCatalog()], { env: { KUBEBUILDER_ASSETS: folder } });
+  sandbox = await startHub(['sandbox', '--catalog', CATALOG_FOLDER], { env: { KUBEBUILDER_ASSETS: folder } });
   cluster = new Cluster((await connect(sandbox)).client);
 
   const args = [

@@ -1,9 +1,9 @@
-import { ApiServices, Deployments, Events, Pods } from '../kube/kinds';
+import { Deployments, Events, Pods } from '../kube/kinds';
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
 import type { Query } from '../kube/query';
 import { isCopied } from '../olm/csv';
 import { intentsQuery } from '../olm/gate';
-import { CatalogSources, Csvs } from '../olm/kinds';
+import { CatalogSources, Csvs, PACKAGE_API_QUERY } from '../olm/kinds';
 import { MARKETPLACE } from '../olm/openShift';
 import { csvsQuery } from '../olm/operators';
 import type { Csv } from '../olm/types';
@@ -26,13 +26,11 @@ export const doctorQueries = (namespace?: string): Query[] => [
   { kind: ClusterExtensions },
   { kind: Deployments, namespace, labelSelector: EXTENSION_LABEL, view: 'brief' },
   { kind: Deployments, labelSelector: V1_SELECTOR, view: 'brief' },
-  { kind: ApiServices, name: PACKAGE_API },
+  PACKAGE_API_QUERY,
   { kind: Deployments, labelSelector, view: 'brief' },
   { kind: Pods, labelSelector, view: 'brief' },
   { kind: Pods, labelSelector: V1_SELECTOR, view: 'brief' },
 ];
-
-export const PACKAGE_API = 'v1.packages.operators.coreos.com';
 
 /** Where upstream OLM and OpenShift keep the catalogs that every namespace sees. */
 export const GLOBAL_CATALOG_NAMESPACES = ['olm', MARKETPLACE];

@@ -1,7 +1,8 @@
 import { groupOf, type Kind } from './kinds';
 import type { KubeObject } from './objects';
+import { pause } from './pause';
 import { acceptHeader, queryPath, resourcePath, withKind, type Query } from './query';
-import { expectOk, ignoring, type KubeRequest, type Transport } from './transport';
+import { ApiError, expectOk, ignoring, type KubeRequest, type Transport } from './transport';
 
 export interface Access {
   verb: string;
@@ -24,6 +25,7 @@ const searchOf = (options?: WriteOptions) =>
   options ? `?${new URLSearchParams({ ...options }).toString()}` : '';
 
 const REQUEST_TIMEOUT_MS = 60_000;
+const THROTTLED = { attempts: 4, longestSeconds: 5 };
 
 const pathOf = (kind: Kind, { metadata }: Target) => resourcePath(kind, metadata.namespace, metadata.name);
 
@@ -32,8 +34,17 @@ export class KubeClient {
 
   async json<T>(path: string, request: KubeRequest = {}): Promise<T> {
     const signal = request.signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS);
-    const response = await expectOk(this.transport(path, { ...request, signal }));
-    return (await response.json()) as T;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return (await (await expectOk(this.transport(path, { ...request, signal }))).json()) as T;
+      } catch (error) {
+        // The API server sheds load before it acts, so a write is safe to send again too.
+        const seconds =
+          error instanceof ApiError && error.code === 429 ? (error.retryAfterSeconds ?? 1) : Infinity;
+        if (seconds > THROTTLED.longestSeconds || attempt === THROTTLED.attempts) throw error;
+        await pause(seconds * 1000, signal);
+      }
+    }
   }
 
   async list<T extends KubeObject>(query: Query<T>): Promise<T[]> {

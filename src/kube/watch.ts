@@ -1,5 +1,6 @@
 import type { KubeClient } from './client';
 import type { KubeObject } from './objects';
+import { pause } from './pause';
 import { acceptHeader, queryPath, withKind, type Query } from './query';
 import { ApiError, expectOk, hasCode, messageOf } from './transport';
 
@@ -128,16 +129,4 @@ export async function* linesOf({ body }: Response): AsyncGenerator<string> {
     yield* lines.filter(Boolean);
   }
   if (unfinished) yield unfinished;
-}
-
-export function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const finish = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', finish);
-      resolve();
-    };
-    const timer = setTimeout(finish, signal?.aborted ? 0 : ms);
-    signal?.addEventListener('abort', finish);
-  });
 }

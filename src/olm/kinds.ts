@@ -1,4 +1,4 @@
-import { namespacedKind } from '../kube/kinds';
+import { ApiServices, namespacedKind } from '../kube/kinds';
 import type { Manifest } from '../kube/objects';
 import type { CatalogSource, Csv, InstallPlan, OperatorGroup, PackageManifest, Subscription } from './types';
 
@@ -14,3 +14,8 @@ export const PackageManifests = namespacedKind<PackageManifest>(
   'PackageManifest',
 );
 export const OperatorConditions = namespacedKind<Manifest>('operators.coreos.com/v2', 'OperatorCondition');
+
+/** The APIService of OLM's package server. */
+export const PACKAGE_API = 'v1.packages.operators.coreos.com';
+
+export const PACKAGE_API_QUERY = { kind: ApiServices, name: PACKAGE_API };

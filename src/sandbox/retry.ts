@@ -1,5 +1,5 @@
+import { pause } from '../kube/pause';
 import { messageOf } from '../kube/transport';
-import { pause } from '../kube/watch';
 
 const PATIENCE_MS = 120_000;
 

@@ -1,5 +1,5 @@
 import getPort from 'get-port';
-import { pause } from '../kube/watch';
+import { pause } from '../kube/pause';
 import type { Connection } from '../kubeconfig/connect';
 import { createApp, requireCaller } from './app';
 import { catalogRoute, iconRoute } from './catalog/routes';

@@ -1,5 +1,6 @@
 import type { Query } from '../kube/query';
 import type { WatchEvent } from '../kube/watch';
+import type { PackageSummary } from '../olm/catalogSummary';
 import type { PackageId } from '../olm/packages';
 import type { ClusterCatalogReader } from '../olm/v1/types';
 
@@ -60,3 +61,13 @@ export function clusterCatalogsOver(getJson: <T>(url: string) => Promise<T>): Cl
     `${OFFER_PATH}?${new URLSearchParams({ part, catalog, name }).toString()}`;
   return { manifest: (id) => getJson(url('manifest', id)), icon: (id) => getJson(url('icon', id)) };
 }
+
+/** `true` on a summary that lacks a catalog which is still being read. */
+export const PARTIAL_HEADER = 'x-operator-hub-partial';
+
+export const catalogIn = async (
+  response: Response,
+): Promise<{ packages: PackageSummary[]; partial: boolean }> => ({
+  packages: (await response.json()) as PackageSummary[],
+  partial: response.headers.get(PARTIAL_HEADER) === 'true',
+});

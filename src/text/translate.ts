@@ -13,6 +13,12 @@ export function setTranslator(next: Translator, language = 'en'): void {
   conjunction = new Intl.ListFormat(language.startsWith('en') ? 'en-GB' : language);
 }
 
+/** English needs no catalog, which spares the first screen its size and a command its start-up. */
+export function inEnglish(english: string, values: Values = {}): string {
+  const text = values.count === 1 ? english : String(values.defaultValue_other ?? english);
+  return text.replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(values[name] ?? ''));
+}
+
 /** User-facing text. The English is its own key; a plural goes in `defaultValue_other`. */
 export const t: Translator = (english, values) => translator(english, values);
 

@@ -9,6 +9,8 @@ export interface Catalog {
   packages: PackageSummary[];
   /** The whole list of PackageManifests came to the browser, so it should be read again rarely. */
   costly?: boolean;
+  /** More catalogs are on their way. */
+  partial?: boolean;
 }
 
 /** All that the pages need from the place where they run. */

@@ -53,12 +53,15 @@ export class ClusterCatalogCache {
   private readonly contents = new Map<string, { revision: string; content: Promise<Content> }>();
 
   /** Undefined where there is no OLM v1, or none for this user. */
-  async summaries(client: KubeClient): Promise<PackageSummary[][] | undefined> {
+  async summaries(
+    client: KubeClient,
+    onSlice = (slice: PackageSummary[]) => slice,
+  ): Promise<PackageSummary[][] | undefined> {
     const catalogs = await this.serving(client).catch(ignoring(403, 404));
-    const read = await Promise.allSettled((catalogs ?? []).map((catalog) => this.contentOf(client, catalog)));
-    const readable = read.flatMap((result) =>
-      result.status === 'fulfilled' ? [result.value.summaries] : [],
+    const read = await Promise.allSettled(
+      (catalogs ?? []).map(async (catalog) => onSlice((await this.contentOf(client, catalog)).summaries)),
     );
+    const readable = read.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
     const [first] = read;
     if (readable.length === 0 && first?.status === 'rejected') throw first.reason;
     return catalogs && readable;

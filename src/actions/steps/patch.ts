@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../kube/objects';
+import { pause } from '../../kube/pause';
 import { hasCode, messageOf } from '../../kube/transport';
-import { pause } from '../../kube/watch';
 import { contains } from '../../review/overwrites';
 import { t } from '../../text/translate';
 import type { Run, StepOf } from '../plan';

@@ -1,5 +1,5 @@
+import { pause } from '../../kube/pause';
 import { hasCode, messageOf } from '../../kube/transport';
-import { pause } from '../../kube/watch';
 import { t } from '../../text/translate';
 import type { Run } from '../plan';
 

@@ -1,13 +1,12 @@
 import { ApiServices, Namespaces, Services, WEBHOOK_KINDS, type Kind } from '../../kube/kinds';
 import { conditionOf, nameOf, type Crd, type KubeObject, type ServiceReference } from '../../kube/objects';
-import { Csvs } from '../../olm/kinds';
+import { Csvs, PACKAGE_API } from '../../olm/kinds';
 import { stop } from '../../review/concern';
 import { objectId } from '../../review/evidence';
 import { distinct } from '../../text/groupBy';
 import { listOf, sentences, someOf, t } from '../../text/translate';
 import type { Examination } from '../examination';
 import { finding, operatorKey, quote, quoteCondition, type Finding } from '../finding';
-import { PACKAGE_API } from '../queries';
 import { deleting, type Repair } from '../repair';
 
 function isGone(exam: Examination, { namespace, name }: ServiceReference): boolean {

@@ -1,7 +1,7 @@
 import { ApiServices, Deployments } from '../../kube/kinds';
 import { conditionOf, nameOf, namespaceOf, type Deployment } from '../../kube/objects';
 import { imagesIn, type ImageUse } from '../../olm/images';
-import { PackageManifests, Subscriptions } from '../../olm/kinds';
+import { PACKAGE_API, PackageManifests, Subscriptions } from '../../olm/kinds';
 import { podsOf } from '../../olm/operators';
 import { troubleOf } from '../../olm/status/podTrouble';
 import { judgeDeployment } from '../../olm/status/workloads';
@@ -10,7 +10,7 @@ import { listOf, sentences, t } from '../../text/translate';
 import type { Examination } from '../examination';
 import { finding, quoteCondition, type Finding } from '../finding';
 import type { CheckedOperator } from '../neighbourhood';
-import { OLM_PROGRAMS, PACKAGE_API } from '../queries';
+import { OLM_PROGRAMS } from '../queries';
 import { causeOfDeployment, type PodCause } from './pods';
 
 export interface OlmPart {

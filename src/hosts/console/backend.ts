@@ -5,11 +5,11 @@ import { KubeClient } from '../../kube/client';
 import { CollectionStore } from '../../kube/collectionStore';
 import { ApiError, messageOf, type KubeRequest } from '../../kube/transport';
 import { watchOver } from '../../kube/watch';
-import { joinCatalogs, summarize, type PackageSummary } from '../../olm/catalogSummary';
+import { joinCatalogs, summarize } from '../../olm/catalogSummary';
 import { PackageManifests } from '../../olm/kinds';
 import { bothOlms } from '../../olm/listings';
 import type { PackageId } from '../../olm/packages';
-import { catalogUrl, clusterCatalogsOver } from '../../server/protocol';
+import { catalogIn, catalogUrl, clusterCatalogsOver } from '../../server/protocol';
 import { fieldOf, textAt } from '../../text/json';
 import type { Catalog } from '../../ui/host';
 import { changesOverSockets } from './socketChanges';
@@ -39,9 +39,8 @@ export function createBackend(impersonation: string[] | undefined) {
   const client = new KubeClient((path, request) => viaConsole(`api/kubernetes${path}`, request));
   const apiUrl = `${location.origin}${window.SERVER_FLAGS.basePath}api/kubernetes`;
 
-  const fromProxy = async <T>(url: string) =>
-    (await (await viaConsole(`api/proxy/plugin/${pluginName}/hub${url}`)).json()) as T;
-  const proxied = clusterCatalogsOver(fromProxy);
+  const fromProxy = (url: string) => viaConsole(`api/proxy/plugin/${pluginName}/hub${url}`);
+  const proxied = clusterCatalogsOver(async <T>(url: string) => (await (await fromProxy(url)).json()) as T);
   // Our proxy would act as the admin, not as the impersonated user. It may also not be deployed.
   const either = <T>(viaProxy: () => Promise<T>, direct: () => Promise<T>) =>
     impersonation ? direct() : viaProxy().catch(direct);
@@ -62,7 +61,7 @@ export function createBackend(impersonation: string[] | undefined) {
     store: new CollectionStore(watchOver(client, changesOverSockets(apiUrl, impersonation ?? []))),
     fetchCatalog: (namespace: string | undefined) =>
       either<Catalog>(
-        async () => ({ packages: await fromProxy<PackageSummary[]>(catalogUrl(namespace)) }),
+        async () => catalogIn(await fromProxy(catalogUrl(namespace))),
         () => fromApiServer(namespace),
       ),
     clusterCatalogs: {

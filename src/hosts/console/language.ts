@@ -1,6 +1,5 @@
 import { useTranslation } from 'react-i18next';
-import english from '../../../public/locales/en/plugin__operator-hub.json';
-import { setTranslator } from '../../text/translate';
+import { inEnglish, setTranslator } from '../../text/translate';
 
 const NAMESPACE = 'plugin__operator-hub';
 
@@ -16,7 +15,11 @@ export function useConsoleLanguage(): string {
 function follow(i18n: ReturnType<typeof useTranslation>['i18n']): void {
   if (current === i18n.language) return;
   current = i18n.language;
-  // The console fetches a plugin's English on every page, so the file that it gets holds only the navigation.
-  i18n.addResourceBundle('en', NAMESPACE, english, true, true);
-  setTranslator((text, values) => i18n.t(text, { ...values, ns: NAMESPACE, nsSeparator: false }), current);
+  setTranslator((text, values) => {
+    const options = { ...values, ns: NAMESPACE, nsSeparator: false as const };
+    // The console logs every key that it misses, and its file of English holds only the navigation.
+    return !i18n.language.startsWith('en') && i18n.exists(text, options)
+      ? i18n.t(text, options)
+      : inEnglish(text, values);
+  }, current);
 }

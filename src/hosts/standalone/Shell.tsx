@@ -7,9 +7,9 @@ import {
   Nav,
   NavItem,
   NavList,
-  Page,
 } from '@patternfly/react-core';
 import { AdjustIcon } from '@patternfly/react-icons';
+import page from '@patternfly/react-styles/css/components/Page/page';
 import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
 import type { Session } from '../../server/protocol';
@@ -56,7 +56,15 @@ export function Shell({ session, onNamespace, children }: Props) {
         <Nav variant="horizontal" aria-label={t('Pages')}>
           <NavList>
             {pages.map(([title, path]) => (
-              <NavItem key={path} isActive={pathname.startsWith(path)}>
+              <NavItem
+                key={path}
+                isActive={
+                  path ===
+                  (/^\/(apis|instances|extensions|ownership)/.test(pathname)
+                    ? paths.installed
+                    : pathname.slice(0, path.length))
+                }
+              >
                 <Link to={path}>{title}</Link>
               </NavItem>
             ))}
@@ -80,10 +88,16 @@ export function Shell({ session, onNamespace, children }: Props) {
     </Masthead>
   );
   return (
-    <Page masthead={masthead} sidebar={null} mainContainerId={MAIN_ID} isContentFilled>
-      {session.notice && <Banner color="purple">{session.notice}</Banner>}
-      {children}
-    </Page>
+    // PatternFly's Page brings a drawer and a focus trap along.
+    <div className={`${page.page} ${page.modifiers.noSidebar}`}>
+      {masthead}
+      <div className={`${page.pageMainContainer} ${page.modifiers.fill}`}>
+        <main id={MAIN_ID} className={page.pageMain} tabIndex={-1}>
+          {session.notice && <Banner color="purple">{session.notice}</Banner>}
+          {children}
+        </main>
+      </div>
+    </div>
   );
 }
 

@@ -1,9 +1,9 @@
 import { KubeClient } from '../../kube/client';
 import { CollectionStore } from '../../kube/collectionStore';
 import { expectOk } from '../../kube/transport';
-import type { PackageSummary } from '../../olm/catalogSummary';
 import {
   AUTH_PATHS,
+  catalogIn,
   catalogUrl,
   clusterCatalogsOver,
   iconUrl,
@@ -39,9 +39,7 @@ export const backend = {
   store: new CollectionStore(
     watchOverSocket(() => new WebSocket(location.origin.replace(/^http/, 'ws') + WATCH_PATH)),
   ),
-  fetchCatalog: async (namespace?: string) => ({
-    packages: await getJson<PackageSummary[]>(catalogUrl(namespace)),
-  }),
+  fetchCatalog: async (namespace?: string) => catalogIn(await expectOk(fetch(catalogUrl(namespace)))),
   clusterCatalogs: clusterCatalogsOver(getJson),
   iconUrl,
 };

@@ -1,10 +1,18 @@
-import { useLayoutEffect } from 'react';
+import { useLayoutEffect, useSyncExternalStore } from 'react';
 import { useStored } from './useStored';
+
+const system = matchMedia('(prefers-color-scheme: dark)');
+
+function onSystemChange(listener: () => void): () => void {
+  system.addEventListener('change', listener);
+  return () => system.removeEventListener('change', listener);
+}
 
 /** Follows the system until the user chooses. */
 export function useDarkTheme(): [boolean, (dark: boolean) => void] {
   const [stored, store] = useStored('theme');
-  const dark = stored ? stored === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  const prefersDark = useSyncExternalStore(onSystemChange, () => system.matches);
+  const dark = stored ? stored === 'dark' : prefersDark;
   useLayoutEffect(() => {
     document.documentElement.classList.toggle('pf-v6-theme-dark', dark);
     document.documentElement.style.colorScheme = dark ? 'dark' : 'light';

@@ -25,13 +25,15 @@ interface Entry {
 const SETTLING_MS = 60_000;
 const MAX_AGE_MS = { settling: 4000, unwatched: 60_000, settled: 300_000 };
 
+const asItIs = (slice: PackageSummary[]) => slice;
+
 export class CatalogCache {
   private readonly entries = new Map<string, Entry>();
 
   constructor(private readonly now = Date.now) {}
 
   /** The caller's right to the list is checked each time, because the cache serves every user. */
-  async slices(client: KubeClient, namespace?: string): Promise<PackageSummary[][]> {
+  async slices(client: KubeClient, namespace?: string, onSlice = asItIs): Promise<PackageSummary[][]> {
     const [allowed, slices] = await Promise.all([
       client.may({ verb: 'list', kind: PackageManifests, namespace }),
       namespace ? namespaceSlices(namespace) : clusterSlices(client),
@@ -43,7 +45,7 @@ export class CatalogCache {
       );
     }
     this.forgetUnused();
-    return Promise.all(slices.map((slice) => this.read(client, namespace, slice)));
+    return Promise.all(slices.map((slice) => this.read(client, namespace, slice).then(onSlice)));
   }
 
   private read(client: KubeClient, namespace: string | undefined, slice: Slice): Promise<PackageSummary[]> {

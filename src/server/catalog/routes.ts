@@ -4,21 +4,41 @@ import { readIcon } from '../../actions/readIcon';
 import type { KubeClient } from '../../kube/client';
 import { isNamespaceName } from '../../kube/objects';
 import { ApiError } from '../../kube/transport';
+import type { PackageSummary } from '../../olm/catalogSummary';
 import { bothOlms } from '../../olm/listings';
 import { V1_NAMESPACE } from '../../olm/v1/types';
 import { textAt } from '../../text/json';
 import { untilClosed } from '../kubernetesProxy';
-import { CATALOG_PATH, ICON_PATH, OFFER_PATH } from '../protocol';
+import { CATALOG_PATH, ICON_PATH, OFFER_PATH, PARTIAL_HEADER } from '../protocol';
 import { CatalogCache } from './cache';
 import { EncodedBody, EncodedSummaries } from './encodedSummary';
+
+const STRAGGLER_MS = 200;
 
 /** Returns a function that fills the cache before the first page asks. */
 export function catalogRoute(app: FastifyInstance): (client: KubeClient) => Promise<unknown> {
   const cache = new CatalogCache();
   const clusterCatalogs = new ClusterCatalogCache();
   const summaries = new EncodedSummaries();
-  const summaryFor = async (client: KubeClient, namespace?: string) =>
-    summaries.of(await bothOlms(cache.slices(client, namespace), clusterCatalogs.summaries(client)));
+
+  /** Once one catalog has arrived, a slower one is not waited for long. */
+  function read(
+    client: KubeClient,
+    namespace?: string,
+  ): Promise<{ slices: PackageSummary[][]; partial: boolean }> {
+    return new Promise((resolve, reject) => {
+      const arrived: PackageSummary[][] = [];
+      const onSlice = (slice: PackageSummary[]) => {
+        if (slice.length > 0 && arrived.push(slice) === 1)
+          setTimeout(() => resolve({ slices: arrived, partial: true }), STRAGGLER_MS).unref();
+        return slice;
+      };
+      bothOlms(cache.slices(client, namespace, onSlice), clusterCatalogs.summaries(client, onSlice)).then(
+        (slices) => resolve({ slices, partial: false }),
+        reject,
+      );
+    });
+  }
 
   app.get<{ Querystring: Record<string, unknown> }>(OFFER_PATH, async (request, reply) => {
     const [part, catalog = '', name = ''] = ['part', 'catalog', 'name'].map((key) =>
@@ -41,11 +61,14 @@ export function catalogRoute(app: FastifyInstance): (client: KubeClient) => Prom
     if (namespace !== undefined && (typeof namespace !== 'string' || !isNamespaceName(namespace))) {
       throw new ApiError(400, 'That is not a namespace name.');
     }
-    const summary = await summaryFor(request.caller.client, namespace);
-    return summary.send(request, reply.type('application/json').header('cache-control', 'private, no-cache'));
+    const { slices, partial } = await read(request.caller.client, namespace);
+    void reply
+      .type('application/json')
+      .headers({ 'cache-control': 'private, no-cache', [PARTIAL_HEADER]: String(partial) });
+    return summaries.of(slices).send(request, reply);
   });
 
-  return async (client) => (await summaryFor(client)).as('br');
+  return async (client) => summaries.of((await read(client)).slices).as('br');
 }
 
 export function iconRoute(app: FastifyInstance): void {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer, Server as HttpsServer } from 'node:https';
 import { LogController } from 'fastify';
-import { pause } from '../../kube/watch';
+import { pause } from '../../kube/pause';
 import { createApp } from '../app';
 import { apiServerAt } from './apiServer';
 import type { LoginSettings } from './login';

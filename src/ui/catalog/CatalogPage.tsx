@@ -1,10 +1,13 @@
 import { Button, PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
+import { ApiServices } from '../../kube/kinds';
+import { conditionOf } from '../../kube/objects';
 import { applyFacets, FACETS, perFacet } from '../../olm/catalogFacets';
 import type { PackageSummary } from '../../olm/catalogSummary';
-import { t } from '../../text/translate';
-import { useStable } from '../cluster/useSnapshot';
+import { PACKAGE_API, PACKAGE_API_QUERY } from '../../olm/kinds';
+import { sentences, t } from '../../text/translate';
+import { useSnapshot, useStable } from '../cluster/useSnapshot';
 import { PageHeader } from '../components/PageHeader';
 import { CatalogError, Loading, Notice } from '../components/PageStates';
 import { SearchBox } from '../components/SearchBox';
@@ -17,11 +20,22 @@ import { useListings } from './useListings';
 
 export function CatalogPage() {
   const { data, error } = useCatalog();
+  // The server goes on serving what it last read.
+  const api = useSnapshot([PACKAGE_API_QUERY]).snapshot.get(ApiServices, PACKAGE_API);
+  const problem =
+    error?.message ??
+    (api && conditionOf(api, 'Available')?.status === 'False'
+      ? t("OLM's package server does not answer")
+      : undefined);
   const subtitle =
-    data && error
-      ? t('This list may be out of date: {{message}}', { message: error.message })
-      : data?.namespace &&
-        t('Operators that can be installed in {{namespace}}.', { namespace: data.namespace });
+    data &&
+    sentences(
+      problem && t('This list may be out of date: {{message}}', { message: problem }),
+      data.result.partial && t('More catalogs are on their way.'),
+      !problem &&
+        data.namespace &&
+        t('Operators that can be installed in {{namespace}}.', { namespace: data.namespace }),
+    );
   return (
     <>
       <PageHeader title={t('Operator catalog')} subtitle={subtitle} />

@@ -1,4 +1,3 @@
-import { Label } from '@patternfly/react-core';
 import { memo, useEffect, useState } from 'react';
 import { Link } from 'react-router';
 import type { PackageSummary } from '../../olm/catalogSummary';
@@ -44,16 +43,8 @@ export const Tile = memo(function Tile({ summary, offers, seenFrom, installed, i
           <span className="oh-tile__line oh-subtle">
             {version} · {offers > 1 ? t('{{offers}} sources', { offers }) : source}
           </span>
-          {deprecated && (
-            <Label isCompact color="orange">
-              {t('Deprecated')}
-            </Label>
-          )}
-          {installed && (
-            <Label isCompact color="blue">
-              {t('Installed')}
-            </Label>
-          )}
+          {deprecated && <span className="oh-badge oh-badge--orange">{t('Deprecated')}</span>}
+          {installed && <span className="oh-badge oh-badge--blue">{t('Installed')}</span>}
         </div>
       </Link>
     </div>

@@ -8,7 +8,7 @@ import { useSnapshot } from '../cluster/useSnapshot';
 import { useHost } from '../host';
 
 // The package server lags behind a changed CatalogSource, so the catalog is read often for a while.
-const REFRESH_MS = { settled: 60_000, changing: 3000 };
+const REFRESH_MS = { settled: 60_000, changing: 3000, partial: 300 };
 const COSTLY_SLOWDOWN = 10;
 const SETTLING_MS = 45_000;
 const INDEXED_PER_TASK = 150;
@@ -20,7 +20,8 @@ export function useCatalog() {
     queryKey: ['catalog', host.activeNamespace, host.knownNamespaces],
     queryFn: () => whereAllowed(host, host.activeNamespace, host.fetchCatalog),
     refetchInterval: ({ state }) => {
-      const { packages = [], costly = false } = state.data?.result ?? {};
+      const { packages = [], costly = false, partial = false } = state.data?.result ?? {};
+      if (partial) return REFRESH_MS.partial;
       if (packages.length === 0) return REFRESH_MS.changing;
       return (changing ? REFRESH_MS.changing : REFRESH_MS.settled) * (costly ? COSTLY_SLOWDOWN : 1);
     },

@@ -3,6 +3,7 @@ import {
   Card,
   CardBody,
   CardTitle,
+  ExpandableSection,
   Form,
   FormGroup,
   PageSection,
@@ -134,7 +135,11 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
                   ) : (
                     <Loading />
                   )}
-                  {data && <YamlView yaml={planAsYaml(data.plan)} />}
+                  {data && (
+                    <ExpandableSection toggleText={t('Show YAML')}>
+                      <YamlView yaml={planAsYaml(data.plan)} />
+                    </ExpandableSection>
+                  )}
                 </CardBody>
               </Card>
               {alerts}

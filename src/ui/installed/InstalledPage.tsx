@@ -124,11 +124,9 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
       <span key="message" className="oh-wrap">
         {row.status.message}
       </span>,
-      row.provides.length > 0 && (
-        <Link key="apis" className="oh-wrap" to={`${paths.operator(row)}?tab=instances`}>
-          {someOf(row.provides, 2)}
-        </Link>
-      ),
+      <span key="apis" className="oh-wrap">
+        {someOf(row.provides, 2)}
+      </span>,
     ],
   }));
   return (
