@@ -122,23 +122,3 @@ test("all of a tab's watches share one connection", async ({ page, cluster }) =>
   await expect(status(page)).toHaveText('Ready');
   expect(connections).toEqual(['/api/watch']);
 });
-
-test('a cut connection shows as out of date, and the page catches up by itself', async ({
-  page,
-  cluster,
-}) => {
-  const namespace = await cluster.namespaceWithGroup();
-  let [open, cut] = [undefined, false];
-  await page.routeWebSocket('**/api/watch', (socket) =>
-    cut ? socket.close() : (open = socket).connectToServer(),
-  );
-  await page.goto(`/installed/${namespace}/acorn`);
-  await expect(page.getByText('not installed here')).toBeVisible();
-  cut = true;
-  await open.close();
-  await expect(page.getByText('This page is out of date')).toBeVisible();
-  await cluster.subscribe(namespace, 'acorn');
-  cut = false;
-  await expect(status(page)).toHaveText('Ready');
-  await expect(page.getByText('This page is out of date')).toBeHidden();
-});

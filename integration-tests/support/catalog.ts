@@ -181,6 +181,7 @@ const OPERATORS = [
     'denied',
 
     'confiding',
+    'keyed',
     'sourced',
   ].map((name) => ({ name })),
   { name: 'manual', requires: 'needed' },
