@@ -89,7 +89,7 @@ async function benchChanges(page: Page, hub: Hub, client: KubeClient): Promise<v
     window.delays = [];
     const Socket = WebSocket;
     window.WebSocket = class extends Socket {
-      constructor(...args) { super(...args); this.addEventListener('message', ({ data, timeStamp }) => data.includes('"changed"') && (window.eventAt ??= timeStamp)); }
+      constructor(...args) { super(...args); this.addEventListener('message', ({ data, timeStamp }) => data.includes('"changed"') && data.includes('"kind":"Pod"') && (window.eventAt ??= timeStamp)); }
     };
     new MutationObserver(() => {
       const { eventAt } = window;

@@ -21,8 +21,9 @@ import { loadReview } from './loadEvidence';
 import { readOperators } from './readOperators';
 
 // A browser opens six connections, and the user's clicks need some of them.
-const AT_ONCE = 4;
-const MAX_AGE_MS = { routine: 120_000, urgent: 10_000 };
+const AT_ONCE = typeof document === 'undefined' ? { routine: 12, urgent: 12 } : { routine: 3, urgent: 3 };
+
+const maxAgeMs = ({ what, routine }: Need) => (what === 'review' ? 60_000 : routine ? 300_000 : 10_000);
 
 async function answerTo(lookup: Lookup, need: Need): Promise<Answer> {
   switch (need.what) {
@@ -60,7 +61,7 @@ function concernsOf({ concerns, operators }: Review): Concern[] {
 export class Answers {
   private readonly known = new Map<string, { answer: Answer; at: number }>();
   private readonly loading = new Set<string>();
-  private readonly limits = { routine: pLimit(AT_ONCE / 2), urgent: pLimit(AT_ONCE) };
+  private readonly limits = { routine: pLimit(AT_ONCE.routine), urgent: pLimit(AT_ONCE.urgent) };
 
   /** `given` answers are never asked for again. */
   constructor(
@@ -76,9 +77,7 @@ export class Answers {
   due(needs: Need[]): Need[] {
     const now = Date.now();
     return needs.filter(
-      ({ key, routine }) =>
-        !this.loading.has(key) &&
-        now - (this.known.get(key)?.at ?? 0) > MAX_AGE_MS[routine ? 'routine' : 'urgent'],
+      (need) => !this.loading.has(need.key) && now - (this.known.get(need.key)?.at ?? 0) > maxAgeMs(need),
     );
   }
 

@@ -47,17 +47,14 @@ export function watchOver(client: KubeClient, open = changesOverHttp(client)): W
 }
 
 async function listAndWatch(job: Job): Promise<void> {
-  const { client, query, emit, stop } = job;
+  const { emit, stop } = job;
   const stopped = () => stop.aborted;
   let failures = 0;
   while (!stopped()) {
     let listed = false;
     try {
-      // Version 0 reads the API server's cache instead of etcd; the watch then catches up.
-      const list = await client.listWithVersion(query, { resourceVersion: '0' });
+      let version = await listOnce(job);
       listed = true;
-      emit({ type: 'listed', objects: list.items });
-      let version = list.resourceVersion;
       while (!stopped()) {
         const pacing = pause(MIN_RECONNECT_MS, stop);
         version = await followChanges(job, version);
@@ -72,6 +69,14 @@ async function listAndWatch(job: Job): Promise<void> {
       await pause(retryDelay(error, failures++), stop);
     }
   }
+}
+
+/** Apart, so that a watch does not hold on to its first list for as long as it runs. */
+async function listOnce({ client, query, emit }: Job): Promise<string> {
+  // Version 0 reads the API server's cache instead of etcd; the watch then catches up.
+  const { items, resourceVersion } = await client.listWithVersion(query, { resourceVersion: '0' });
+  emit({ type: 'listed', objects: items });
+  return resourceVersion;
 }
 
 function retryDelay(error: unknown, failures: number): number {

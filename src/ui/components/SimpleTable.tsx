@@ -1,10 +1,32 @@
 import { Table, Tbody, Td, Th, Thead, Tr } from '@patternfly/react-table';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
+
+interface RowProps {
+  columns: string[];
+  cells: ReactNode[];
+  /** A row that has one is rendered again only when it changes. */
+  revision?: string;
+}
+
+const Row = memo(
+  function Row({ columns, cells }: RowProps) {
+    return (
+      <Tr>
+        {cells.map((cell, index) => (
+          <Td key={index} dataLabel={columns[index]}>
+            <div>{cell}</div>
+          </Td>
+        ))}
+      </Tr>
+    );
+  },
+  (before, after) => before.revision !== undefined && before.revision === after.revision,
+);
 
 interface Props {
   label: string;
   columns: string[];
-  rows: { key: string; cells: ReactNode[] }[];
+  rows: ({ key: string } & Omit<RowProps, 'columns'>)[];
 }
 
 export function SimpleTable({ label, columns, rows }: Props) {
@@ -20,14 +42,8 @@ export function SimpleTable({ label, columns, rows }: Props) {
         </Tr>
       </Thead>
       <Tbody>
-        {rows.map(({ key, cells }) => (
-          <Tr key={key}>
-            {cells.map((cell, index) => (
-              <Td key={index} dataLabel={columns[index]}>
-                <div>{cell}</div>
-              </Td>
-            ))}
-          </Tr>
+        {rows.map(({ key, ...row }) => (
+          <Row key={key} {...row} columns={columns} />
         ))}
       </Tbody>
     </Table>

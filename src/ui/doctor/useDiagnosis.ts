@@ -51,7 +51,8 @@ export function useDiagnosis(
   }, [snapshot, namespace, beyondOperators, told]);
 
   useEffect(() => {
-    if (!result) return;
+    // A tab that nobody looks at asks for nothing; the clock brings it back here.
+    if (!result || document.hidden) return;
     const { needs } = result.diagnosis;
     answers.keepOnly(needs);
     // Apart, so that the cause of a failure does not wait for the logs of all the healthy.

@@ -6,7 +6,7 @@ import { nameOf } from '../../kube/objects';
 import { byTitle } from '../../olm/catalogSummary';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { describeTargets, targetsOf } from '../../olm/operatorGroups';
-import { bySeverity, type Verdict } from '../../olm/status/check';
+import { bySeverity, verdict, type Verdict } from '../../olm/status/check';
 import { targetsOfExtension } from '../../olm/v1/extensions';
 import { publicApisOf } from '../../olm/wishes';
 import { listOf, someOf, t } from '../../text/translate';
@@ -71,7 +71,14 @@ function rowsOf({
   extensions,
 }: Pick<LiveDiagnosis, 'snapshot' | 'operators' | 'extensions'>): Row[] {
   const classic = operators.map(({ namespace, name, title, csv, status }) => ({
-    ...{ namespace, name, title, status, runsIn: namespace, version: csv?.spec.version },
+    ...{
+      namespace,
+      name,
+      title,
+      status: verdict(status.state, status.message),
+      runsIn: namespace,
+      version: csv?.spec.version,
+    },
     watches: snapshot.list(OperatorGroups, namespace).map(targetsOf).map(describeTargets).join('; '),
     provides: (csv ? publicApisOf(csv) : []).map(({ kind }) => kind),
   }));
@@ -113,6 +120,7 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
   );
   const rows = matches.slice(0, shown).map((row) => ({
     key: operatorKey(row),
+    revision: JSON.stringify(row),
     cells: [
       <Link key="name" to={paths.operator(row)}>
         {row.title}
