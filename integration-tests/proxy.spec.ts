@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import WebSocket from 'ws';
-import { ConfigMaps } from '../src/kube/kinds';
+import { ConfigMaps, headerOf } from '../src/kube/kinds';
 import { cookieOf } from '../tests/support/hub';
 import { CATALOG_NAMESPACE } from './support/cluster';
 import { expect, hub, status, test, tiles } from './support/test';
@@ -121,4 +121,26 @@ test("all of a tab's watches share one connection", async ({ page, cluster }) =>
   await page.getByRole('row', { name: namespace }).getByRole('link').click();
   await expect(status(page)).toHaveText('Ready');
   expect(connections).toEqual(['/api/watch']);
+});
+
+test('a reader that falls far behind is dropped, not buffered for', async ({ cluster }) => {
+  const CHANGES = 40;
+  const namespace = await cluster.namespaceWithGroup();
+  const bulky = await cluster.client.create(ConfigMaps, {
+    ...headerOf(ConfigMaps, 'bulky', namespace),
+    data: { bulk: 'x'.repeat(1_000_000) },
+  });
+  const { origin } = hub();
+  const socket = new WebSocket(`${origin.replace('http', 'ws')}/api/watch`, { headers: { cookie, origin } });
+  await once(socket, 'open');
+  socket.send(JSON.stringify({ id: 1, query: { kind: ConfigMaps, namespace, name: 'bulky' } }));
+  await once(socket, 'message');
+  socket.pause();
+  for (let change = 0; change < CHANGES; change++)
+    await cluster.client.patch(ConfigMaps, bulky, { data: { change: String(change) } });
+
+  let received = 0;
+  socket.on('message', () => received++).resume();
+  await expect.poll(() => socket.readyState).toBe(WebSocket.CLOSED);
+  expect(received).toBeLessThan(CHANGES);
 });

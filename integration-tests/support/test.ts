@@ -59,12 +59,12 @@ export const test = base.extend({
   /** Opens the page on a second operator-hub, whose kubeconfig holds this token. */
   async serveAs({ page }, use, testInfo) {
     const started = [];
-    await use(async (token, namespace, server) => {
+    await use(async (token, namespace) => {
       const { cluster } = loadContext(hub());
       const file = testInfo.outputPath('kubeconfig');
       const config = {
         'current-context': 'user',
-        clusters: [{ name: 'cluster', cluster: { ...cluster, ...(server && { server }) } }],
+        clusters: [{ name: 'cluster', cluster }],
         users: [{ name: 'user', user: { token } }],
         contexts: [{ name: 'user', context: { cluster: 'cluster', user: 'user', namespace } }],
       };

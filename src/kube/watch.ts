@@ -114,7 +114,7 @@ async function followChanges({ open, query, emit, stop }: Job, version: string):
   }
 }
 
-function changesOverHttp({ transport }: KubeClient): OpenChanges {
+export function changesOverHttp({ transport }: KubeClient): OpenChanges {
   return async function* (path, query, signal) {
     yield* linesOf(
       await expectOk(transport(path, { headers: { accept: acceptHeader(query, 'object') }, signal })),
@@ -122,12 +122,18 @@ function changesOverHttp({ transport }: KubeClient): OpenChanges {
   };
 }
 
-export async function* linesOf({ body }: Response): AsyncGenerator<string> {
+export const linesOf = (response: Response): AsyncGenerator<string> => linesIn(textOf(response));
+
+async function* textOf({ body }: Response): AsyncGenerator<string> {
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) yield chunk.value;
+}
+
+export async function* linesIn(chunks: AsyncIterable<string>): AsyncGenerator<string> {
   let unfinished = '';
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const [first = '', ...rest] = chunk.value.split('\n');
+  for await (const chunk of chunks) {
+    const [first = '', ...rest] = chunk.split('\n');
     const lines = [unfinished + first, ...rest];
     unfinished = lines.pop() ?? '';
     if (unfinished.length > MAX_LINE_CHARS) throw new Error('A line of the reply is longer than 64 MB.');

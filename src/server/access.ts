@@ -1,11 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import type { Upstream } from '../kubeconfig/upstream';
 import type { KubeClient } from '../kube/client';
+import type { OpenChanges } from '../kube/watch';
 
 /** The API server, as the user behind one request. */
 export interface Caller {
   upstream: Upstream;
   client: KubeClient;
+  /** A cheaper way to watch than the client's. */
+  changes?: OpenChanges;
   /** When their token runs out, if that is known. */
   expiresAt?: number;
 }

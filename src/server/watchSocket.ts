@@ -68,8 +68,8 @@ function askToReconnect(socket: WebSocket): void {
   setTimeout(() => socket.terminate(), CLOSE_GRACE_MS).unref();
 }
 
-function multiplex(socket: WebSocket, { client, expiresAt }: Caller): void {
-  const watch = watchOver(client);
+function multiplex(socket: WebSocket, { client, changes, expiresAt }: Caller): void {
+  const watch = watchOver(client, changes);
   const stops = new Map<number, () => void>();
   const send = (reply: WatchReply) =>
     socket.bufferedAmount > MAX_BACKLOG_BYTES ? socket.terminate() : socket.send(JSON.stringify(reply));
