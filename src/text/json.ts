@@ -1,7 +1,9 @@
 /** For text that should hold JSON and may not. */
 export function jsonOrUndefined(text: string | undefined): unknown {
+  // Most annotations are absent, and throwing is slow.
+  if (!text) return undefined;
   try {
-    return JSON.parse(text ?? '');
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

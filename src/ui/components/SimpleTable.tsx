@@ -26,16 +26,23 @@ const Row = memo(
 interface Props {
   label: string;
   columns: string[];
+  /** In percent. With them, a change to one row neither shifts nor lays out the others. */
+  widths?: number[];
   rows: ({ key: string } & Omit<RowProps, 'columns'>)[];
 }
 
-export function SimpleTable({ label, columns, rows }: Props) {
+export function SimpleTable({ label, columns, widths, rows }: Props) {
   return (
-    <Table aria-label={label} variant="compact" role="table" className="oh-table">
+    <Table
+      aria-label={label}
+      variant="compact"
+      role="table"
+      className={widths ? 'oh-table oh-fixed' : 'oh-table'}
+    >
       <Thead>
         <Tr>
-          {columns.map((column) => (
-            <Th key={column} modifier="wrap">
+          {columns.map((column, index) => (
+            <Th key={column} modifier="wrap" style={widths && { width: `${widths[index] ?? 0}%` }}>
               {column}
             </Th>
           ))}

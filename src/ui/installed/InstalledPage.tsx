@@ -162,6 +162,7 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
           t('Details'),
           t('APIs'),
         ]}
+        widths={[16, 13, 12, 9, 14, 23, 13]}
         rows={rows}
       />
       <ShowMore hidden={matches.length - shown} onClick={() => setShown(shown + PAGE)} />
