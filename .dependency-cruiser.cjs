@@ -25,7 +25,10 @@ module.exports = {
     only('kubeconfig', layer('kube')),
     only('server', layer('actions', 'olm', 'kube', 'kubeconfig')),
     only('sandbox', layer('olm', 'kube', 'kubeconfig')),
-    only('cli', layer('actions', 'saved', 'doctor', 'review', 'olm', 'kube', 'kubeconfig', 'server', 'sandbox')),
+    only(
+      'cli',
+      layer('actions', 'saved', 'doctor', 'review', 'olm', 'kube', 'kubeconfig', 'server', 'sandbox'),
+    ),
     {
       name: 'only-the-sandbox-command-knows-the-sandbox',
       severity: 'error',

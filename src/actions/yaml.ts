@@ -56,7 +56,7 @@ export function fromYaml(text: string): Manifest {
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) throw new Error(error.message.split('\n')[0]?.replace(/:$/, '.'));
   const [value, ...more] = documents
-    .map((document): unknown => document.toJS())
+    .map((document) => document.toJS() as unknown)
     .filter((found) => found !== null);
   if (more.length > 0) throw new Error(t('This holds several documents; keep one.'));
   if (!isRecord(value) || !isRecord(value.metadata))
