@@ -33,8 +33,14 @@ const remove = (cluster, kind, namespace, name) =>
 
 test('an orphaned CSV is named on the Installed list, and repaired', async ({ page, cluster }) => {
   const { namespace, expectIntact } = await withInstance(cluster, 'orphan');
-  await remove(cluster, Subscriptions, namespace, 'orphan');
-  await cluster.subscribe(namespace, 'orphan');
+  // Real OLM may give a quick successor the deleted Subscription's status, and then nothing is orphaned.
+  await expect(async () => {
+    await remove(cluster, Subscriptions, namespace, 'orphan');
+    await page.waitForTimeout(1000);
+    await cluster.subscribe(namespace, 'orphan');
+    const status = async () => JSON.stringify(await cluster.list(Subscriptions, namespace));
+    await expect.poll(status, { timeout: 15_000 }).toContain('ResolutionFailed');
+  }).toPass();
   await page.goto(`/installed?q=${namespace}`);
   await expect(rows(page).first()).toContainText('does not know it as its own');
   await repair(page, 'orphaned-csv', namespace, 'Reinstall orphan');

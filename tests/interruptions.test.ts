@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { proposeChange } from '../src/actions/change';
 import { examineCluster } from '../src/actions/examine';
 import { ClusterCatalogCache } from '../src/actions/extension/catalogs';
@@ -28,14 +28,15 @@ import { startHub } from './support/hub';
 const PACKAGE = 'alder-postgres';
 const Instances = namespacedKind(`${PACKAGE}.example.com/v1`, 'PostgresCluster');
 
-let sandbox, client;
+let client;
 let namespaces = 0;
 
-beforeAll(async () => {
-  sandbox = await startHub(['sandbox', '--v1']);
+/** One for each test, as the stand-in slows down with every namespace that shares a CRD. */
+async function startSandbox(...args) {
+  const sandbox = await startHub(['sandbox', ...args]);
+  onTestFinished(() => sandbox.stop());
   ({ client } = await connect(sandbox));
-});
-afterAll(() => sandbox.stop());
+}
 
 const order = (namespace, more = {}) => ({ packageName: PACKAGE, namespace, mode: 'OwnNamespace', ...more });
 
@@ -59,6 +60,9 @@ function dyingAt(nth, when) {
   });
   return { dying, signal: death.signal, seen };
 }
+
+const cutsOf = (writes) =>
+  Array.from({ length: writes }, (_, index) => ['before', 'after'].map((when) => [index + 1, when])).flat();
 
 async function installed(namespace, more) {
   await run(client, (through) => proposeInstall(through, order(namespace, more)), namespace);
@@ -139,6 +143,7 @@ const ACTIONS = {
 test.each(Object.entries(ACTIONS))(
   '%s reaches the same end when cut short at any write, and run again',
   async (_name, { arrange, propose }) => {
+    await startSandbox();
     async function attempt(nth, when) {
       const namespace = `cut-${++namespaces}`;
       const instance = await arrange?.(namespace);
@@ -154,27 +159,19 @@ test.each(Object.entries(ACTIONS))(
     const end = await endStateOf(clean.namespace);
     expect(end).toMatchObject({ groups: 1, waiting: 0, notes: [] });
     expect(clean.writes).toBeGreaterThan(3);
-    const cuts = Array.from({ length: clean.writes }, (_, index) =>
-      ['before', 'after'].map((when) => [index + 1, when]),
-    ).flat();
-    const limit = pLimit(12);
+    const limit = pLimit(16);
     const check = async (nth, when) => {
       const { namespace } = await attempt(nth, when);
       await expect.poll(() => endStateOf(namespace), { message: `${when} write ${nth}` }).toEqual(end);
     };
-    await Promise.all(cuts.map((cut) => limit(check, ...cut)));
+    await Promise.all(cutsOf(clean.writes).map((cut) => limit(check, ...cut)));
   },
   240_000,
 );
 
-test.each([
-  [1, 'before'],
-  [1, 'after'],
-  [2, 'before'],
-  [2, 'after'],
-])(
-  'an extension is installed and removed all the same when each is cut short at write %i, %s',
-  async (nth, when) => {
+test('an extension is installed and removed all the same when each is cut short at any write', async () => {
+  await startSandbox('--no-olm', '--v1');
+  for (const [nth, when] of cutsOf(2)) {
     const [name, namespace] = ['burrow-cache', `cut-${++namespaces}`];
     const kind = namespacedKind(`${name}.example.com/v1`, 'BurrowCache');
     async function twice(propose) {
@@ -196,5 +193,5 @@ test.each([
     });
     await expect.poll(() => crdsOfExtension(client, name)).toEqual([]);
     await expect.poll(() => client.list({ kind: Deployments, namespace })).toEqual([]);
-  },
-);
+  }
+});

@@ -30,13 +30,14 @@ interface Context {
 // A resolution that began while it was Automatic would approve the new channel's plan by itself.
 export const RESOLUTION_MS = 5000;
 
-export const changeIntent = (subscription: Subscription): IntentOf<'change'> => ({
+export const changeIntent = (subscription: Subscription, channel?: string): IntentOf<'change'> => ({
   format: 1,
   action: 'change',
   namespace: namespaceOf(subscription),
   packageName: subscription.spec.name,
   subscription: nameOf(subscription),
   before: { channel: subscription.spec.channel, installPlanApproval: chosenApproval(subscription) },
+  channel,
 });
 
 /** Once its plan has been checked, it becomes Automatic. */
@@ -63,7 +64,9 @@ export function proposeChange({ operator, neighbours, path }: Context, change: C
   ];
   const write = (patch: object): StepOf<'patch'> => ({
     name: 'subscription',
-    title: t('Change the Subscription'),
+    title: change.channel
+      ? t('Switch to channel {{channel}}', { channel: change.channel })
+      : t('Change the Subscription'),
     do: 'patch',
     kind: Subscriptions,
     object: subscription,
@@ -80,7 +83,7 @@ export function proposeChange({ operator, neighbours, path }: Context, change: C
       plan: { steps: [write({ spec: change }), ...(becomesAutomatic ? [readinessStep(target)] : [])] },
     };
   }
-  const intent = changeIntent(subscription);
+  const intent = changeIntent(subscription, change.channel);
   const expect = !change.channel || path?.kind === 'listed' || path?.kind === 'skip' ? 'upgrade' : 'optional';
   const steps = [
     saveIntent(intent),

@@ -34,6 +34,7 @@ const intent = z.discriminatedUnion('action', [
     ...common,
     action: z.literal('change'),
     before: z.object({ channel: z.optional(z.string()), installPlanApproval: approval }),
+    channel: z.optional(z.string()),
   }),
   z.object({
     ...common,

@@ -35,7 +35,7 @@ export async function proposeEdits(
     namespace: namespaceOf(subscription),
     subscription: nameOf(subscription),
   }));
-  const intents = gated.map(changeIntent);
+  const intents = gated.map((subscription) => changeIntent(subscription));
   const writes = edits.map((edit) => stepFor(edit, gated.length > 0));
   const gates = targets.map((target) => gateSteps(target, { expect: 'install' }));
   const steps = [

@@ -1,19 +1,14 @@
-import { findingId, type Finding, type OperatorName } from '../../doctor/finding';
+import { findingId, type Finding } from '../../doctor/finding';
 import type { Repair } from '../../doctor/repair';
 import type { KubeClient } from '../../kube/client';
-import { nameOf } from '../../kube/objects';
-import { Subscriptions } from '../../olm/kinds';
-import { upgradePath } from '../../olm/upgradePath';
 import { distinct } from '../../text/groupBy';
 import { t } from '../../text/translate';
 import { planCancel } from '../cancel';
-import { changeIntent, proposeChange } from '../change';
-import { findOffered } from '../findOffered';
 import { findIntent } from '../intent';
 import type { Plan, Proposal, Step } from '../plan';
 import { proposeReinstall } from '../reinstall/propose';
 import { proposeResume } from '../resume';
-import { readNamespace, subscribed } from '../steps/gate';
+import { proposeChannel } from './channel';
 import { proposeEdits } from './edits';
 
 export interface RepairProposal extends Proposal {
@@ -55,29 +50,4 @@ async function proposalFor(client: KubeClient, repair: Repair): Promise<RepairPr
   return repair.action === 'resume'
     ? proposeResume(client, intent)
     : { plan: await planCancel(client, intent), concerns: [] };
-}
-
-async function proposeChannel(
-  client: KubeClient,
-  { namespace, name }: OperatorName,
-  channelName: string,
-): Promise<RepairProposal> {
-  const snapshot = await readNamespace({ client }, namespace);
-  const operator = subscribed(snapshot, namespace, name);
-  const { subscription, csv } = operator;
-  if (!csv)
-    return proposeEdits(
-      client,
-      [{ do: 'patch', kind: Subscriptions, object: subscription, patch: { spec: { channel: channelName } } }],
-      namespace,
-    );
-  const channel = (await findOffered(client, subscription))?.status.channels.find(
-    (found) => found.name === channelName,
-  );
-  const neighbours = snapshot.list(Subscriptions, namespace).filter((other) => other !== subscription);
-  const path = channel && upgradePath(channel, nameOf(csv), csv.spec.version ?? '');
-  return {
-    ...proposeChange({ operator, neighbours, path }, { channel: channelName }),
-    cleanUp: () => planCancel(client, changeIntent(subscription)),
-  };
 }
