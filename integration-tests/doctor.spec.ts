@@ -28,6 +28,9 @@ async function withInstance(cluster, name) {
   return { namespace, expectIntact };
 }
 
+const subscriptionsIn = async (cluster, namespace) =>
+  JSON.stringify(await cluster.list(Subscriptions, namespace));
+
 const remove = (cluster, kind, namespace, name) =>
   cluster.client.delete(kind, { metadata: { namespace, name } });
 
@@ -38,8 +41,9 @@ test('an orphaned CSV is named on the Installed list, and repaired', async ({ pa
     await remove(cluster, Subscriptions, namespace, 'orphan');
     await page.waitForTimeout(1000);
     await cluster.subscribe(namespace, 'orphan');
-    const status = async () => JSON.stringify(await cluster.list(Subscriptions, namespace));
-    await expect.poll(status, { timeout: 15_000 }).toContain('ResolutionFailed');
+    await expect
+      .poll(() => subscriptionsIn(cluster, namespace), { timeout: 15_000 })
+      .toContain('ResolutionFailed');
   }).toPass();
   await page.goto(`/installed?q=${namespace}`);
   await expect(rows(page).first()).toContainText('does not know it as its own');
@@ -62,7 +66,13 @@ test("a deleted CSV is repaired from the operator's page", async ({ page, cluste
 
 test('a plan that outlived its install is cleared, and the neighbour stays', async ({ page, cluster }) => {
   const { namespace, expectIntact } = await withInstance(cluster, 'stayer');
-  await cluster.subscribe(namespace, 'leaver', { installPlanApproval: 'Manual' });
+  // Held back at first: a resolution that is under way would give it its neighbour's Automatic approval.
+  const leaver = await cluster.subscribe(namespace, 'leaver', {
+    installPlanApproval: 'Manual',
+    startingCSV: 'none',
+  });
+  await expect.poll(() => subscriptionsIn(cluster, namespace)).toContain('ResolutionFailed');
+  await cluster.client.patch(Subscriptions, leaver, { spec: { startingCSV: null } });
   await expect
     .poll(async () => (await cluster.list(InstallPlans, namespace)).filter(isWaiting).length)
     .toBe(1);

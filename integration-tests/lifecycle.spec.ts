@@ -162,11 +162,8 @@ test('reinstall keeps the settings, the instance and the edits', async ({ page, 
   const namespace = await cluster.namespaceWithGroup();
   await cluster.install(namespace, 'configured');
   const instance = await cluster.instance('configured', namespace);
-  await cluster.client.patch(
-    ConfigMaps,
-    { metadata: { namespace, name: 'tuning' } },
-    { data: { level: 'high' } },
-  );
+  const tune = (level) =>
+    cluster.client.patch(ConfigMaps, { metadata: { namespace, name: 'tuning' } }, { data: { level } });
   await page.goto(`/installed/${namespace}/configured?tab=settings`);
   await button(page, 'Add a variable').click();
   await page.getByRole('textbox', { name: 'Name' }).fill('MODE');
@@ -180,8 +177,12 @@ test('reinstall keeps the settings, the instance and the edits', async ({ page, 
   await expect(status(page)).toHaveText('Ready');
 
   const before = uids(await cluster.list(Csvs, namespace));
+  await tune('high');
   await button(page, 'Reinstall').click();
   await button(dialog(page), 'Reinstall').click();
+  await expect(dialog(page)).toContainText('leaves the edits in place');
+  // As real OLM does when it runs the plan a second time.
+  await tune('low');
   await expect(dialog(page)).toBeHidden();
   await expect(status(page)).toHaveText('Ready');
   expect(uids(await cluster.list(Csvs, namespace))).not.toEqual(before);

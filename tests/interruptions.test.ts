@@ -12,15 +12,14 @@ import { proposeRepair } from '../src/actions/repair/propose';
 import { proposeResume } from '../src/actions/resume';
 import { runPlan } from '../src/actions/runPlan';
 import { crdsOfExtension, readExtension } from '../src/actions/steps/extension';
-import { readNamespace, subscribed } from '../src/actions/steps/gate';
+import { planLeftWaiting, readNamespace, subscribed } from '../src/actions/steps/gate';
 import { proposeUninstall, surveyForUninstall } from '../src/actions/uninstall/propose';
 import { KubeClient } from '../src/kube/client';
 import { ConfigMaps, Deployments, namespacedKind, Namespaces, Secrets } from '../src/kube/kinds';
 import { nameOf } from '../src/kube/objects';
 import { connect } from '../src/kubeconfig/connect';
 import { GATE } from '../src/olm/gate';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import { isWaiting } from '../src/olm/plans';
+import { Csvs, OperatorGroups, Subscriptions } from '../src/olm/kinds';
 import { unaccepted } from '../src/review/concern';
 import { object } from './support/fixtures';
 import { startHub } from './support/hub';
@@ -82,7 +81,7 @@ async function endStateOf(namespace) {
     ]),
     csvs: (await list(Csvs)).map(({ metadata, status }) => [metadata.name, status?.phase]),
     groups: (await list(OperatorGroups)).length,
-    waiting: (await list(InstallPlans)).filter(isWaiting).length,
+    waiting: planLeftWaiting(await readNamespace({ client }, namespace), namespace)?.spec,
     notes: [...(await ours(ConfigMaps)), ...(await ours(Secrets))],
   };
 }
@@ -157,9 +156,9 @@ test.each(Object.entries(ACTIONS))(
     }
     const clean = await attempt(Infinity);
     const end = await endStateOf(clean.namespace);
-    expect(end).toMatchObject({ groups: 1, waiting: 0, notes: [] });
+    expect(end).toMatchObject({ groups: 1, waiting: undefined, notes: [] });
     expect(clean.writes).toBeGreaterThan(3);
-    const limit = pLimit(16);
+    const limit = pLimit(24);
     const check = async (nth, when) => {
       const { namespace } = await attempt(nth, when);
       await expect.poll(() => endStateOf(namespace), { message: `${when} write ${nth}` }).toEqual(end);

@@ -1,6 +1,7 @@
-import { headerOf, Secrets, type Kind } from '../../kube/kinds';
+import { dequal } from 'dequal';
 import { discoverKind } from '../../kube/discovery';
-import { nameOf, ownerReferenceTo, type Manifest } from '../../kube/objects';
+import { headerOf, Secrets, type Kind } from '../../kube/kinds';
+import { nameOf, ownerReferenceTo, type KubeObject, type Manifest } from '../../kube/objects';
 import { chosenApproval, GATE } from '../../olm/gate';
 import { Subscriptions } from '../../olm/kinds';
 import type { Subscription } from '../../olm/types';
@@ -65,6 +66,9 @@ export async function resubscribe(
   await subscribeHeld(run, object, ['name', 'source', 'sourceNamespace']);
 }
 
+// From a stale cache, OLM can run a plan once more after it has called it Complete.
+const SECOND_RUN_MS = 8000;
+
 /** The plan has put back the bundle's own content, over which goes what was there before. */
 export async function restore(
   run: Run,
@@ -72,6 +76,8 @@ export async function restore(
 ): Promise<void> {
   const { client } = run;
   const saved = await readStash(run, secret, namespace);
+  const shipped = new Map<number, object | undefined>();
+  let lastEdit = 0;
   await waitUntil(run, async () => {
     const { csv, plan } = subscribed(await readNamespace(run, namespace), namespace, name);
     if (plan?.status?.phase === 'Failed') throw new Hopeless(plan.status.message);
@@ -79,10 +85,12 @@ export async function restore(
       throw new Hopeless(t('Its plan is not approved; the step "approval" does that.'));
     if (!csv || (plan?.spec.approved && plan.status?.phase !== 'Complete'))
       return t('Waiting for OLM to run the plan.');
-    for (const { metadata, ...content } of saved?.owned ?? []) {
+    for (const [index, { metadata, ...content }] of (saved?.owned ?? []).entries()) {
       const kind = await discoverKind(client, content.apiVersion, content.kind);
       if (!kind?.namespaced) continue;
       const live = await client.find(kind, metadata.name, namespace);
+      // After the first time, only what OLM has reset again is written: the operator may edit it too.
+      if (shipped.has(index) && !(live && dequal(contentOf(live), shipped.get(index)))) continue;
       const marks = {
         labels: { ...live?.metadata.labels, ...metadata.labels },
         annotations: { ...live?.metadata.annotations, ...metadata.annotations },
@@ -98,13 +106,20 @@ export async function restore(
           namespace,
         },
       };
-      await (live
+      const written = await (live
         ? client.replace(kind, keepingAddresses(object, live as Manifest))
         : client.create(kind, object));
+      const wasEdited = live && !dequal(contentOf(live), contentOf(written));
+      shipped.set(index, wasEdited ? contentOf(live) : undefined);
+      if (wasEdited) lastEdit = Date.now();
     }
-    return undefined;
+    return Date.now() - lastEdit < SECOND_RUN_MS
+      ? t('Checking that OLM leaves the edits in place.')
+      : undefined;
   });
 }
+
+const contentOf = (object: KubeObject) => ({ ...object, metadata: undefined, status: undefined });
 
 /** A new Service has new addresses, which cannot be changed. */
 function keepingAddresses(object: Manifest, live: Manifest): Manifest {
