@@ -15,12 +15,12 @@ export default defineConfig({
         },
       },
       {
-        // Each of these starts processes, and they would starve each other on a small machine.
+        // Each of these starts processes, and more at once would starve each other on a small machine.
         test: {
           ...shared,
           name: 'system',
           include: ['tests/**/*.test.ts'],
-          fileParallelism: false,
+          maxWorkers: 2,
           testTimeout: 120_000,
           hookTimeout: 300_000,
           expect: { poll: { timeout: 30_000, interval: 100 } },

@@ -16,7 +16,8 @@ test.describe('the real catalog', () => {
     await tiles(page).first().click();
     await page.getByRole('link', { name: 'Install', exact: true }).click();
     await installButton(page).click();
-    await expect(status(page)).toHaveText('Ready');
+    // Its ten large CRDs keep a busy API server at work for long.
+    await expect(status(page)).toHaveText('Ready', { timeout: 90_000 });
     await expect(page.getByRole('region', { name: 'CRDs and APIs' })).toContainText(
       'kafkas.kafka.strimzi.io',
     );
