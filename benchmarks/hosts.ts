@@ -15,7 +15,9 @@ export async function measureColdStart(browser: Browser, kubeconfig: string): Pr
   const page = await browser.newPage();
   try {
     const [name = '', value = ''] = (await logIn(server.web, token)).split(/=(.*)/);
-    await page.context().addCookies([{ name, value, url: server.web }]);
+    await page
+      .context()
+      .addCookies([{ name, value, domain: new URL(server.web).hostname, path: '/', secure: true }]);
     return await timed(async () => {
       await page.goto(`${server.web}/catalog`, { waitUntil: 'commit' });
       await page.waitForFunction((selector) => document.querySelector(selector), TILE);
