@@ -11,7 +11,7 @@ const NAMESPACE = 'bench';
 // The most descriptors in one bundle, and the most fields side by side in one form.
 const LARGEST = [
   ['stackgres-community', 'sgshardedclusters.stackgres.io'],
-  ['ember-csi-community-operator', 'emberstoragebackends.ember-csi.io'],
+  ['ember-csi-community-operator', 'embercsis.ember-csi.io'],
 ] as const;
 
 export async function benchForms(browser: Browser): Promise<void> {
