@@ -31,14 +31,11 @@ async function withInstance(cluster, name) {
 const subscriptionsIn = async (cluster, namespace) =>
   JSON.stringify(await cluster.list(Subscriptions, namespace));
 
-const remove = (cluster, kind, namespace, name) =>
-  cluster.client.delete(kind, { metadata: { namespace, name } });
-
 test('an orphaned CSV is named on the Installed list, and repaired', async ({ page, cluster }) => {
   const { namespace, expectIntact } = await withInstance(cluster, 'orphan');
   // Real OLM may give a quick successor the deleted Subscription's status, and then nothing is orphaned.
   await expect(async () => {
-    await remove(cluster, Subscriptions, namespace, 'orphan');
+    await cluster.remove(Subscriptions, namespace, 'orphan');
     await page.waitForTimeout(1000);
     await cluster.subscribe(namespace, 'orphan');
     await expect
@@ -55,7 +52,7 @@ test('an orphaned CSV is named on the Installed list, and repaired', async ({ pa
 test("a deleted CSV is repaired from the operator's page", async ({ page, cluster }) => {
   const { namespace, expectIntact } = await withInstance(cluster, 'bereft');
 
-  await remove(cluster, Csvs, namespace, 'bereft.v1.0.0');
+  await cluster.remove(Csvs, namespace, 'bereft.v1.0.0');
   await page.goto(`/installed/${namespace}/bereft`);
   await button(findingOf(page, 'csv-missing', namespace), 'Reinstall bereft').click();
   await button(dialog(page), 'Repair').click();
@@ -76,7 +73,7 @@ test('a plan that outlived its install is cleared, and the neighbour stays', asy
   await expect
     .poll(async () => (await cluster.list(InstallPlans, namespace)).filter(isWaiting).length)
     .toBe(1);
-  await remove(cluster, Subscriptions, namespace, 'leaver');
+  await cluster.remove(Subscriptions, namespace, 'leaver');
   await repair(page, 'stale-install-plan', namespace, 'Delete the stale plans');
   expect(
     (await cluster.list(InstallPlans, namespace)).flatMap(({ spec }) => spec.clusterServiceVersionNames),
@@ -123,7 +120,7 @@ test('a snapshot is saved, and opened again without the cluster', async ({ page,
   await page.goto('/doctor');
   const [saved] = await Promise.all([page.waitForEvent('download'), button(page, 'Save a snapshot').click()]);
   const text = readFileSync(await saved.path(), 'utf8');
-  await remove(cluster, Subscriptions, namespace, 'groupless');
+  await cluster.remove(Subscriptions, namespace, 'groupless');
   await expect(findingOf(page, 'no-operator-group', namespace)).toBeHidden();
 
   const open = (name, buffer) =>

@@ -18,9 +18,6 @@ import { cli, succeeds } from './support/cli';
 import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster';
 import { test } from './support/test';
 
-const remove = (cluster, kind, namespace, name) =>
-  cluster.client.delete(kind, { metadata: { namespace, name } });
-
 async function alarmsIn(namespace) {
   const { findings } = JSON.parse((await cli(`doctor -n ${namespace} --json`)).stdout);
   return findings.filter(({ severity }) => severity !== 'info').map(({ code }) => code);
@@ -64,7 +61,7 @@ async function crash(cluster, namespace, message) {
 // Each gets a namespace with a group, and the name of an operator that nobody else uses.
 const OF_INSTALLED = {
   async nameless(cluster, namespace) {
-    await remove(cluster, ServiceAccounts, namespace, 'nameless-operator');
+    await cluster.remove(ServiceAccounts, namespace, 'nameless-operator');
     await expectRepaired(namespace, 'service-account-missing');
   },
   async doubled(cluster, namespace) {
@@ -119,7 +116,7 @@ const OF_INSTALLS = {
   },
   async schemaless(cluster, namespace) {
     await cluster.install(namespace, 'schemaless');
-    await remove(cluster, Crds, undefined, 'schemalesss.schemaless.example.com');
+    await cluster.remove(Crds, undefined, 'schemalesss.schemaless.example.com');
     await expect.poll(() => cluster.client.find(Crds, 'schemalesss.schemaless.example.com')).toBeUndefined();
     await expectRepaired(namespace, 'crd-missing');
   },

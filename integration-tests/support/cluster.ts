@@ -51,6 +51,10 @@ export class Cluster {
     return this.client.create(kind, object(kind, namespace, name, rest));
   }
 
+  remove(kind, namespace, name) {
+    return this.client.delete(kind, { metadata: { namespace, name } });
+  }
+
   list(kind, namespace) {
     return this.client.list({ kind, namespace, labelSelector: '!olm.copiedFrom' });
   }

@@ -20,8 +20,8 @@ export async function proposeResume(
   }
   const target = { namespace: intent.namespace, subscription: intent.subscription };
   const { channel } = intent;
-  const subscription = await client.find(Subscriptions, intent.subscription, intent.namespace);
-  if (channel && subscription && subscription.spec.channel !== channel)
+  const subscription = channel && (await client.find(Subscriptions, intent.subscription, intent.namespace));
+  if (subscription && subscription.spec.channel !== channel)
     return proposeChannel(client, { namespace: intent.namespace, name: intent.subscription }, channel);
   return {
     concerns: [],

@@ -1,5 +1,5 @@
 import { dequal } from 'dequal';
-import { discoverKind } from '../../kube/discovery';
+import { liveLookup } from '../../kube/lookup';
 import { headerOf, Secrets, type Kind } from '../../kube/kinds';
 import { nameOf, ownerReferenceTo, type KubeObject, type Manifest } from '../../kube/objects';
 import { chosenApproval, GATE } from '../../olm/gate';
@@ -76,6 +76,7 @@ export async function restore(
 ): Promise<void> {
   const { client } = run;
   const saved = await readStash(run, secret, namespace);
+  const { kindOf } = liveLookup(client);
   const shipped = new Map<number, object | undefined>();
   let lastEdit = 0;
   await waitUntil(run, async () => {
@@ -86,7 +87,7 @@ export async function restore(
     if (!csv || (plan?.spec.approved && plan.status?.phase !== 'Complete'))
       return t('Waiting for OLM to run the plan.');
     for (const [index, { metadata, ...content }] of (saved?.owned ?? []).entries()) {
-      const kind = await discoverKind(client, content.apiVersion, content.kind);
+      const kind = await kindOf(content.apiVersion, content.kind);
       if (!kind?.namespaced) continue;
       const live = await client.find(kind, metadata.name, namespace);
       // After the first time, only what OLM has reset again is written: the operator may edit it too.

@@ -71,25 +71,21 @@ function rowsOf({
   extensions,
 }: Pick<LiveDiagnosis, 'snapshot' | 'operators' | 'extensions'>): Row[] {
   const classic = operators.map(({ namespace, name, title, csv, status }) => ({
-    ...{
-      namespace,
-      name,
-      title,
-      status: verdict(status.state, status.message),
-      runsIn: namespace,
-      version: csv?.spec.version,
-    },
+    namespace,
+    name,
+    title,
+    status: verdict(status.state, status.message),
+    runsIn: namespace,
+    version: csv?.spec.version,
     watches: snapshot.list(OperatorGroups, namespace).map(targetsOf).map(describeTargets).join('; '),
     provides: (csv ? publicApisOf(csv) : []).map(({ kind }) => kind),
   }));
   const v1 = extensions.map(({ namespace, name, extension, crds, status }) => ({
-    ...{
-      namespace,
-      name,
-      status,
-      runsIn: extension.spec.namespace,
-      version: extension.status?.install?.bundle.version,
-    },
+    namespace,
+    name,
+    status,
+    runsIn: extension.spec.namespace,
+    version: extension.status?.install?.bundle.version,
     title: t('{{name}} (OLM v1)', { name }),
     watches: describeTargets(targetsOfExtension(extension)),
     provides: crds.map((crd) => nameOf(crd).split('.')[0] ?? ''),
