@@ -13,6 +13,8 @@ test.each([
   ['<=4.2.x', '4.2.9', true],
   ['>4.x', '4.9.0', false],
   ['1.2.3', '1.2.3+build', true],
+  ['<=4.x.x', '4.1.0', false],
+  ['!=4.x', '5.0.0', false],
   ['>0.0.1', 'latest', false],
 ])('%s holds %s: %s', (range, version, holds) => {
   expect(parseVersionRange(range)(version)).toBe(holds);

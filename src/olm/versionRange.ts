@@ -33,7 +33,8 @@ export function parseVersionRange(range: string): VersionRange {
 
 function parseTerm(term: string, range: string): VersionRange {
   const [, operator = '?', bound = ''] = /^([<>=!]*)(\d.*)$/.exec(term) ?? [];
-  const orders = ORDERS[operator];
+  // There, `!=1.x` becomes "below 1 and above 1", which nothing is.
+  const orders = operator.startsWith('!') && bound.endsWith('.x') ? [] : ORDERS[operator];
   const orderOf =
     wildcardOrder(bound) ?? (isVersion(bound) ? (version: string) => compare(version, bound) : undefined);
   if (!orders || !orderOf) throw new Error(`"${range}" is not a version range`);
@@ -44,9 +45,10 @@ function parseTerm(term: string, range: string): VersionRange {
 function wildcardOrder(bound: string): ((version: string) => number) | undefined {
   const [, major, minor] = /^(\d+)(?:\.(\d+|x))?\.x$/.exec(bound) ?? [];
   if (major === undefined) return undefined;
-  const hasMinor = minor !== undefined && minor !== 'x';
-  const first = `${major}.${hasMinor ? minor : 0}.0`;
-  const next = hasMinor ? `${major}.${Number(minor) + 1}.0` : `${Number(major) + 1}.0.0`;
+  // And `1.x.x` is read as `1.0.x`.
+  const fixed = Number(minor) || 0;
+  const first = `${major}.${fixed}.0`;
+  const next = minor ? `${major}.${fixed + 1}.0` : `${Number(major) + 1}.0.0`;
   if (!isVersion(first) || !isVersion(next)) return undefined;
   return (version) => (compare(version, first) < 0 ? -1 : Number(compare(version, next) >= 0));
 }

@@ -7,7 +7,8 @@ import { ignoring } from '../../kube/transport';
 import { channelOf, idOf } from '../../olm/packages';
 import type { ChannelEntry, PackageManifest } from '../../olm/types';
 import { describeObstacle } from '../../olm/v1/obstacles';
-import { extensionRange, nextBundle } from '../../olm/v1/resolve';
+import { extensionRange } from '../../olm/v1/range';
+import { nextBundle } from '../../olm/v1/resolve';
 import {
   CATALOG_NAME_LABEL,
   ClusterExtensions,

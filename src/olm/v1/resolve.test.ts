@@ -31,6 +31,10 @@ test.each([
   ['~1.0 || ^3', undefined, '1.0.0'],
   ['<2.0.0', ['fast'], '1.2.0'],
   ['2.0.0-rc.1', undefined, '2.0.0-rc.1'],
+  ['>=1.0.0-0 <2.0.0', undefined, '2.0.0-rc.1'],
+  ['>1.1 <2', undefined, '1.2.0'],
+  ['<= 1.1', undefined, '1.1.0'],
+  ['1.0.0 - 1.1.0', undefined, undefined],
   ['3', undefined, undefined],
   ['latest', undefined, undefined],
 ])('the range %s in channels %s resolves to %s', (version, channels, expected) => {
@@ -43,6 +47,12 @@ test('upgrades follow the edges, and cannot jump unless self-certified', () => {
   expect(versions({ version: '1.0.0' })).toEqual([]);
   expect(versions({ version: '1.2.0' })).toBeUndefined();
   expect(versions({ version: '1.2.0', upgradeConstraintPolicy: 'SelfCertified' })).toEqual(['1.2.0']);
+});
+
+test('an edge of another channel leads nowhere, and a higher build number wins', () => {
+  expect(upgradesAhead(manifest, { channels: ['fast'] }, at('1.1.0'))).toBeUndefined();
+  const rebuilt = manifestFrom({ name: 'a', channels: { stable: ['1.0.0+2', '1.0.0+10', '1.0.0'] } });
+  expect(nextBundle(rebuilt, {}).version).toBe('1.0.0+10');
 });
 
 test("the order of catalogd's documents does not matter", () => {

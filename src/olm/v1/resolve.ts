@@ -1,31 +1,10 @@
-import rcompare from 'semver/functions/rcompare.js';
-import satisfies from 'semver/functions/satisfies.js';
-import validRange from 'semver/ranges/valid.js';
+import compareBuild from 'semver/functions/compare-build.js';
 import { matchesSelector } from '../../kube/labels';
 import { nameOf, type LabelSelector } from '../../kube/objects';
 import type { ChannelEntry, PackageManifest } from '../types';
 import { skips } from '../upgradePath';
-import type { VersionRange } from '../versionRange';
+import { extensionRange } from './range';
 import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from './types';
-
-/** v1 reads ranges with Masterminds' semver, which is npm's with commas, `!=` and a few more spellings. Undefined if it is none. */
-export function extensionRange(range: string): VersionRange | undefined {
-  const alternatives = range.split('||').map((alternative) => {
-    const text = alternative.replaceAll(',', ' ').replace('=>', '>=').replace('=<', '<=').replace('~>', '~');
-    const excluded = [...text.matchAll(/!=\s*(\S+)/g)].map(([, version = '']) => version);
-    return { allowed: text.replace(/!=\s*\S+/g, '').trim(), excluded, isEmpty: !text.trim() };
-  });
-  const isValid = alternatives.every(
-    ({ allowed, excluded, isEmpty }) =>
-      !isEmpty && [allowed, ...excluded].every((part) => validRange(part) !== null),
-  );
-  if (!isValid) return undefined;
-  return (version) =>
-    alternatives.some(
-      ({ allowed, excluded }) =>
-        satisfies(version, allowed) && !excluded.some((other) => satisfies(version, other)),
-    );
-}
 
 type Installed = { name: string; version: string };
 
@@ -41,20 +20,20 @@ export function nextBundle(
   installed?: Installed,
 ): ChannelEntry | undefined {
   const fits = source.version ? (extensionRange(source.version) ?? (() => false)) : () => true;
-  const all = status.channels.flatMap(({ entries }) => entries ?? []);
-  // An edge in any channel counts.
+  // An edge counts only in a channel that the extension follows.
+  const entries = status.channels
+    .filter(({ name }) => !source.channels?.length || source.channels.includes(name))
+    .flatMap((channel) => channel.entries ?? []);
   const successors =
     installed && source.upgradeConstraintPolicy !== 'SelfCertified'
-      ? new Set(all.filter((entry) => leadsOnFrom(entry, installed)).map(({ name }) => name))
+      ? new Set(entries.filter((entry) => leadsOnFrom(entry, installed)).map(({ name }) => name))
       : undefined;
-  return status.channels
-    .filter(({ name }) => !source.channels?.length || source.channels.includes(name))
-    .flatMap(({ entries }) => entries ?? [])
+  return entries
     .filter(({ name, version = '' }) => fits(version) && (successors?.has(name) ?? true))
     .sort(
       (a, b) =>
         Number(Boolean(a.deprecation)) - Number(Boolean(b.deprecation)) ||
-        rcompare(a.version ?? '', b.version ?? ''),
+        compareBuild(b.version ?? '', a.version ?? ''),
     )[0];
 }
 
