@@ -45,16 +45,24 @@ export function liveLookup(client: KubeClient): Lookup {
     kindOf,
     serves: async (apiVersion, kind) => (await kindOf(apiVersion, kind)) !== undefined,
     kubernetesVersion: async () => textAt(await client.json('/version'), 'gitVersion'),
-    async log({ namespace, pod, container, previous }) {
-      const params = new URLSearchParams({
-        container,
-        previous: String(previous),
-        timestamps: 'true',
-        tailLines: String(LOG_LINES),
-        limitBytes: String(LOG_BYTES),
-      });
-      const path = `${resourcePath(Pods, namespace, pod)}/log?${params.toString()}`;
-      return (await expectOk(client.transport(path, { signal: AbortSignal.timeout(LOG_TIMEOUT_MS) }))).text();
-    },
+    log: (request) => readLog(client, request, LOG_LINES),
   };
+}
+
+async function readLog(client: KubeClient, request: LogRequest, lines: number): Promise<string> {
+  const { namespace, pod, container, previous } = request;
+  const params = new URLSearchParams({
+    container,
+    previous: String(previous),
+    timestamps: 'true',
+    tailLines: String(lines),
+    limitBytes: String(LOG_BYTES),
+  });
+  const path = `${resourcePath(Pods, namespace, pod)}/log?${params.toString()}`;
+  const response = await expectOk(client.transport(path, { signal: AbortSignal.timeout(LOG_TIMEOUT_MS) }));
+  const bytes = await response.arrayBuffer();
+  // The kubelet keeps to the limit by cutting off the newest lines, which are those that say why.
+  return bytes.byteLength >= LOG_BYTES && lines > 1
+    ? readLog(client, request, Math.ceil(lines / 4))
+    : new TextDecoder().decode(bytes);
 }
