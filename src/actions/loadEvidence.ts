@@ -8,7 +8,15 @@ import {
   RoleBindings,
 } from '../kube/kinds';
 import type { Lookup } from '../kube/lookup';
-import { nameOf, namespaceOf, type Crd, type KubeObject, type Manifest } from '../kube/objects';
+import {
+  nameOf,
+  namespaceOf,
+  schemaOf,
+  type Crd,
+  type KubeObject,
+  type Manifest,
+  type Schema,
+} from '../kube/objects';
 import { hasCode, messageOf } from '../kube/transport';
 import { deploymentsOf, installedAlongside } from '../olm/csv';
 import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds';
@@ -16,7 +24,7 @@ import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans';
 import type { Csv, InstallPlan, Subscription } from '../olm/types';
 import { decodeBundle } from '../review/bundle';
 import { changeOf, commonVersion } from '../review/crds';
-import { objectId, type Evidence, type Incoming } from '../review/evidence';
+import { objectId, placeOf, type Evidence, type Incoming } from '../review/evidence';
 import { hasContent } from '../review/overwrites';
 import { reviewPlan, type Review } from '../review/review';
 import { dropNulls, jsonOrUndefined, textAt } from '../text/json';
@@ -84,9 +92,12 @@ class EvidenceLoader {
           crds.map(async ({ live, next }) => [nameOf(live), await read(live, next)] as const),
         ),
       );
+    const instances = await byCrd((live, next) => this.instances(live, next));
     return {
-      ...{ plan, subscriptions, operators, existing, absentApis },
-      instances: await byCrd((live, next) => this.instances(live, next)),
+      ...{ plan, subscriptions, operators, existing, absentApis, instances },
+      misfits: await byCrd((live, next) =>
+        misfitsOf(instances.get(nameOf(live)) ?? [], schemaOf(next, commonVersion(live, next))),
+      ),
       sharers: await byCrd((live) => this.sharers(live, operators)),
       bindings: changesRoles ? await this.bindings() : [],
       kubernetesVersion: version,
@@ -203,6 +214,16 @@ class EvidenceLoader {
         (binding) => textAt(binding, 'roleRef', 'kind') !== 'Role' || namespaceOf(binding) === this.namespace,
       );
   }
+}
+
+async function misfitsOf(instances: Manifest[], schema: Schema | undefined): Promise<string[]> {
+  if (!schema || instances.length === 0) return [];
+  // Few plans need it, and it is larger than the rest of the review.
+  const validate = (await import('../review/validation')).validatorFor(schema);
+  return instances.flatMap((object) => {
+    const reason = validate(object);
+    return reason ? [`${placeOf(object)} (${reason})`] : [];
+  });
 }
 
 /** A step's manifest refers to the ConfigMap that holds the bundle, or, for a bundle with no image, is the object. */

@@ -3,7 +3,7 @@ import { nameOf, schemaOf, type Crd, type Manifest, type Schema } from '../kube/
 import { listOf, someOf, t } from '../text/translate';
 import { stop, type Concern } from './concern';
 import { placeOf, type Evidence } from './evidence';
-import { compareSchemas, prunedFields, validatorFor, type SchemaChange } from './schema';
+import { compareSchemas, prunedFields, type SchemaChange } from './schema';
 
 export interface CrdChange extends SchemaChange {
   name: string;
@@ -68,7 +68,7 @@ export function crdConcerns(live: Crd, next: Crd, change: CrdChange, evidence: E
         t('The scope of CRD {{name}} would change, which Kubernetes refuses.', { name }),
       ),
     downgrade(change, instances, schema, evidence.sharers.get(name) ?? []),
-    schema && instances.length > 0 && tooStrict(name, instances, schema),
+    tooStrict(name, evidence.misfits.get(name) ?? []),
   ].filter((concern) => typeof concern === 'object');
 }
 
@@ -97,12 +97,7 @@ function downgrade(
   return stop('crd-downgrade', sentences.filter(Boolean).join(' '));
 }
 
-function tooStrict(name: string, instances: Manifest[], schema: Schema) {
-  const validate = validatorFor(schema);
-  const failures = instances.flatMap((object) => {
-    const reason = validate(object);
-    return reason ? [`${placeOf(object)} (${reason})`] : [];
-  });
+function tooStrict(name: string, failures: string[]) {
   if (failures.length === 0) return undefined;
   return stop(
     'schema-too-strict',

@@ -24,6 +24,8 @@ export interface Evidence {
   /** Of CRDs that would change: their objects, and the other CSVs that installed them. By CRD name. */
   instances: Map<string, Manifest[]>;
   sharers: Map<string, string[]>;
+  /** Those of their objects that fail the new schema, each with its reason. */
+  misfits: Map<string, string[]>;
   /** The bindings of roles that would change. */
   bindings: Manifest[];
   absentApis: string[];

@@ -4,7 +4,7 @@ import { filesIn, loadCatalog } from '../sandbox/catalog/load';
 import { decodeBundle } from './bundle';
 import { objectId } from './evidence';
 import { reviewPlan } from './review';
-import { validatorFor } from './schema';
+import { validatorFor } from './validation';
 
 test.skipIf(!hasShared)(
   'every real bundle can be reviewed, and passes where its own objects exist already',
@@ -26,6 +26,7 @@ test.skipIf(!hasShared)(
       const nothing = {
         subscriptions: [],
         instances: new Map(),
+        misfits: new Map(),
         sharers: new Map(),
         bindings: [],
         absentApis: [],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareSchemas, prunedFields, validatorFor } from './schema';
+import { compareSchemas, prunedFields } from './schema';
 
 const object = (properties, rest) => ({ type: 'object', properties, ...rest });
 const [text, open] = [{ type: 'string' }, { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }];
@@ -40,16 +40,4 @@ test('prunes as the API server does', () => {
     spec: { map: { key: { a: '', b: 1 } }, free: { x: { y: 1 } }, list: [{ c: 1 }], constructor: 1 },
   };
   expect(prunedFields(value, schema)).toEqual(['spec.map.key.b', 'spec.list[].c', 'spec.constructor']);
-});
-
-test("validates without tripping over Kubernetes' dialect", () => {
-  const validate = validatorFor(
-    object({
-      a: { ...text, nullable: true },
-      b: { ...text, pattern: '(?i)^x$' },
-      c: { type: 'integer', minimum: 1, exclusiveMinimum: true, format: 'int32' },
-    }),
-  );
-  expect(validate({ a: null, b: 'X', c: 2 })).toBeUndefined();
-  expect(validate({ c: 1 })).toMatch(/^c: /);
 });

@@ -1,4 +1,3 @@
-import { Validator, type Schema as JsonSchema } from '@cfworker/json-schema';
 import type { Schema } from '../kube/objects';
 
 export interface SchemaChange {
@@ -59,46 +58,4 @@ export function prunedFields(value: unknown, schema: Schema, path = ''): string[
     const kept = fieldSchema(schema, name, !path);
     return kept ? prunedFields(field, kept, child(path, name)) : [child(path, name)];
   });
-}
-
-function isPattern(pattern: string): boolean {
-  try {
-    return Boolean(new RegExp(pattern, 'u'));
-  } catch {
-    return false;
-  }
-}
-
-/** Patterns that only Go can read are left to OLM: better to miss one than to raise a false alarm. */
-function asJsonSchema({
-  nullable,
-  pattern,
-  properties,
-  items,
-  additionalProperties,
-  ...rest
-}: Schema): JsonSchema {
-  return {
-    ...rest,
-    ...(nullable && rest.type && { type: [rest.type, 'null'] }),
-    ...(pattern && isPattern(pattern) && { pattern }),
-    ...(items && { items: asJsonSchema(items) }),
-    ...(typeof additionalProperties === 'object' && {
-      additionalProperties: asJsonSchema(additionalProperties),
-    }),
-    ...(properties && {
-      properties: Object.fromEntries(
-        Object.entries(properties).map(([name, field = {}]) => [name, asJsonSchema(field)]),
-      ),
-    }),
-  } as JsonSchema;
-}
-
-/** Returns a function that says why an object fails the schema, if it does. */
-export function validatorFor(schema: Schema): (object: object) => string | undefined {
-  const validator = new Validator(asJsonSchema(schema), { defaultDraft: '4', formatAssertions: false });
-  return (object) => {
-    const error = validator.validate(object).errors.at(-1);
-    return error && `${error.instanceLocation.slice(2).replaceAll('/', '.')}: ${error.error}`;
-  };
 }
