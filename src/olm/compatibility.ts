@@ -2,24 +2,32 @@ import coerce from 'semver/functions/coerce.js';
 import compare from 'semver/functions/compare.js';
 import type { KubeObject, Labels } from '../kube/objects';
 import { textAt } from '../text/json';
-import { PROPERTIES, valuesIn } from './csv';
+import { PROPERTIES } from './csv';
 
-const MAX_OPENSHIFT = 'olm.maxOpenShiftVersion';
+// Read from the text, as OLM does: parsed as JSON, an unquoted 4.20 would be 4.2.
+const VALUE = '"value"\\s*:\\s*("[^"]*"|[^\\s,}]+)';
+const TYPE = '"type"\\s*:\\s*"olm\\.maxOpenShiftVersion"';
+const MAX_OPENSHIFT = new RegExp(`${TYPE}\\s*,\\s*${VALUE}|${VALUE}\\s*,\\s*${TYPE}`);
 
 /** Bundles write it as text or as a number, in `olm.properties` or as a property of their own. */
 export function maxOpenShiftVersion({ annotations = {} }: { annotations?: Labels }): string | undefined {
-  const listed = `{"properties":${annotations['olm.properties'] ?? '[]'}}`;
-  const [value] = [...valuesIn(annotations[PROPERTIES], MAX_OPENSHIFT), ...valuesIn(listed, MAX_OPENSHIFT)];
-  return typeof value === 'string' || typeof value === 'number'
-    ? String(value).replaceAll('"', '')
-    : undefined;
+  const found = MAX_OPENSHIFT.exec([annotations[PROPERTIES], annotations['olm.properties']].join());
+  return (found?.[1] ?? found?.[2])?.replaceAll('"', '');
 }
 
-/** Compares major and minor only. Undefined if either is no version. */
+/** Compares major and minor only. Undefined if either is no version. OpenShift 5.0 is 4.23 by another name. */
 export function compareMinors(a: string | undefined, b: string | undefined): number | undefined {
-  const [first, second] = [a, b].map((text) => coerce(/\d+(\.\d+)?/.exec(text ?? '')?.[0]));
+  const [first, second] = [a, b].map((text) =>
+    coerce(/\d+(\.\d+)?/.exec(text ?? '')?.[0].replace(/^4\.23$/, '5.0')),
+  );
   return first && second ? compare(first, second) : undefined;
 }
+
+/** OLM holds back every upgrade for a limit that is not just a major and a minor version. */
+export const isValidLimit = (max: string): boolean => /^v?\d+(\.\d+(\.0)?)?$/.test(max);
+
+export const allowsOpenShift = (max: string | undefined, version: string): boolean =>
+  max === undefined || (isValidLimit(max) && (compareMinors(max, version) ?? 0) >= 0);
 
 export const openShiftVersion = (clusterVersion: KubeObject | undefined): string | undefined =>
   textAt(clusterVersion, 'status', 'desired', 'version');
@@ -30,14 +38,15 @@ export interface UpgradeTarget {
   kubernetes: string;
 }
 
-// OpenShift 4.3 ran Kubernetes 1.16, and each has since gone up by one.
-const MINORS_APART = 13;
+// The Kubernetes minor version of each OpenShift x.0. Both go up by one with each release.
+const KUBERNETES_AT = { 1: 0, 4: 13, 5: 36 };
 
 export function upgradeTarget(text: string): UpgradeTarget | undefined {
-  const [, major, minor] = /^v?([14])\.(\d{1,2})(\.\S*)?$/.exec(text.trim()) ?? [];
-  const kubernetes = Number(minor) + (major === '4' ? MINORS_APART : 0);
+  const [, major, minor] = /^v?([145])\.(\d{1,2})(\.\S*)?$/.exec(text.trim()) ?? [];
+  const kubernetes = Number(minor) + KUBERNETES_AT[Number(major) as keyof typeof KUBERNETES_AT];
+  const line = kubernetes < KUBERNETES_AT[5] || (major === '4' && minor === '23') ? 4 : 5;
   return kubernetes >= 16
-    ? { openShift: `4.${kubernetes - MINORS_APART}`, kubernetes: `1.${kubernetes}` }
+    ? { openShift: `${line}.${kubernetes - KUBERNETES_AT[line]}`, kubernetes: `1.${kubernetes}` }
     : undefined;
 }
 

@@ -1,13 +1,16 @@
 import { conditionOf, keyOf, nameOf } from '../../kube/objects';
 import {
+  allowsOpenShift,
   compareMinors,
   isRemovedBy,
+  isValidLimit,
   maxOpenShiftVersion,
   openShiftVersion,
   type UpgradeTarget,
 } from '../../olm/compatibility';
 import { ClusterOperators, ClusterVersions } from '../../olm/openShift';
 import { apiVersionOf, stepsOf } from '../../olm/plans';
+import type { Csv } from '../../olm/types';
 import { upgradePath } from '../../olm/upgradePath';
 import { distinct } from '../../text/groupBy';
 import { listOf, sentences, t } from '../../text/translate';
@@ -16,6 +19,14 @@ import { finding, quote, quoteCondition, type Finding } from '../finding';
 import { offerOf, type CheckedOperator } from '../neighbourhood';
 
 const OLM_ON_OPENSHIFT = 'operator-lifecycle-manager';
+
+const invalidLimit = (csv: Csv, max: string | undefined) =>
+  max === undefined || isValidLimit(max)
+    ? undefined
+    : t(
+        '{{csv}} gives "{{max}}" as its newest OpenShift. OLM cannot read that, and so blocks every minor upgrade.',
+        { csv: nameOf(csv), max },
+      );
 
 /** On OpenShift, an operator can forbid the cluster's next minor version. */
 export function blockedClusterUpgrade(exam: Examination, operators: CheckedOperator[]): Finding[] {
@@ -32,12 +43,13 @@ export function blockedClusterUpgrade(exam: Examination, operators: CheckedOpera
     const max = csv && maxOpenShiftVersion(csv.metadata);
     if (!csv || !(complaint.includes(keyOf(csv)) || (compareMinors(max, current) ?? 1) <= 0)) return [];
     return finding('blocks-cluster-upgrade', csv, {
-      message: max
-        ? t(
-            '{{csv}} supports OpenShift only up to {{max}}, so it blocks the next minor upgrade of the cluster.',
-            { csv: nameOf(csv), max },
-          )
-        : complaint,
+      message:
+        max && isValidLimit(max)
+          ? t(
+              '{{csv}} supports OpenShift only up to {{max}}, so it blocks the next minor upgrade of the cluster.',
+              { csv: nameOf(csv), max },
+            )
+          : (invalidLimit(csv, max) ?? complaint),
       remedy,
       evidence: [...evidence, ...quote(csv, 'olm.maxOpenShiftVersion', max)],
       affects: [operator],
@@ -61,7 +73,7 @@ export function blockersOfUpgrade(
   operators: CheckedOperator[],
   target: UpgradeTarget,
 ): Finding[] {
-  const allows = (max: string | undefined) => (compareMinors(max, target.openShift) ?? 0) >= 0;
+  const allows = (max: string | undefined) => allowsOpenShift(max, target.openShift);
   return operators.flatMap((operator) => {
     const { csv, plan, subscription } = operator;
     if (!csv) return [];
@@ -85,11 +97,11 @@ export function blockersOfUpgrade(
       severity: 'error',
       message: sentences(
         !allows(max) &&
-          t('{{csv}} supports OpenShift only up to {{max}}, not {{openShift}} (Kubernetes {{kubernetes}}).', {
-            csv: nameOf(csv),
-            max,
-            ...target,
-          }),
+          (invalidLimit(csv, max) ??
+            t(
+              '{{csv}} supports OpenShift only up to {{max}}, not {{openShift}} (Kubernetes {{kubernetes}}).',
+              { csv: nameOf(csv), max, ...target },
+            )),
         removed.length > 0 &&
           t('{{csv}} uses {{apis}}, which Kubernetes {{kubernetes}} does not serve.', {
             csv: nameOf(csv),
