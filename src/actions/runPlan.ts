@@ -9,8 +9,9 @@ import { patch } from './steps/patch';
 import { awaitReady } from './steps/readiness';
 import { recheck, touch } from './steps/recheck';
 import { clearPlans, remove } from './steps/remove';
+import { restore } from './steps/restore';
 import { awaitSource } from './steps/source';
-import { restore, resubscribe, stash } from './steps/stash';
+import { resubscribe, stash } from './steps/stash';
 import { subscribeHeld } from './steps/subscribe';
 import { switchConsolePlugin } from './switchConsolePlugin';
 

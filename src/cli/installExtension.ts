@@ -15,10 +15,18 @@ interface Options extends ActionOptions {
   channel?: string;
   version?: string;
   watch?: string[];
+  mode?: string;
   approval?: string;
   serviceAccount?: string;
   export?: string | true;
 }
+
+const CLASSIC_ONLY = {
+  namespaceTemplate: '--namespace-template',
+  monitoring: '--monitoring',
+  plugins: '--plugins',
+  cloud: '--cloud',
+};
 
 /** OLM v1 takes an install that names one of its catalogs, or where there is no classic OLM. */
 export async function goesToV1(options: Options): Promise<boolean> {
@@ -35,6 +43,12 @@ async function propose(
   const { namespace, catalog, version, serviceAccount, watch } = options;
   if (options.approval === 'manual')
     throw new Error('OLM v1 has no approval; pass an exact --version to hold an operator there.');
+  const ignored = Object.entries(CLASSIC_ONLY)
+    .filter(([name]) => name in options)
+    .map(([, flag]) => flag);
+  if (ignored.length > 0) throw new Error(`OLM v1 has no use for ${listOf(ignored)}.`);
+  if (watch && watch.length > 1)
+    throw new Error('OLM v1 watches all namespaces or one; name one with --watch.');
   const selector = catalog
     ? { matchLabels: { [CATALOG_NAME_LABEL]: catalog.slice(V1_NAMESPACE.length + 1) } }
     : undefined;
@@ -46,7 +60,7 @@ async function propose(
       `${listOf(offers.map(idOf).map(catalogKey))} all offer ${packageName}; choose one with --catalog.`,
     );
   const channel = options.channel ?? manifest.status.defaultChannel;
-  return proposeExtension(client, {
+  const proposal = await proposeExtension(client, {
     manifest,
     namespace,
     channel,
@@ -54,6 +68,10 @@ async function propose(
     serviceAccount,
     watchNamespace: watch?.[0],
   });
+  // An operator that was meant for one namespace must not quietly get them all.
+  if ((watch ?? (options.mode ?? 'all') !== 'all') && !proposal.object.spec.config)
+    throw new Error('With OLM v1 this operator watches all namespaces; leave out --mode and --watch.');
+  return proposal;
 }
 
 export async function installExtension(options: Options, packageName: string): Promise<void> {

@@ -34,8 +34,8 @@ interface Removal extends Proposal {
 async function removalOf(client: KubeClient, options: Options, packageName: string): Promise<Removal> {
   const extension = await findExtension(client, options.namespace, packageName);
   if (!extension) {
-    const { survey, unfinished } = await surveyForUninstall(client, options.namespace, packageName);
-    return { ...proposeUninstall(survey, options, unfinished), backup: backupOf(survey) };
+    const found = await surveyForUninstall(client, options.namespace, packageName);
+    return { ...(await proposeUninstall(client, found, options)), backup: backupOf(found.survey) };
   }
   const removal = await proposeExtensionRemoval(client, extension);
   const unchosen = refusal(

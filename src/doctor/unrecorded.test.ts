@@ -16,6 +16,7 @@ import { HELD_CSV, INTENT_LABEL, intentName } from '../olm/gate';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds';
 import { ClusterVersions } from '../olm/openShift';
 import { imageReport } from './imageReport';
+import { diagnosedOperators } from './verdict';
 
 const NAMESPACE = 'amberly-system';
 const [LONG_AGO, NOW] = ['2020-01-01T00:00:00Z', '2030-01-01T00:00:00Z'];
@@ -619,6 +620,15 @@ describe.skipIf(!hasShared)('states that were not recorded', () => {
     expect((await examineObjects(objects)).findings).toMatchObject([
       { code: 'many-operator-groups', repairs: [{ title: 'Keep only operators' }] },
     ]);
+  });
+
+  test('an unhealthy catalog that cannot be read is not taken for a leftover', async () => {
+    const { objects, of } = cluster();
+    of('Subscription').status.conditions = [
+      condition('CatalogSourcesUnhealthy', 'targeted catalogsource olm/demo unhealthy'),
+    ];
+    const examined = await examineObjects(objects.filter(({ kind }) => kind !== 'CatalogSource'));
+    expect(diagnosedOperators(examined).find(({ name }) => name === 'amberly').status.state).toBe('warning');
   });
 
   test('says what it could not check', async () => {

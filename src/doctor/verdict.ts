@@ -2,6 +2,7 @@ import { Deployments } from '../kube/kinds';
 import { Subscriptions } from '../olm/kinds';
 import type { Check } from '../olm/status/check';
 import { isRunning, summed, type OperatorStatus } from '../olm/status/operatorStatus';
+import { catalogComplaint } from '../olm/status/subscription';
 import type { CheckedExtension } from '../olm/v1/extensions';
 import { groupBy } from '../text/groupBy';
 import { t } from '../text/translate';
@@ -41,9 +42,12 @@ function statusGiven(operator: CheckedOperator, findings: Finding[]): OperatorSt
         }
       : { ...status, state: 'failed', message: worst.message };
   }
-  // The doctor has read the Subscription's conditions, and found them to be left over.
+  // The doctor has read the Subscription's conditions, and found them to be left over. OLM keeps only the catalog's up to date.
   const subscription = status.checks.subscription.map((check): Check =>
-    check.kind === Subscriptions.kind && ['failed', 'warning'].includes(check.state) && operator.csv
+    check.kind === Subscriptions.kind &&
+    ['failed', 'warning'].includes(check.state) &&
+    operator.csv &&
+    !catalogComplaint(operator.subscription)
       ? { ...check, state: 'ready', message: t('An earlier failure no longer holds.') }
       : check,
   );

@@ -9,6 +9,8 @@ import { refusal } from '../../review/concern';
 import { listOf, t } from '../../text/translate';
 import { deletionsManagedByGit } from '../gitOps';
 import type { Proposal, Step } from '../plan';
+import { readCascade } from '../removal/cascade';
+import { cascadeConcerns } from '../removal/concerns';
 import { removalStep } from '../removal/steps';
 import { crdsOfExtension, readExtension } from '../steps/extension';
 import { asWritten } from '../yaml';
@@ -79,9 +81,11 @@ export async function proposeExtensionRemoval(
   const needCleanUp = instances.some(({ object }) => object.metadata.finalizers?.length);
   const runs = checked?.workloads.length && checked.workloads.every(({ state }) => state === 'ready');
   const objects = instances.map(({ object }) => object);
+  const chosen = [...objects, ...crds, extension, ...(checked?.deployments ?? [])];
+  const cascade = await readCascade(client, chosen);
   return {
     plan: { steps },
-    goes: [...objects, ...crds, extension, ...(checked?.deployments ?? [])],
+    goes: [...chosen, ...cascade.objects.map(({ object }) => object)],
     instances: instances.length,
     backup: [{ ...extension }, ...objects].map(asWritten),
     concerns: [
@@ -106,6 +110,7 @@ export async function proposeExtensionRemoval(
             'Its instances have finalizers, and the operator is not running to finish them. Repair it first.',
           ),
         ),
+      ...cascadeConcerns(cascade, t('What you chose to delete')),
       ...deletionsManagedByGit({ steps }),
     ].filter((concern) => concern !== false),
   };

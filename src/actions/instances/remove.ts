@@ -5,8 +5,8 @@ import { objectId } from '../../review/evidence';
 import { t } from '../../text/translate';
 import { deletionsManagedByGit } from '../gitOps';
 import type { Proposal } from '../plan';
+import { readCascade } from '../removal/cascade';
 import { cascadeConcerns } from '../removal/concerns';
-import { readCascade } from '../removal/csvCascade';
 import { removalStep } from '../removal/steps';
 
 export async function proposeInstanceRemoval(

@@ -2,6 +2,7 @@ import type { KubeClient } from '../../kube/client';
 import { liveLookup } from '../../kube/lookup';
 import { keyOf, nameOf, trueCondition } from '../../kube/objects';
 import { ignoring } from '../../kube/transport';
+import { catalogHealth } from '../../olm/catalogHealth';
 import { chosenApproval } from '../../olm/gate';
 import { CatalogSources, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
 import { subscribedPackage } from '../../olm/operators';
@@ -39,7 +40,7 @@ export async function obstacles(
   );
   const down = sourceLists
     .flatMap((list) => list ?? [])
-    .filter((source) => source.status?.connectionState?.lastObservedState !== 'READY');
+    .filter((source) => catalogHealth(source) !== 'ready');
   const groups = snapshot.list(OperatorGroups, namespace);
   const blocked = blockedByOthers(snapshot.list(Subscriptions, namespace), subscription);
   const refusals: [string, string | false | undefined][] = [

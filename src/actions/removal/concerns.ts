@@ -6,14 +6,14 @@ import { stop, type Concern } from '../../review/concern';
 import { objectId } from '../../review/evidence';
 import { listOf, someOf, t } from '../../text/translate';
 import type { Doomed } from '../plan';
-import { holdsData, type Cascade } from './csvCascade';
+import { holdsData, type Cascade } from './cascade';
 import type { Survey } from './survey';
 
 /** Deleting a CSV is not harmless, whichever action does it. `chosen` are instances that the user chose to delete. */
 export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Concern[] {
   const { cascade, csvs, crds, subscriptions, snapshot, namespace } = survey;
   const chosenUids = new Set(chosen.map(({ object }) => object.metadata.uid));
-  const unchosen = cascade.objects.filter(({ object }) => !chosenUids.has(object.metadata.uid));
+
   const converted = csvs
     .flatMap(({ spec }) => spec.webhookdefinitions ?? [])
     .flatMap(({ conversionCRDs = [] }) => conversionCRDs);
@@ -28,7 +28,7 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
     .list(Subscriptions, namespace)
     .filter((other) => !subscriptions.includes(other));
   return [
-    ...cascadeConcerns({ ...cascade, objects: unchosen }, t('The CSV')),
+    ...cascadeConcerns(cascade, t('The CSV'), chosen),
     ...(stranded.length > 0
       ? [
           stop(
@@ -44,8 +44,16 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
   ];
 }
 
-export function cascadeConcerns({ objects, unread }: Cascade, owner: string): Concern[] {
-  const data = objects.filter(holdsData).map(({ object }) => objectId(object));
+/** `chosen` are those that the user chose to delete anyway. */
+export function cascadeConcerns(
+  { objects, unread }: Cascade,
+  owner: string,
+  chosen: Doomed[] = [],
+): Concern[] {
+  const chosenUids = new Set(chosen.map(({ object }) => object.metadata.uid));
+  const data = objects
+    .filter((doomed) => holdsData(doomed) && !chosenUids.has(doomed.object.metadata.uid))
+    .map(({ object }) => objectId(object));
   return [
     data.length > 0 &&
       stop(

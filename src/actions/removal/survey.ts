@@ -15,7 +15,7 @@ import type { Csv, Subscription } from '../../olm/types';
 import { EXTENSION_LABEL } from '../../olm/v1/types';
 import { t } from '../../text/translate';
 import { readOperators } from '../readOperators';
-import { readCascade, type Cascade } from './csvCascade';
+import { readCascade, type Cascade } from './cascade';
 
 export interface CrdUse {
   crd: Crd;

@@ -6,6 +6,7 @@ import { chosenApproval } from '../../olm/gate';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds';
 import type { Concern } from '../../review/concern';
 import { objectId, placeOf } from '../../review/evidence';
+import { textAt } from '../../text/json';
 import { t } from '../../text/translate';
 import { planCancel } from '../cancel';
 import { changeIntent, holdStep, RESOLUTION_MS } from '../change';
@@ -13,8 +14,8 @@ import { gateSteps, readinessStep } from '../gateSteps';
 import { deletionsManagedByGit, gitOpsConcern } from '../gitOps';
 import { forgetIntent, saveIntent } from '../intent';
 import type { Step } from '../plan';
+import { readCascade } from '../removal/cascade';
 import { cascadeConcerns, releasedUpgrades } from '../removal/concerns';
-import { readCascade } from '../removal/csvCascade';
 import type { RepairProposal } from './propose';
 
 /** `releases` names a namespace in which installs that waited will go ahead once the edits are made. */
@@ -35,7 +36,14 @@ export async function proposeEdits(
     namespace: namespaceOf(subscription),
     subscription: nameOf(subscription),
   }));
-  const intents = gated.map((subscription) => changeIntent(subscription));
+  const newChannel = ({ metadata }: KubeObject) =>
+    textAt(
+      edits.find(({ object }) => object.metadata.uid === metadata.uid),
+      'patch',
+      'spec',
+      'channel',
+    );
+  const intents = gated.map((subscription) => changeIntent(subscription, newChannel(subscription)));
   const writes = edits.map((edit) => stepFor(edit, gated.length > 0));
   const gates = targets.map((target) => gateSteps(target, { expect: 'install' }));
   const steps = [
@@ -44,8 +52,8 @@ export async function proposeEdits(
     ...writes,
     ...gates.map(([approval]) => approval),
     ...gates.map(([, upgrades]) => upgrades),
-    ...intents.map((intent) => forgetIntent(intent)),
     ...targets.map(readinessStep),
+    ...intents.map((intent) => forgetIntent(intent)),
   ];
   const cleanUp = async () => ({
     steps: (await Promise.all(intents.map((intent) => planCancel(client, intent)))).flatMap(

@@ -10,16 +10,10 @@ import { refusal } from '../../review/concern';
 import { distinct } from '../../text/groupBy';
 import { t } from '../../text/translate';
 import { deletionsManagedByGit } from '../gitOps';
-import {
-  findIntent,
-  forgetIntent,
-  needsIntent,
-  saveIntent,
-  stashOf,
-  type Intent,
-  type IntentOf,
-} from '../intent';
+import { findIntent, forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent';
 import type { Proposal, Step } from '../plan';
+import { readCascade } from '../removal/cascade';
+import { cascadeConcerns } from '../removal/concerns';
 import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps';
 import { surveyOperator, type Survey } from '../removal/survey';
 import { plansLeftBy } from '../steps/remove';
@@ -60,11 +54,11 @@ export async function surveyForUninstall(client: KubeClient, namespace: string, 
   return { survey, unfinished };
 }
 
-export function proposeUninstall(
-  survey: Survey,
+export async function proposeUninstall(
+  client: KubeClient,
+  { survey, unfinished }: Awaited<ReturnType<typeof surveyForUninstall>>,
   choices: UninstallChoices,
-  unfinished?: Intent,
-): UninstallProposal {
+): Promise<UninstallProposal> {
   const { namespace, packageName, snapshot, crds } = survey;
   const { deleteCrds = false } = choices;
   const deleteInstances = deleteCrds || (choices.deleteInstances ?? false);
@@ -86,6 +80,10 @@ export function proposeUninstall(
   const doomedCrds = deleteCrds
     ? crds.map(({ crd, kind }) => ({ kind: Crds, object: crd, emptyOf: kind }))
     : [];
+  const ofData = await readCascade(
+    client,
+    [...instances, ...doomedCrds].map(({ object }) => object),
+  );
   const intent: IntentOf<'uninstall'> = {
     ...{
       format: 1,
@@ -122,9 +120,14 @@ export function proposeUninstall(
   ];
   const goes = [
     ...new Map(
-      [...instances, ...subscriptions, ...csvs, ...survey.cascade.objects, ...doomedCrds].map(
-        ({ object }) => [object.metadata.uid, object],
-      ),
+      [
+        ...instances,
+        ...ofData.objects,
+        ...subscriptions,
+        ...csvs,
+        ...survey.cascade.objects,
+        ...doomedCrds,
+      ].map(({ object }) => [object.metadata.uid, object]),
     ).values(),
     ...plans,
   ];
@@ -143,6 +146,7 @@ export function proposeUninstall(
           ),
         ]),
     ...uninstallConcerns(survey, { deleteInstances, deleteCrds }, instances),
+    ...cascadeConcerns(ofData, t('What you chose to delete')),
     ...deletionsManagedByGit({ steps }),
   ];
   return {

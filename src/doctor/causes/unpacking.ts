@@ -135,8 +135,9 @@ export function failedUnpacking(exam: Examination, { subscribed, namespace }: Ne
                 action: 'edit',
                 title: t('Unpack it again'),
                 edits: [
-                  ...deleting(Jobs, ...jobs),
+                  // Only the Job tells which ConfigMap it is, so that goes first.
                   ...deleting(ConfigMaps, ...jobs.map(configMapOf)),
+                  ...deleting(Jobs, ...jobs),
                   { do: 'touch', kind: Subscriptions, object: operator.subscription },
                 ],
                 releases: namespace,

@@ -53,10 +53,15 @@ function judge(operator: Operator, subscription: Subscription, snapshot: Snapsho
     : verdict('progressing', t('Waiting for OLM to resolve the Subscription.'));
 }
 
+/** About its own catalog. The condition also tells of others that it can see. */
+export function catalogComplaint(subscription: Subscription | undefined): string | undefined {
+  const message = subscription && trueCondition(subscription, 'CatalogSourcesUnhealthy')?.message;
+  return message?.startsWith('targeted catalogsource') ? message : undefined;
+}
+
 function obstacleOf(operator: Operator, subscription: Subscription, snapshot: Snapshot): string | undefined {
-  const catalog = trueCondition(subscription, 'CatalogSourcesUnhealthy')?.message;
-  if (catalog && /^targeted catalogsource/.test(catalog))
-    return t('OLM reports: {{message}}', { message: catalog });
+  const catalog = catalogComplaint(subscription);
+  if (catalog) return t('OLM reports: {{message}}', { message: catalog });
   const unpack = trueCondition(subscription, 'BundleUnpackFailed');
   if (unpack) return unpack.message ?? t('The bundle could not be unpacked.');
   const resolution = trueCondition(subscription, 'ResolutionFailed');

@@ -1,8 +1,10 @@
 import { Checkbox } from '@patternfly/react-core';
-import { useState } from 'react';
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { useId, useState } from 'react';
 import { backupOf } from '../../actions/uninstall/backup';
 import { proposeUninstall, surveyForUninstall, type UninstallChoices } from '../../actions/uninstall/propose';
 import { t } from '../../text/translate';
+import { useHost } from '../host';
 import { ActionDialog } from './ActionDialog';
 import { BackupButton, ObjectList, TypedName } from './removalParts';
 import { useOnce } from './useOnce';
@@ -14,20 +16,30 @@ export interface DialogProps {
 }
 
 export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
-  const { data, error } = useOnce((client) => surveyForUninstall(client, namespace, name));
+  const { client } = useHost();
+  const { data, error } = useOnce(() => surveyForUninstall(client, namespace, name));
   // Deleting data is chosen anew each time, also when resuming.
   const [choices, setChoices] = useState<UninstallChoices>({});
   const [typed, setTyped] = useState('');
-  const proposal = data && proposeUninstall(data.survey, choices, data.unfinished);
+  const proposed = useQuery({
+    queryKey: ['uninstall', useId(), choices],
+    queryFn: data ? () => proposeUninstall(client, data, choices) : skipToken,
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+    gcTime: 0,
+    structuralSharing: false,
+  });
+  const proposal = proposed.data;
   const packageName = data?.survey.packageName ?? name;
   const { deleteCrds = false, deleteInstances = false } = choices;
   return (
     <ActionDialog
-      {...{ proposal, error, onClose }}
+      {...{ proposal, onClose }}
+      error={error ?? proposed.error}
       title={t('Uninstall {{packageName}} from {{namespace}}?', { packageName, namespace })}
       verb={t('Uninstall')}
       danger
-      confirmed={!deleteCrds || typed === packageName}
+      confirmed={!proposed.isPlaceholderData && (!deleteCrds || typed === packageName)}
     >
       <BackupButton name={packageName} objects={() => (data ? backupOf(data.survey) : [])} />
       <Checkbox

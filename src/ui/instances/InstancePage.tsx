@@ -4,7 +4,7 @@ import { useNavigate, useParams } from 'react-router';
 import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi';
 import { proposeInstanceRemoval } from '../../actions/instances/remove';
 import { editablePart } from '../../actions/instances/save';
-import { readCascade } from '../../actions/removal/csvCascade';
+import { readCascade } from '../../actions/removal/cascade';
 import { asWritten, toYaml } from '../../actions/yaml';
 import { masked } from '../../instances/passwords';
 import { hasObjects } from '../../kube/collection';

@@ -1,0 +1,114 @@
+import type { KubeClient } from '../../kube/client';
+import { listableKinds } from '../../kube/discovery';
+import {
+  ApiServices,
+  ClusterRoleBindings,
+  ClusterRoles,
+  Crds,
+  groupOf,
+  Namespaces,
+  WEBHOOK_KINDS,
+  type Kind,
+} from '../../kube/kinds';
+import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
+import { hasCode } from '../../kube/transport';
+import { COPIED_FROM } from '../../olm/csv';
+import { Csvs } from '../../olm/kinds';
+import { objectId } from '../../review/evidence';
+import { distinct, groupBy } from '../../text/groupBy';
+import type { Doomed } from '../plan';
+
+/** All that goes when some objects are deleted, and the kinds that could not be searched. */
+export interface Cascade {
+  objects: Doomed[];
+  unread: string[];
+}
+
+// A CSV cannot own these, so OLM finds them by label.
+const LABELLED = [ClusterRoles, ClusterRoleBindings, ...WEBHOOK_KINDS, ApiServices];
+// Large or made on request, and never owned.
+const SKIPPED = ['Event', 'PackageManifest', 'PodMetrics', 'NodeMetrics', 'ComponentStatus', 'Project'];
+// With more, one list of the whole cluster is quicker.
+const MOST_NAMESPACES = 5;
+
+/** An owner in a namespace owns only there. One without can own anything, namespaces and CRDs too. */
+export async function readCascade(client: KubeClient, owners: KubeObject[]): Promise<Cascade> {
+  if (owners.length === 0) return { objects: [], unread: [] };
+  const homes = distinct(owners.map(namespaceOf));
+  const isClusterWide = homes.includes('');
+  const namespaces = isClusterWide || homes.length > MOST_NAMESPACES ? [undefined] : homes;
+
+  const unread = new Set<string>();
+  const read = async (kind: Kind, namespace?: string, labelSelector?: string): Promise<Doomed[]> => {
+    const found = await client
+      .list({ kind, namespace, labelSelector, view: 'metadata' })
+      .catch((error: unknown) => {
+        if (!hasCode(error, 404, 405)) unread.add(kind.kind);
+        return [];
+      });
+    return found.map((object) => ({ kind, object }));
+  };
+
+  const searches = (await listableKinds(client))
+    .filter(({ kind, namespaced }) => (namespaced || isClusterWide) && !SKIPPED.includes(kind))
+    .flatMap((kind) =>
+      namespaces.map((namespace) =>
+        read(kind, namespace, kind.kind === Csvs.kind ? `!${COPIED_FROM}` : undefined),
+      ),
+    );
+  const labelled = owners
+    .filter(({ kind }) => kind === Csvs.kind)
+    .flatMap((csv) =>
+      LABELLED.map((kind) =>
+        read(kind, undefined, `olm.owner.namespace=${namespaceOf(csv)},olm.owner=${nameOf(csv)}`),
+      ),
+    );
+  const [candidates, ofCsvs] = await Promise.all([Promise.all(searches), Promise.all(labelled)]);
+  return { objects: [...collected(candidates.flat(), owners), ...ofCsvs.flat()], unread: [...unread] };
+}
+
+/**
+ * The garbage collector takes an object once none of its owners is left; one that we cannot see counts as gone.
+ * A namespace takes all that is in it, and a CRD all of its kind.
+ */
+function collected(candidates: Doomed[], owners: KubeObject[]): Doomed[] {
+  const uidOf = ({ metadata }: KubeObject) => metadata.uid ?? '';
+  const ownersOf = ({ object }: Doomed) => (object.metadata.ownerReferences ?? []).map(({ uid }) => uid);
+  const present = new Set(candidates.map(({ object }) => uidOf(object)));
+  const owned = groupBy(candidates, ownersOf);
+  const held = groupBy(candidates, ({ kind, object }) => [
+    `${Namespaces.kind} ${namespaceOf(object)}`,
+    `${Crds.kind} ${kind.plural}.${groupOf(kind)}`,
+  ]);
+
+  const going = new Map(owners.map((owner) => [uidOf(owner), owner]));
+  const isOrphan = (candidate: Doomed) =>
+    ownersOf(candidate).every((uid) => going.has(uid) || !present.has(uid));
+  const found: Doomed[] = [];
+  // A map's iterator also meets what is added on the way.
+  for (const [uid, object] of going) {
+    for (const next of [...(owned.get(uid)?.filter(isOrphan) ?? []), ...(held.get(objectId(object)) ?? [])]) {
+      if (going.has(uidOf(next.object))) continue;
+      going.set(uidOf(next.object), next.object);
+      found.push(next);
+    }
+  }
+  return found;
+}
+
+// The groups of custom resources that OLM makes, or lets a bundle ship.
+const PLUMBING =
+  /^(operators|monitoring)\.coreos\.com$|^(console|route)\.openshift\.io$|^olm\.operatorframework\.io$/;
+const KEEPS_DATA = [
+  'PersistentVolumeClaim',
+  'PersistentVolume',
+  'VolumeSnapshot',
+  Namespaces.kind,
+  Crds.kind,
+];
+
+export function holdsData({ kind }: Doomed): boolean {
+  const group = groupOf(kind);
+  const isCustom = group.includes('.') && !group.endsWith('.k8s.io') && !PLUMBING.test(group);
+  return isCustom || KEEPS_DATA.includes(kind.kind);
+}
