@@ -90,7 +90,7 @@ function manifest(entry: string) {
 /** The console cannot ask for one flag or another, so what needs either OLM is declared once for each. */
 function withOnlyV1(extension: (typeof extensions)[number]): object[] {
   const flags = { required: ['OPERATOR_HUB_OLM_V1'], disallowed: extension.flags?.required };
-  return /page|navigation/.test(extension.type) ? [{ ...extension, flags }] : [];
+  return /page|navigation|dashboards/.test(extension.type) ? [{ ...extension, flags }] : [];
 }
 
 /** English is in the code, so the console needs only that of the extensions. */

@@ -11,6 +11,7 @@ import { instanceKind } from './support/cluster';
 import { expect, test } from './support/test';
 
 const Claims = namespacedKind('v1', 'PersistentVolumeClaim');
+const CLAIM = { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } } };
 
 test('nothing is written by a dry run, without consent, or on bad input', async ({ cluster }) => {
   const namespace = cluster.newName();
@@ -121,14 +122,32 @@ test('deleting a CSV stops where an instance or a volume claim would go with it'
     namespace,
     ownedBy((await cluster.list(Csvs, namespace))[0]),
   );
-  await cluster.create(Claims, namespace, 'data', {
-    ...ownedBy(instance),
-    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } },
-  });
+  await cluster.create(Claims, namespace, 'data', { ...ownedBy(instance), ...CLAIM });
   for (const action of ['uninstall', 'reinstall'])
     await fails(`${action} owner -n ${namespace}`, 'Owner production and PersistentVolumeClaim data');
   await cluster.expectSucceeded(namespace, 'owner.v1.0.0');
   await succeeds(`uninstall owner -n ${namespace} --accept owned-data`);
+});
+
+test('deleting instances stops where a namespace that they own would go, with all that is in it', async ({
+  cluster,
+}) => {
+  const namespace = await cluster.namespaceWithGroup();
+  await succeeds(`install landlord -n ${namespace}`);
+  const instance = await cluster.create(
+    { ...instanceKind('landlord'), namespaced: false },
+    undefined,
+    namespace,
+  );
+  const owned = cluster.newName();
+  await cluster.create(Namespaces, undefined, owned, {
+    metadata: { ownerReferences: [ownerReferenceTo(instance)] },
+  });
+  await cluster.create(Claims, owned, 'data', CLAIM);
+  const line = `uninstall landlord -n ${namespace} --delete-instances`;
+  await fails(line, `Namespace ${owned} and PersistentVolumeClaim data`);
+  expect((await cluster.client.find(Namespaces, owned)).status.phase).toBe('Active');
+  expect(await succeeds(`${line} --accept owned-data`)).toContain(`PersistentVolumeClaim ${owned}/data`);
 });
 
 test('deleting a CSV stops where its conversion webhook serves an instance', async ({ cluster }) => {

@@ -1,6 +1,9 @@
 import { gzipSync } from 'node:zlib';
+import { ServiceAccounts } from '../src/kube/kinds';
 import { loadContext } from '../src/kubeconfig/load';
 import { Csvs, InstallPlans, Subscriptions } from '../src/olm/kinds';
+import { LIFECYCLE_SCHEMA } from '../src/olm/lifecycle';
+import { ClusterVersions } from '../src/olm/openShift';
 import { startServer } from '../tests/support/hub';
 import { startBridge } from './console/bridge';
 import { expect, fillInstallForm, hub, installButton, rows, status, test, tiles } from './support/test';
@@ -44,6 +47,34 @@ test("loads through the console's loader, and installs an operator", async ({ pa
     await setConsole(page, { tabObject: (await cluster.list(kind, namespace))[0] });
     await expect(status(page)).toHaveText('Ready');
   }
+});
+
+test("the dashboard counts operators by their status, and the list shows the catalog's support data", async ({
+  page,
+  cluster,
+}) => {
+  const namespace = await cluster.namespaceWithGroup();
+  await cluster.install(namespace, 'boarded');
+  await cluster.openShiftSetting(ClusterVersions, { status: { desired: { version: '4.22.1' } } }, 'version');
+  const versions = [
+    {
+      name: '1.0',
+      phases: [{ name: 'Full support', startDate: '2020-01-01', endDate: '2999-12-31' }],
+      platformCompatibility: [{ name: 'openshift', versions: ['4.21'] }],
+    },
+  ];
+  await page.route('**/api/olm/lifecycle/*/*/boarded', (route) =>
+    route.fulfill({ json: { schema: LIFECYCLE_SCHEMA, package: 'boarded', versions } }),
+  );
+  await page.goto(`${bridge.origin}/console/dashboards`);
+  await page.getByRole('link', { name: /^Ready: \d+$/ }).click();
+  await expect(rows(page).filter({ hasText: namespace })).toContainText(
+    /Full support until 2999-12-31.*Not made for this OpenShift/,
+  );
+
+  await cluster.remove(ServiceAccounts, namespace, 'boarded-operator');
+  await page.goto(`${bridge.origin}/console/dashboards`);
+  await expect(page.getByRole('link', { name: /^Failed: \d+$/ })).toBeVisible();
 });
 
 test('stays within its size budgets, and is gone without OLM', async ({ page }) => {

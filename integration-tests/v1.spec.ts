@@ -83,7 +83,6 @@ test('an extension is installed in a range, upgraded, and uninstalled only after
   await page.getByRole('tab', { name: 'Instances' }).click();
   await page.getByRole('link', { name: 'Create Acorn' }).click();
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill('first');
-  await namespaceField(page).fill(namespace);
   await button(page, 'Create').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('first');
 
@@ -123,6 +122,35 @@ test('an extension is installed in a range, upgraded, and uninstalled only after
   expect(code, stderr).toBe(0);
   expect(await cluster.client.find(Crds, 'acorns.acorn.example.com')).toBeUndefined();
   await expect(page.getByText('This operator is not installed here')).toBeVisible();
+});
+
+test("an extension gets its bundle's descriptors and example, and its support phase, from the catalog", async ({
+  page,
+  cluster,
+  cli,
+}) => {
+  const namespace = await cluster.namespace();
+  const installer = await installerIn(cluster, namespace);
+  const line = `install formful -n ${namespace} --yes${installer ? ` --service-account ${installer}` : ''}`;
+  expect(await cli(`${line} --mode own`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('watches all namespaces'),
+  });
+  const { code, stderr } = await cli(line);
+  expect(code, stderr).toBe(0);
+  await page.goto('/installed');
+  await expect(rows(page)).toHaveText([/Support ended on 2020-12-31/]);
+  await expectAccessibleEverywhere(page);
+
+  await page.goto('/extensions/formful?tab=instances');
+  await expect(page.getByRole('link', { name: /^Create / })).toHaveText(['Create Formful']);
+  await page.getByRole('link', { name: 'Review and create its Formful' }).click();
+  await page.getByLabel('Tier').selectOption('large');
+  await button(page, 'Create').click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('example');
+  expect(await cluster.list(instanceKind('formful'), namespace)).toMatchObject([
+    { spec: { size: 1, tier: 'large' } },
+  ]);
 });
 
 test('what v1 cannot install is said beforehand, and named by the doctor if it is tried all the same', async ({

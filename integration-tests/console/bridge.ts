@@ -43,6 +43,7 @@ export async function startBridge(kubeconfig, pluginServer, token) {
   forward('/console/api/plugins/operator-hub', pluginServer, toPlugin({}));
   forward('/console/api/proxy/plugin/operator-hub/hub', pluginServer, toPlugin(credentials.headers));
   await app.register(fastifyStatic, { root: join(PAGE, 'assets'), prefix: '/console/assets/' });
+  app.get('/console/api/olm/*', (_request, reply) => reply.code(404).send({}));
   app.get('/*', (_request, reply) => reply.sendFile('index.html', PAGE));
 
   const sockets = new WebSocketServer({ server: app.server });

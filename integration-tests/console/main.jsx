@@ -15,7 +15,7 @@ import * as ReactRouter from 'react-router';
 
 const BASE = '/console/';
 const NAMESPACE = 'plugin__operator-hub';
-window.SERVER_FLAGS = { basePath: BASE };
+window.SERVER_FLAGS = { basePath: BASE, olmLifecycleMetadata: true };
 
 let state = { sdkCore: {}, project: '#ALL_NS#', tabObject: undefined };
 const listeners = new Set();
@@ -76,6 +76,7 @@ function Console() {
   const ofType = (type) =>
     extensions.filter((extension) => extension.type === type).map(({ properties }) => properties);
   const Tab = ofType('console.tab/horizontalNav').find(({ model }) => model.kind === object?.kind)?.component;
+  const Detail = ofType('console.dashboards/custom/overview/detail/item')[0]?.component ?? 'div';
   return (
     <>
       <nav>
@@ -90,6 +91,7 @@ function Console() {
           {ofType('console.page/route').map(({ path, component: Page }) => (
             <ReactRouter.Route key={path} path={`${path}/*`} element={<Page />} />
           ))}
+          <ReactRouter.Route path="dashboards" element={<Detail />} />
           <ReactRouter.Route path="*" element={Tab && <Tab obj={object} />} />
         </ReactRouter.Routes>
       </main>

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LIFECYCLE_SCHEMA } from '../../src/olm/lifecycle';
 import { invent } from '../../src/sandbox/catalog/invent';
 import { ROOT } from '../../tests/support/shared';
 
@@ -97,6 +98,13 @@ const WISHES = {
   'features.operators.openshift.io/token-auth-aws': 'true',
 };
 
+const LIFECYCLE = {
+  schema: LIFECYCLE_SCHEMA,
+  versions: [
+    { name: '1.0', phases: [{ name: 'Full support', startDate: '2020-01-01', endDate: '2020-12-31' }] },
+  ],
+};
+
 function convertsItsCrd([csv, crd]) {
   csv.spec.installModes = csv.spec.installModes.map(({ type }) => ({
     type,
@@ -183,6 +191,7 @@ const OPERATORS = [
     'confiding',
     'keyed',
     'sourced',
+    'boarded',
   ].map((name) => ({ name })),
   { name: 'manual', requires: 'needed' },
   { name: 'older', channels: TWO_VERSIONS },
@@ -211,7 +220,8 @@ const OPERATORS = [
   { name: 'converter', edit: convertsItsCrd },
   { name: 'global', modes: ['AllNamespaces'] },
   { name: 'reselected', channels: TWO_VERSIONS, edit: changesSelector },
-  { name: 'formful', kinds: ['Formful', 'Cog'], edit: describesItsForm },
+  { name: 'formful', kinds: ['Formful', 'Cog'], edit: describesItsForm, lifecycle: LIFECYCLE },
+  { name: 'landlord', edit: ([, crd]) => (crd.spec.scope = 'Cluster') },
   { name: 'wishful', annotations: WISHES },
   { name: 'dated', annotations: { 'olm.properties': '[{"type":"olm.maxOpenShiftVersion","value":"4.20"}]' } },
   { name: 'companion', annotations: { 'operators.operatorframework.io/operator-type': 'non-standalone' } },
@@ -224,6 +234,7 @@ export function writeCatalog() {
   mkdirSync(CATALOG_FOLDER);
   for (const operator of OPERATORS) {
     const documents = invent({ ...operator, image: 'registry.k8s.io/pause:3.10' });
+    if (operator.lifecycle) documents.push({ ...operator.lifecycle, package: operator.name });
     writeFileSync(
       join(CATALOG_FOLDER, `${operator.name}.json`),
       documents.map((value) => JSON.stringify(value)).join('\n'),

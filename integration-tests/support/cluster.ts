@@ -111,7 +111,7 @@ export class Cluster {
   }
 
   /** One of OpenShift's cluster-wide settings, on a cluster that lacks its kind. Removed after the test. */
-  async openShiftSetting(kind, content) {
+  async openShiftSetting(kind, content, name = 'cluster') {
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
     const spec = {
       group: groupOf(kind),
@@ -120,7 +120,7 @@ export class Cluster {
       versions: [{ name: 'v1', served: true, storage: true, schema }],
     };
     this.crds.push(await this.create(Crds, undefined, `${kind.plural}.${spec.group}`, { spec }));
-    await expect(() => this.create(kind, undefined, 'cluster', content)).toPass();
+    await expect(() => this.create(kind, undefined, name, content)).toPass();
   }
 
   async cleanUp() {

@@ -1,8 +1,7 @@
 import type { Query } from '../kube/query';
 import type { WatchEvent } from '../kube/watch';
 import type { PackageSummary } from '../olm/catalogSummary';
-import type { PackageId } from '../olm/packages';
-import type { ClusterCatalogReader } from '../olm/v1/types';
+import type { OfferName, OfferParts, ReadOffer } from '../olm/v1/types';
 
 // What the server and its page say to each other. This file runs in both.
 
@@ -56,11 +55,14 @@ export const iconUrl = (namespace: string, name: string, version: string): strin
   `${ICON_PATH}/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}?v=${encodeURIComponent(version)}`;
 
 /** The packages of ClusterCatalogs, from our server. */
-export function clusterCatalogsOver(getJson: <T>(url: string) => Promise<T>): ClusterCatalogReader {
-  const url = (part: keyof ClusterCatalogReader, { catalog, name }: PackageId) =>
-    `${OFFER_PATH}?${new URLSearchParams({ part, catalog, name }).toString()}`;
-  return { manifest: (id) => getJson(url('manifest', id)), icon: (id) => getJson(url('icon', id)) };
-}
+export const offersOver =
+  (get: (url: string) => Promise<Response>): ReadOffer =>
+  async <Part extends keyof OfferParts>(part: Part, { catalog, name, bundle = '' }: OfferName) => {
+    const response = await get(
+      `${OFFER_PATH}?${new URLSearchParams({ part, catalog, name, bundle }).toString()}`,
+    );
+    return (await response.json()) as OfferParts[Part];
+  };
 
 /** `true` on a summary that lacks a catalog which is still being read. */
 export const PARTIAL_HEADER = 'x-operator-hub-partial';

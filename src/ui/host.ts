@@ -3,7 +3,9 @@ import type { KubeClient } from '../kube/client';
 import type { CollectionStore } from '../kube/collectionStore';
 import type { KubeObject } from '../kube/objects';
 import type { PackageSummary } from '../olm/catalogSummary';
-import type { ClusterCatalogReader } from '../olm/v1/types';
+import type { Lifecycle } from '../olm/lifecycle';
+import type { PackageId } from '../olm/packages';
+import type { ReadOffer } from '../olm/v1/types';
 
 export interface Catalog {
   packages: PackageSummary[];
@@ -24,7 +26,9 @@ export interface Host {
   /** Where to look for a user who may not list namespaces. */
   knownNamespaces: string[];
   fetchCatalog: (namespace: string | undefined) => Promise<Catalog>;
-  clusterCatalogs: ClusterCatalogReader;
+  readOffer: ReadOffer;
+  /** Of a CatalogSource's package, where the host has a way to it. */
+  fetchLifecycle?: (id: PackageId) => Promise<Lifecycle | null>;
   /** The host's own page for any object, if it has one. */
   objectPath?: (object: KubeObject) => string;
   /** Without it, icons are read through the client. */

@@ -5,11 +5,12 @@ import { resourcePath } from '../../kube/query';
 import { ApiError, expectOk, ignoring } from '../../kube/transport';
 import { linesOf } from '../../kube/watch';
 import { summarize, type PackageSummary } from '../../olm/catalogSummary';
-import type { PackageId } from '../../olm/packages';
-import type { PackageManifest } from '../../olm/types';
-import { CatalogIndex, type IndexedPackage } from '../../olm/v1/catalogIndex';
+import { catalogDocument } from '../../olm/fileCatalog';
+import type { Csv, PackageManifest } from '../../olm/types';
+import { CatalogIndex, csvOfBundle, type IndexedPackage } from '../../olm/v1/catalogIndex';
 import { selectedCatalogs } from '../../olm/v1/resolve';
-import { ClusterCatalogs, type ClusterCatalog, type ClusterCatalogReader } from '../../olm/v1/types';
+import { ClusterCatalogs, type ClusterCatalog, type OfferName, type OfferParts } from '../../olm/v1/types';
+import { jsonOrUndefined } from '../../text/json';
 import { t } from '../../text/translate';
 
 const DOWNLOAD_TIMEOUT_MS = 300_000;
@@ -18,6 +19,8 @@ const IMAGE_TYPE = /^image\/[\w.+-]+$/;
 interface Content {
   packages: Map<string, IndexedPackage>;
   summaries: PackageSummary[];
+  /** The one last asked for of each package, which is the installed one. */
+  bundles: Map<string, { bundle: string; csv: Promise<Csv | null> }>;
 }
 
 /**
@@ -35,17 +38,52 @@ function contentPath(catalog: ClusterCatalog): string {
         base,
       }),
     );
-  return `${resourcePath(Services, namespace)}/${scheme}:catalogd-service:${port}/proxy/catalogs/${encodeURIComponent(nameOf(catalog))}/api/v1/all`;
+  return `${resourcePath(Services, namespace)}/${scheme}:catalogd-service:${port}/proxy/catalogs/${encodeURIComponent(nameOf(catalog))}/api/v1`;
 }
 
 async function download(client: KubeClient, catalog: ClusterCatalog): Promise<Content> {
   const index = new CatalogIndex();
   const response = await expectOk(
-    client.transport(contentPath(catalog), { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) }),
+    client.transport(`${contentPath(catalog)}/all`, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) }),
   );
   for await (const line of linesOf(response)) index.add(line);
   const packages = index.finish(nameOf(catalog));
-  return { packages, summaries: [...packages.values()].map(({ manifest }) => summarize(manifest)) };
+  return {
+    packages,
+    bundles: new Map(),
+    summaries: [...packages.values()].map(({ manifest }) => summarize(manifest)),
+  };
+}
+
+/** Every bundle's descriptors would be most of a catalog, so one is looked for when it is needed. */
+async function downloadCsv(
+  client: KubeClient,
+  catalog: ClusterCatalog,
+  packageName: string,
+  bundle: string,
+): Promise<Csv | null> {
+  const stop = new AbortController();
+  const deadline = setTimeout(() => stop.abort(), DOWNLOAD_TIMEOUT_MS);
+  const get = (path: string) =>
+    expectOk(client.transport(`${contentPath(catalog)}/${path}`, { signal: stop.signal }));
+  const filter = new URLSearchParams({ schema: 'olm.bundle', package: packageName, name: bundle });
+  try {
+    // catalogd filters only where a feature gate is on.
+    const response = (await get(`metas?${filter.toString()}`).catch(ignoring(404))) ?? (await get('all'));
+    for await (const line of linesOf(response)) {
+      const document = line.includes(bundle)
+        ? catalogDocument.safeParse(jsonOrUndefined(line)).data
+        : undefined;
+      if (document?.schema !== 'olm.bundle' || document.name !== bundle || document.package !== packageName)
+        continue;
+      const csv = csvOfBundle(document);
+      return csv ? { ...csv, spec: { ...csv.spec, icon: undefined, install: undefined } } : null;
+    }
+    return null;
+  } finally {
+    clearTimeout(deadline);
+    stop.abort();
+  }
 }
 
 /** What catalogd serves, read once for each unpacked image. It is handed only to callers who may list ClusterCatalogs. */
@@ -74,24 +112,41 @@ export class ClusterCatalogCache {
     return contents.flatMap(({ packages }) => packages.get(name)?.manifest ?? []);
   }
 
-  readerFor(client: KubeClient): ClusterCatalogReader {
-    const find = async (id: PackageId) => {
-      const catalog = (await this.serving(client)).find((found) => nameOf(found) === id.catalog);
-      const found = catalog && (await this.contentOf(client, catalog)).packages.get(id.name);
-      if (!found)
-        throw new ApiError(
-          404,
-          t('Catalog {{catalog}} offers no package {{name}}', { catalog: id.catalog, name: id.name }),
-        );
-      return found;
-    };
-    return {
-      manifest: async (id) => (await find(id)).manifest,
-      async icon(id) {
-        const { mediatype = '', base64data = '' } = (await find(id)).icon ?? {};
-        return IMAGE_TYPE.test(mediatype) && base64data ? `data:${mediatype};base64,${base64data}` : '';
+  async read<Part extends keyof OfferParts>(
+    client: KubeClient,
+    part: Part,
+    offer: OfferName,
+  ): Promise<OfferParts[Part]> {
+    const { name, bundle } = offer;
+    const catalog = (await this.serving(client)).find((found) => nameOf(found) === offer.catalog);
+    const content = catalog && (await this.contentOf(client, catalog));
+    const found = content?.packages.get(name);
+    if (!catalog || !content || !found)
+      throw new ApiError(
+        404,
+        t('Catalog {{catalog}} offers no package {{name}}', { catalog: offer.catalog, name }),
+      );
+
+    const { manifest, lifecycle = null, icon: { mediatype = '', base64data = '' } = {} } = found;
+    const readers: { [Each in keyof OfferParts]: () => OfferParts[Each] | Promise<OfferParts[Each]> } = {
+      manifest: () => manifest,
+      lifecycle: () => lifecycle,
+      icon: () => (IMAGE_TYPE.test(mediatype) && base64data ? `data:${mediatype};base64,${base64data}` : ''),
+      csv() {
+        if (
+          !bundle ||
+          !manifest.status.channels.some(({ entries }) => entries?.some((entry) => entry.name === bundle))
+        )
+          return null;
+        const known = content.bundles.get(name);
+        if (known?.bundle === bundle) return known.csv;
+        const csv = downloadCsv(client, catalog, name, bundle);
+        content.bundles.set(name, { bundle, csv });
+        csv.catch(() => content.bundles.delete(name));
+        return csv;
       },
     };
+    return readers[part]();
   }
 
   private async serving(client: KubeClient): Promise<ClusterCatalog[]> {

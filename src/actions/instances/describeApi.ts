@@ -6,7 +6,6 @@ import { Crds, groupOf, kindDefinedBy, type Kind } from '../../kube/kinds';
 import { schemaOf, type Manifest, type Schema } from '../../kube/objects';
 import { ignoring } from '../../kube/transport';
 import { apisOf } from '../../olm/csv';
-import { Csvs } from '../../olm/kinds';
 import { resourceName } from '../../olm/status/apis';
 import type { ApiDescription, Csv } from '../../olm/types';
 import { examplesOf } from '../../olm/wishes';
@@ -25,18 +24,14 @@ export interface InstanceApi {
 
 export const resourceNameOf = (kind: Kind): string => `${kind.plural}.${groupOf(kind)}`;
 
-/** `name` is `plural.group`, and `csvPlace` is `namespace/name`. It takes the version of the bundle's example, if that is served. */
+/** `name` is `plural.group`. It takes the version of the bundle's example, if that is served. */
 export async function describeApi(
   client: KubeClient,
   name: string,
-  csvPlace: string | undefined,
+  providing: Promise<Csv | undefined>,
   wanted?: string,
 ): Promise<InstanceApi> {
-  const [namespace, csvName] = csvPlace?.split('/') ?? [];
-  const [crd, csv] = await Promise.all([
-    client.find(Crds, name).catch(ignoring(403)),
-    csvName ? client.find(Csvs, csvName, namespace).catch(ignoring(403)) : undefined,
-  ]);
+  const [crd, csv] = await Promise.all([client.find(Crds, name).catch(ignoring(403)), providing]);
   const preferred =
     (crd && kindDefinedBy(crd)) ??
     (await listableKinds(client)).find((kind) => resourceNameOf(kind) === name);

@@ -3,13 +3,15 @@ import { name as pluginName } from '../../../package.json' with { type: 'json' }
 import type { ClusterCatalogCache } from '../../actions/extension/catalogs';
 import { KubeClient } from '../../kube/client';
 import { CollectionStore } from '../../kube/collectionStore';
-import { ApiError, messageOf, type KubeRequest } from '../../kube/transport';
+import { ApiError, ignoring, messageOf, type KubeRequest } from '../../kube/transport';
 import { watchOver } from '../../kube/watch';
 import { joinCatalogs, summarize } from '../../olm/catalogSummary';
 import { PackageManifests } from '../../olm/kinds';
+import type { Lifecycle } from '../../olm/lifecycle';
 import { bothOlms } from '../../olm/listings';
 import type { PackageId } from '../../olm/packages';
-import { catalogIn, catalogUrl, clusterCatalogsOver } from '../../server/protocol';
+import type { ReadOffer } from '../../olm/v1/types';
+import { catalogIn, catalogUrl, offersOver } from '../../server/protocol';
 import { fieldOf, textAt } from '../../text/json';
 import type { Catalog } from '../../ui/host';
 import { changesOverSockets } from './socketChanges';
@@ -34,13 +36,21 @@ async function viaConsole(path: string, request: KubeRequest = {}): Promise<Resp
   }
 }
 
+/** The console asks the catalog's pod, which no API of Kubernetes does. */
+async function fetchLifecycle({ catalogNamespace, catalog, name }: PackageId): Promise<Lifecycle | null> {
+  const path = [catalogNamespace, catalog, name].map(encodeURIComponent).join('/');
+  const response = await viaConsole(`api/olm/lifecycle/${path}`).catch(ignoring(404));
+  const { lifecycleDocument } = await import('../../olm/lifecycle');
+  return lifecycleDocument.safeParse(await response?.json()).data ?? null;
+}
+
 /** The part of the Host that the console answers. `impersonation` holds the subprotocols of whoever is impersonated. */
 export function createBackend(impersonation: string[] | undefined) {
   const client = new KubeClient((path, request) => viaConsole(`api/kubernetes${path}`, request));
   const apiUrl = `${location.origin}${window.SERVER_FLAGS.basePath}api/kubernetes`;
 
   const fromProxy = (url: string) => viaConsole(`api/proxy/plugin/${pluginName}/hub${url}`);
-  const proxied = clusterCatalogsOver(async <T>(url: string) => (await (await fromProxy(url)).json()) as T);
+
   // Our proxy would act as the admin, not as the impersonated user. It may also not be deployed.
   const either = <T>(viaProxy: () => Promise<T>, direct: () => Promise<T>) =>
     impersonation ? direct() : viaProxy().catch(direct);
@@ -56,6 +66,12 @@ export function createBackend(impersonation: string[] | undefined) {
     return { packages: joinCatalogs(await bothOlms(classic, v1)), costly: true };
   }
 
+  const readOffer: ReadOffer = (part, offer) =>
+    either(
+      () => offersOver(fromProxy)(part, offer),
+      async () => (await inBrowser()).read(client, part, offer),
+    );
+
   return {
     client,
     store: new CollectionStore(watchOver(client, changesOverSockets(apiUrl, impersonation ?? []))),
@@ -64,17 +80,7 @@ export function createBackend(impersonation: string[] | undefined) {
         async () => catalogIn(await fromProxy(catalogUrl(namespace))),
         () => fromApiServer(namespace),
       ),
-    clusterCatalogs: {
-      manifest: (id: PackageId) =>
-        either(
-          () => proxied.manifest(id),
-          async () => (await inBrowser()).readerFor(client).manifest(id),
-        ),
-      icon: (id: PackageId) =>
-        either(
-          () => proxied.icon(id),
-          async () => (await inBrowser()).readerFor(client).icon(id),
-        ),
-    },
+    readOffer,
+    fetchLifecycle: window.SERVER_FLAGS.olmLifecycleMetadata ? fetchLifecycle : undefined,
   };
 }

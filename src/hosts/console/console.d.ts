@@ -1,7 +1,7 @@
 // The little of the console that the plugin uses. Its own type package would bring in a second PatternFly.
 
 interface Window {
-  SERVER_FLAGS: { basePath: string };
+  SERVER_FLAGS: { basePath: string; olmLifecycleMetadata?: boolean };
   __load_plugin_entry__: (name: string, entry: object) => void;
 }
 

@@ -52,7 +52,7 @@ async function exposedModule() {
     }));
     return (props: object) => createElement(Suspense, null, createElement(Component, props));
   };
-  const exports = { Hub: onDemand('Hub'), StatusTab: onDemand('StatusTab') };
+  const exports = { Hub: onDemand('Hub'), StatusTab: onDemand('StatusTab'), Health: onDemand('Health') };
   return () => exports;
 }
 

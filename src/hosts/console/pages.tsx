@@ -6,6 +6,7 @@ import { HubRoutes } from '../../ui/HubRoutes';
 import { ConsoleHost } from './ConsoleHost';
 
 const ObjectStatus = lazy(() => import('../../ui/operator/ObjectStatus'));
+const HealthSummary = lazy(() => import('../../ui/installed/HealthSummary'));
 
 export function Hub() {
   return (
@@ -21,6 +22,16 @@ export function StatusTab({ obj }: { obj?: KubeObject }) {
     <ConsoleHost>
       <Suspense>
         <DialogLayer>{obj && <ObjectStatus key={obj.metadata.uid} object={obj} />}</DialogLayer>
+      </Suspense>
+    </ConsoleHost>
+  );
+}
+
+export function Health() {
+  return (
+    <ConsoleHost>
+      <Suspense>
+        <HealthSummary />
       </Suspense>
     </ConsoleHost>
   );

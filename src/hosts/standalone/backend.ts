@@ -5,18 +5,16 @@ import {
   AUTH_PATHS,
   catalogIn,
   catalogUrl,
-  clusterCatalogsOver,
   iconUrl,
   KUBERNETES_PATH,
+  offersOver,
   SESSION_PATH,
   WATCH_PATH,
   type Session,
 } from '../../server/protocol';
 import { watchOverSocket } from './watchSocket';
 
-const getJson = async <T>(url: string) => (await (await expectOk(fetch(url))).json()) as T;
-
-export const fetchSession = () => getJson<Session>(SESSION_PATH);
+export const fetchSession = async () => (await (await expectOk(fetch(SESSION_PATH))).json()) as Session;
 
 async function postAndReload(path: string, body: object): Promise<void> {
   await expectOk(
@@ -40,6 +38,6 @@ export const backend = {
     watchOverSocket(() => new WebSocket(location.origin.replace(/^http/, 'ws') + WATCH_PATH)),
   ),
   fetchCatalog: async (namespace?: string) => catalogIn(await expectOk(fetch(catalogUrl(namespace)))),
-  clusterCatalogs: clusterCatalogsOver(getJson),
+  readOffer: offersOver((url) => expectOk(fetch(url))),
   iconUrl,
 };

@@ -1,4 +1,5 @@
-import rcompare from 'semver/functions/rcompare.js';
+import compareBuild from 'semver/functions/compare-build.js';
+import * as z from 'zod/mini';
 import { headerOf } from '../../kube/kinds';
 import type { Labels } from '../../kube/objects';
 import { dropNulls, jsonOrUndefined } from '../../text/json';
@@ -14,7 +15,8 @@ import {
 } from '../fileCatalog';
 import { supportedModes } from '../installModes';
 import { PackageManifests } from '../kinds';
-import type { BundleDescription, BundleFacts, Channel, Icon, Obstacle, PackageManifest } from '../types';
+import { LIFECYCLE_SCHEMA, lifecycleDocument, type Lifecycle } from '../lifecycle';
+import type { BundleDescription, BundleFacts, Channel, Csv, Icon, Obstacle, PackageManifest } from '../types';
 import { isVersion } from '../versionRange';
 import { V1_NAMESPACE } from './types';
 
@@ -30,12 +32,16 @@ interface Parts {
   channels: ChannelDocument[];
   bundles: Map<string, IndexedBundle>;
   deprecations: Deprecation[];
+  lifecycle?: Lifecycle;
 }
 
 export interface IndexedPackage {
   manifest: PackageManifest;
   icon?: Icon;
+  lifecycle?: Lifecycle;
 }
+
+const indexedDocument = z.union([catalogDocument, lifecycleDocument]);
 
 const DEPENDENCIES = ['olm.gvk.required', 'olm.package.required', 'olm.constraint'];
 
@@ -60,12 +66,13 @@ export class CatalogIndex {
 
   /** What cannot be read is left out, as one bundle must not cost the whole catalog. */
   add(line: string): void {
-    const { data: document } = catalogDocument.safeParse(jsonOrUndefined(line));
+    const { data: document } = indexedDocument.safeParse(jsonOrUndefined(line));
     if (!document) return;
     const name = document.schema === 'olm.package' ? document.name : document.package;
     const parts: Parts = this.packages.get(name) ?? { channels: [], bundles: new Map(), deprecations: [] };
     this.packages.set(name, parts);
     if (document.schema === 'olm.package') parts.definition = document;
+    else if (document.schema === LIFECYCLE_SCHEMA) parts.lifecycle = document;
     else if (document.schema === 'olm.channel') parts.channels.push(document);
     else if (document.schema === 'olm.deprecations') parts.deprecations.push(...document.entries);
     else {
@@ -83,6 +90,9 @@ export class CatalogIndex {
   }
 }
 
+export const csvOfBundle = (document: BundleDocument): Csv | undefined =>
+  dropNulls(csvFromMetadata(document) ?? embeddedCsv(document));
+
 function indexBundle(document: BundleDocument, channels: ChannelDocument[]): IndexedBundle | undefined {
   const version = versionOfBundle(document) ?? '';
   if (!isVersion(version)) return undefined;
@@ -90,7 +100,7 @@ function indexBundle(document: BundleDocument, channels: ChannelDocument[]): Ind
   const mayBeHead =
     listing.length === 0 || listing.some((channel) => !superseded(channel).has(document.name));
   try {
-    const csv = dropNulls(csvFromMetadata(document) ?? embeddedCsv(document));
+    const csv = csvOfBundle(document);
     const head =
       csv && mayBeHead
         ? { description: describeCsv(csv), labels: csv.metadata.labels, icon: csv.spec.icon?.[0] }
@@ -114,7 +124,7 @@ function channelFrom(document: ChannelDocument, parts: Parts): Channel[] {
         ? [{ name, version: bundle.version, deprecation: deprecationOf(parts, 'olm.bundle', name), v1 }]
         : [];
     })
-    .sort((a, b) => rcompare(a.version, b.version));
+    .sort((a, b) => compareBuild(b.version, a.version));
   const [newest] = entries;
   const described = entries.map(({ name }) => parts.bundles.get(name)?.head).find(Boolean);
   if (!newest) return [];
@@ -161,5 +171,6 @@ function assemble(
   return {
     manifest: { ...header, metadata: { name, labels: head?.labels }, status },
     icon: icon ?? head?.icon,
+    lifecycle: parts.lifecycle,
   };
 }

@@ -1,7 +1,7 @@
 import { clusterKind } from '../../kube/kinds';
 import type { Condition, Conditioned, KubeObject, LabelSelector } from '../../kube/objects';
-import type { PackageId } from '../packages';
-import type { PackageManifest } from '../types';
+import type { Lifecycle } from '../lifecycle';
+import type { Csv, PackageManifest } from '../types';
 
 export interface ClusterCatalog extends Conditioned {
   spec: {
@@ -54,9 +54,24 @@ export const isV1 = ({ catalogNamespace }: { catalogNamespace: string }): boolea
 export const packageOfExtension = ({ spec }: ClusterExtension): string =>
   spec.source.catalog?.packageName ?? '';
 
-/** What the pages ask of ClusterCatalogs. A package that is not there is a 404. */
-export interface ClusterCatalogReader {
-  manifest: (id: PackageId) => Promise<PackageManifest>;
+/** What the pages ask of a ClusterCatalog's package. */
+export interface OfferParts {
+  manifest: PackageManifest;
   /** As a data: URL, or empty. */
-  icon: (id: PackageId) => Promise<string>;
+  icon: string;
+  /** What the named bundle says of itself and its APIs. */
+  csv: Csv | null;
+  lifecycle: Lifecycle | null;
 }
+
+export interface OfferName {
+  catalog: string;
+  name: string;
+  bundle?: string;
+}
+
+/** A package that is not there is a 404. */
+export type ReadOffer = <Part extends keyof OfferParts>(
+  part: Part,
+  offer: OfferName,
+) => Promise<OfferParts[Part]>;

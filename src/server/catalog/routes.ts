@@ -6,7 +6,6 @@ import { isNamespaceName } from '../../kube/objects';
 import { ApiError } from '../../kube/transport';
 import type { PackageSummary } from '../../olm/catalogSummary';
 import { bothOlms } from '../../olm/listings';
-import { V1_NAMESPACE } from '../../olm/v1/types';
 import { textAt } from '../../text/json';
 import { untilClosed } from '../kubernetesProxy';
 import { CATALOG_PATH, ICON_PATH, OFFER_PATH, PARTIAL_HEADER } from '../protocol';
@@ -41,15 +40,11 @@ export function catalogRoute(app: FastifyInstance): (client: KubeClient) => Prom
   }
 
   app.get<{ Querystring: Record<string, unknown> }>(OFFER_PATH, async (request, reply) => {
-    const [part, catalog = '', name = ''] = ['part', 'catalog', 'name'].map((key) =>
+    const [asked, catalog = '', name = '', bundle] = ['part', 'catalog', 'name', 'bundle'].map((key) =>
       textAt(request.query, key),
     );
-    const reader = clusterCatalogs.readerFor(request.caller.client);
-    const found = await reader[part === 'icon' ? 'icon' : 'manifest']({
-      catalogNamespace: V1_NAMESPACE,
-      catalog,
-      name,
-    });
+    const part = (['icon', 'csv', 'lifecycle'] as const).find((known) => known === asked) ?? 'manifest';
+    const found = await clusterCatalogs.read(request.caller.client, part, { catalog, name, bundle });
     return new EncodedBody(Buffer.from(JSON.stringify(found))).send(
       request,
       reply.type('application/json').header('cache-control', 'private, no-cache'),

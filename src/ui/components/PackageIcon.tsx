@@ -23,7 +23,7 @@ function dataUrl({ bytes, type }: { bytes: ArrayBuffer; type: string }): Promise
 
 /** Always an `img`, in which an SVG runs no script. */
 export function PackageIcon({ id, seenFrom, version = '' }: Props) {
-  const { client, clusterCatalogs, iconUrl } = useHost();
+  const { client, readOffer, iconUrl } = useHost();
   const { name, catalog } = id;
   const namespace = isV1(id) ? undefined : (seenFrom ?? id.catalogNamespace);
   const served = namespace === undefined ? undefined : iconUrl?.(namespace, name, version);
@@ -31,7 +31,7 @@ export function PackageIcon({ id, seenFrom, version = '' }: Props) {
     queryKey: ['icon', namespace ?? catalog, name, version],
     queryFn: async ({ signal }) =>
       namespace === undefined
-        ? clusterCatalogs.icon(id)
+        ? readOffer('icon', id)
         : dataUrl(await readIcon(client, namespace, name, signal)),
     enabled: !served,
     staleTime: Infinity,

@@ -1,10 +1,13 @@
 import { PageSection } from '@patternfly/react-core';
+import { useQuery } from '@tanstack/react-query';
+import { lazy, Suspense } from 'react';
 import { useParams } from 'react-router';
+import { csvOfExtension } from '../../actions/extension/offerOf';
 import { toYaml } from '../../actions/yaml';
+import type { DiagnosedExtension } from '../../doctor/verdict';
 import { hasObjects } from '../../kube/collection';
 import { nameOf } from '../../kube/objects';
 import { imagesIn } from '../../olm/images';
-import { ALL_NAMESPACES } from '../../olm/installModes';
 import { describeTargets } from '../../olm/operatorGroups';
 import { targetsOfExtension } from '../../olm/v1/extensions';
 import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types';
@@ -22,12 +25,18 @@ import { YamlView } from '../components/YamlView';
 import { Findings } from '../doctor/Findings';
 import { Images } from '../doctor/Images';
 import { useDiagnosis } from '../doctor/useDiagnosis';
-import { Instances } from '../instances/Instances';
+import { useHost } from '../host';
+import { Instances, offeredApisOf } from '../instances/Instances';
+import { Initialization } from '../operator/Initialization';
 import { PodLogs } from '../operator/PodLogs';
 import { Stage } from '../operator/Progress';
 import { usePaths } from '../paths';
+import { supportFacts } from '../support/SupportView';
+import { useSupport } from '../support/useSupport';
 import { ExtensionSettings } from './ExtensionSettings';
 import { UninstallButton } from './UninstallButton';
+
+const OperatorAbout = lazy(() => import('../operator/OperatorAbout'));
 
 export default function ExtensionPage() {
   const { name = '' } = useParams();
@@ -58,11 +67,23 @@ export default function ExtensionPage() {
 }
 
 function Extension({ name, namespace }: { name: string; namespace: string }) {
-  const checked = useDiagnosis({ namespace, beyondOperators: false })?.extensions.find(
-    (found) => found.name === name,
-  );
-  if (!checked) return <Loading />;
+  const live = useDiagnosis({ namespace, beyondOperators: false });
+  const checked = live?.extensions.find((found) => found.name === name);
+  return live && checked ? <ExtensionTabs checked={checked} now={live.snapshot.now} /> : <Loading />;
+}
+
+function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: number }) {
+  const host = useHost();
   const { extension, status, findings, workloads, crds, pods, deployments } = checked;
+  const { name } = checked;
+  const { namespace } = extension.spec;
+  const [support] = useSupport([checked], now).values();
+  const { data: csv, isPending } = useQuery({
+    queryKey: ['extension CSV', extension.metadata.uid, extension.status?.install?.bundle.name],
+    queryFn: async () => (await csvOfExtension(host, extension).catch(() => undefined)) ?? null,
+    staleTime: 60_000,
+  });
+  const [provider, targets] = [{ extension: name }, targetsOfExtension(extension)];
   const { channels = [], version } = extension.spec.source.catalog ?? {};
   const overview = (
     <div className="oh-split">
@@ -76,8 +97,9 @@ function Extension({ name, namespace }: { name: string; namespace: string }) {
           [t('Package'), packageOfExtension(extension)],
           [t('Channel'), channels.join(', ') || t('any channel')],
           [t('Version or range'), version],
-          [t('Watches'), describeTargets(targetsOfExtension(extension))],
+          [t('Watches'), describeTargets(targets)],
           [t('ServiceAccount'), extension.spec.serviceAccount?.name],
+          ...supportFacts(support),
         ]}
       />
     </div>
@@ -89,14 +111,29 @@ function Extension({ name, namespace }: { name: string; namespace: string }) {
     {
       key: 'instances',
       title: t('Instances'),
-      content: (
+      content: isPending ? (
+        <Loading />
+      ) : (
         <Instances
-          apis={crds.map((crd) => ({ name: nameOf(crd) }))}
-          provider={{ extension: name }}
-          targets={[ALL_NAMESPACES]}
+          apis={csv ? offeredApisOf(csv) : crds.map((crd) => ({ name: nameOf(crd) }))}
+          provider={provider}
+          targets={targets}
         />
       ),
     },
+    ...(csv
+      ? [
+          {
+            key: 'about',
+            title: t('About'),
+            content: (
+              <Suspense fallback={<Loading />}>
+                <OperatorAbout csv={csv} />
+              </Suspense>
+            ),
+          },
+        ]
+      : []),
     { key: 'logs', title: t('Logs'), content: <PodLogs pods={pods} /> },
     { key: 'events', title: t('Events'), content: <EventTable namespace={namespace} isAbout={isAbout} /> },
     {
@@ -123,6 +160,7 @@ function Extension({ name, namespace }: { name: string; namespace: string }) {
     <PageSection hasBodyWrapper={false}>
       <StatusAlert status={status} />
       <Findings findings={findings} said={status.message} />
+      {csv && status.state === 'ready' && <Initialization csv={csv} provider={provider} targets={targets} />}
       <div>
         <UrlTabs tabs={tabs} />
       </div>

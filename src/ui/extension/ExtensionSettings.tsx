@@ -3,10 +3,9 @@ import { useQuery } from '@tanstack/react-query';
 import { dequal } from 'dequal';
 import { useState } from 'react';
 import { proposeExtensionChange } from '../../actions/extension/change';
+import { offerOfExtension } from '../../actions/extension/offerOf';
 import { nameOf } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { selectedCatalogs } from '../../olm/v1/resolve';
-import { ClusterCatalogs, packageOfExtension, V1_NAMESPACE, type ClusterExtension } from '../../olm/v1/types';
+import type { ClusterExtension } from '../../olm/v1/types';
 import { distinct } from '../../text/groupBy';
 import { t } from '../../text/translate';
 import { ActionDialog } from '../actions/ActionDialog';
@@ -15,33 +14,13 @@ import { Hint } from '../components/Hint';
 import { useHost } from '../host';
 import { RangeField } from './RangeField';
 
-/** The package from the catalog that OLM v1 would prefer. */
-function useOffer(extension: ClusterExtension) {
-  const { client, clusterCatalogs } = useHost();
-  return useQuery({
-    queryKey: ['extension offer', extension.metadata.uid],
-    async queryFn() {
-      const catalogs = selectedCatalogs(
-        await client.list({ kind: ClusterCatalogs }),
-        extension.spec.source.catalog?.selector,
-      );
-      const offers = catalogs.map((catalog) =>
-        clusterCatalogs
-          .manifest({
-            catalogNamespace: V1_NAMESPACE,
-            catalog: nameOf(catalog),
-            name: packageOfExtension(extension),
-          })
-          .catch(ignoring(404)),
-      );
-      return (await Promise.all(offers)).find(Boolean) ?? null;
-    },
-  });
-}
-
 export function ExtensionSettings({ extension }: { extension: ClusterExtension }) {
   const showDialog = useDialog();
-  const { data: manifest, isPending } = useOffer(extension);
+  const host = useHost();
+  const { data: manifest, isPending } = useQuery({
+    queryKey: ['extension offer', extension.metadata.uid],
+    queryFn: () => offerOfExtension(host, extension, 'manifest'),
+  });
   const saved = {
     channels: extension.spec.source.catalog?.channels ?? [],
     version: extension.spec.source.catalog?.version ?? '',

@@ -24,6 +24,8 @@ import { Findings, isOfOlmItself } from '../doctor/Findings';
 import { useDiagnosis, type LiveDiagnosis } from '../doctor/useDiagnosis';
 import { useHost } from '../host';
 import { usePaths } from '../paths';
+import { SupportSummary } from '../support/SupportView';
+import { useSupport } from '../support/useSupport';
 
 // The worst come first, so nothing that needs attention hides behind the rest.
 const PAGE = 100;
@@ -99,6 +101,8 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
   const [shown, setShown] = useState(PAGE);
   const query = params.get('q') ?? '';
   const all = useMemo(() => rowsOf({ snapshot, operators, extensions }), [snapshot, operators, extensions]);
+  const supports = useSupport([...operators, ...extensions], snapshot.now);
+  const showsSupport = supports.size > 0;
   const ofOlm = <Findings findings={diagnosis.findings.filter(isOfOlmItself)} />;
   if (all.length === 0) {
     return (
@@ -114,25 +118,29 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
   const matches = all.filter(({ title, name, runsIn }) =>
     `${title} ${name} ${runsIn}`.toLowerCase().includes(query.trim().toLowerCase()),
   );
-  const rows = matches.slice(0, shown).map((row) => ({
-    key: operatorKey(row),
-    revision: JSON.stringify(row),
-    cells: [
-      <Link key="name" to={paths.operator(row)}>
-        {row.title}
-      </Link>,
-      row.runsIn,
-      row.watches,
-      row.version,
-      <StateLabel key="state" state={row.status.state} />,
-      <span key="message" className="oh-wrap">
-        {row.status.message}
-      </span>,
-      <span key="apis" className="oh-wrap">
-        {someOf(row.provides, 2)}
-      </span>,
-    ],
-  }));
+  const rows = matches.slice(0, shown).map((row) => {
+    const support = supports.get(operatorKey(row));
+    return {
+      key: operatorKey(row),
+      revision: JSON.stringify([row, showsSupport, support]),
+      cells: [
+        <Link key="name" to={paths.operator(row)}>
+          {row.title}
+        </Link>,
+        row.runsIn,
+        row.watches,
+        row.version,
+        <StateLabel key="state" state={row.status.state} />,
+        <span key="message" className="oh-wrap">
+          {row.status.message}
+        </span>,
+        <span key="apis" className="oh-wrap">
+          {someOf(row.provides, 2)}
+        </span>,
+        ...(showsSupport ? [support && <SupportSummary key="support" support={support} />] : []),
+      ],
+    };
+  });
   return (
     <PageSection hasBodyWrapper={false}>
       {ofOlm}
@@ -157,8 +165,9 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
           t('Status'),
           t('Details'),
           t('APIs'),
+          ...(showsSupport ? [t('Support')] : []),
         ]}
-        widths={[16, 13, 12, 9, 14, 23, 13]}
+        widths={showsSupport ? [14, 11, 10, 8, 14, 18, 10, 15] : [16, 13, 12, 9, 14, 23, 13]}
         rows={rows}
       />
       <ShowMore hidden={matches.length - shown} onClick={() => setShown(shown + PAGE)} />

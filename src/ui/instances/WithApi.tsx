@@ -1,14 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams, useSearchParams } from 'react-router';
+import { csvOfExtension } from '../../actions/extension/offerOf';
 import { describeApi, type InstanceApi } from '../../actions/instances/describeApi';
 import { nameOf, namespaceOf } from '../../kube/objects';
+import { ignoring } from '../../kube/transport';
 import { isCopied } from '../../olm/csv';
+import { Csvs } from '../../olm/kinds';
 import { titleOf } from '../../olm/packages';
+import type { Csv } from '../../olm/types';
+import { ClusterExtensions } from '../../olm/v1/types';
 import { t } from '../../text/translate';
 import { PageHeader } from '../components/PageHeader';
 import { Loading, Notice } from '../components/PageStates';
-import { useHost } from '../host';
+import { useHost, type Host } from '../host';
 import { usePaths, type Provider } from '../paths';
 
 export interface ApiPage {
@@ -21,9 +26,19 @@ export interface ApiPage {
   listPath: string;
 }
 
+/** Without it, a form follows the schema alone. */
+async function csvOfProvider(host: Host, { csv, extension }: Provider): Promise<Csv | undefined> {
+  const [namespace, name] = csv?.split('/') ?? [];
+  if (name) return host.client.find(Csvs, name, namespace).catch(ignoring(403));
+  const found = extension
+    ? await host.client.find(ClusterExtensions, extension).catch(ignoring(403))
+    : undefined;
+  return found && csvOfExtension(host, found).catch(() => undefined);
+}
+
 /** Loads the kind that the URL names, with what its operator says of it. */
 export function WithApi({ children }: { children: (page: ApiPage) => ReactNode }) {
-  const { client } = useHost();
+  const host = useHost();
   const paths = usePaths();
   const { api: name = '' } = useParams();
   const [params] = useSearchParams();
@@ -31,8 +46,8 @@ export function WithApi({ children }: { children: (page: ApiPage) => ReactNode }
     (key) => params.get(key) ?? undefined,
   );
   const { data: api, error } = useQuery({
-    queryKey: ['instance API', name, csv, version],
-    queryFn: () => describeApi(client, name, csv, version),
+    queryKey: ['instance API', name, csv, extension, version],
+    queryFn: () => describeApi(host.client, name, csvOfProvider(host, { csv, extension }), version),
     // A form must not change under the user's hands.
     staleTime: Infinity,
     gcTime: 0,

@@ -1,6 +1,5 @@
 import { Alert } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { keyOf } from '../../kube/objects';
 import { resourceName } from '../../olm/status/apis';
 import type { Csv } from '../../olm/types';
 import { initializationOf } from '../../olm/wishes';
@@ -8,10 +7,18 @@ import { t } from '../../text/translate';
 import { useHost } from '../host';
 import { useInstances } from '../instances/Instances';
 import { ExternalLink } from '../package/ExternalLink';
-import { usePaths } from '../paths';
+import { usePaths, type Provider } from '../paths';
 
 /** What the operator asks to be done first, until there is an instance of that kind. */
-export function Initialization({ csv, targets }: { csv: Csv; targets: string[] }) {
+export function Initialization({
+  csv,
+  provider,
+  targets,
+}: {
+  csv: Csv;
+  provider: Provider;
+  targets: string[];
+}) {
   const paths = usePaths();
   const { objectPath } = useHost();
   const { link, api, resource } = initializationOf(csv);
@@ -26,9 +33,7 @@ export function Initialization({ csv, targets }: { csv: Csv; targets: string[] }
     ) : (
       name &&
       resource && (
-        <Link
-          to={paths.newInstance(name, { csv: keyOf(csv) }, { first: 'yes', version: resource.apiVersion })}
-        >
+        <Link to={paths.newInstance(name, provider, { first: 'yes', version: resource.apiVersion })}>
           {t('Review and create its {{kind}}', { kind: resource.kind })}
         </Link>
       )

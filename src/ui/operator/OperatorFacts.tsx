@@ -1,11 +1,16 @@
 import { Link } from 'react-router';
-import { subscribedPackage, type Operator } from '../../olm/operators';
+import { subscribedPackage } from '../../olm/operators';
 import { catalogKey } from '../../olm/packages';
 import { t } from '../../text/translate';
 import { Facts } from '../components/Facts';
 import { usePaths } from '../paths';
+import { supportFacts } from '../support/SupportView';
+import { useSupport } from '../support/useSupport';
+import type { OperatorProps } from './StatusSummary';
 
-export function OperatorFacts({ operator: { subscription, csv, packageName } }: { operator: Operator }) {
+export function OperatorFacts({ operator, snapshot }: OperatorProps) {
+  const { subscription, csv, packageName } = operator;
+  const [support] = useSupport([operator], snapshot.now).values();
   const paths = usePaths();
   const id = subscription && subscribedPackage(subscription);
   const approval = subscription?.spec.installPlanApproval === 'Manual' ? t('Manual') : t('Automatic');
@@ -18,6 +23,7 @@ export function OperatorFacts({ operator: { subscription, csv, packageName } }: 
         [t('Source'), id && catalogKey(id)],
         [t('Channel'), subscription?.spec.channel],
         [t('Approval'), subscription && approval],
+        ...supportFacts(support),
       ]}
     />
   );

@@ -59,7 +59,7 @@ export function OperatorTabs(props: OperatorProps) {
   const overview = (
     <div className="oh-split">
       <Progress {...props} />
-      <OperatorFacts operator={operator} />
+      <OperatorFacts {...props} />
     </div>
   );
   const subscribedTabs = subscription && [
@@ -106,7 +106,9 @@ export function OperatorTabs(props: OperatorProps) {
   return (
     <PageSection hasBodyWrapper={false}>
       <StatusSummary {...props} />
-      {csv && isRunning(operator, operator.status) && <Initialization csv={csv} targets={targets} />}
+      {csv && isRunning(operator, operator.status) && (
+        <Initialization csv={csv} provider={{ csv: keyOf(csv) }} targets={targets} />
+      )}
       <div>
         <UrlTabs tabs={tabs} />
       </div>

@@ -23,7 +23,7 @@ export function WithPackage({ children }: { children: (manifest: PackageManifest
   const { data, error, isPending } = useQuery({
     queryKey: ['package', id, host.knownNamespaces],
     async queryFn() {
-      if (isV1(id)) return [(await host.clusterCatalogs.manifest(id).catch(ignoring(404))) ?? []].flat();
+      if (isV1(id)) return [(await host.readOffer('manifest', id).catch(ignoring(404))) ?? []].flat();
       // A list, because a GET by name may answer from another catalog.
       return (
         await whereAllowed(host, catalogNamespace, (namespace) =>

@@ -1,0 +1,45 @@
+import type { KubeClient } from '../../kube/client';
+import { nameOf } from '../../kube/objects';
+import { ignoring } from '../../kube/transport';
+import type { Csv } from '../../olm/types';
+import { targetsOfExtension } from '../../olm/v1/extensions';
+import { selectedCatalogs } from '../../olm/v1/resolve';
+import {
+  ClusterCatalogs,
+  packageOfExtension,
+  type ClusterExtension,
+  type OfferParts,
+  type ReadOffer,
+} from '../../olm/v1/types';
+
+/** From the catalog that OLM v1 would prefer, of those that have it. A bundle is the installed one. */
+export async function offerOfExtension<Part extends keyof OfferParts>(
+  { client, readOffer }: { client: KubeClient; readOffer: ReadOffer },
+  extension: ClusterExtension,
+  part: Part,
+): Promise<OfferParts[Part] | null> {
+  const catalogs = selectedCatalogs(
+    await client.list({ kind: ClusterCatalogs }),
+    extension.spec.source.catalog?.selector,
+  );
+  const [name, bundle] = [packageOfExtension(extension), extension.status?.install?.bundle.name];
+  for (const catalog of catalogs) {
+    const found = await readOffer(part, { catalog: nameOf(catalog), name, bundle }).catch(ignoring(404));
+    if (found) return found;
+  }
+  return null;
+}
+
+/** OLM v1 creates no CSV, so this is the catalog's, placed as classic OLM would have installed it. */
+export async function csvOfExtension(
+  host: Parameters<typeof offerOfExtension>[0],
+  extension: ClusterExtension,
+): Promise<Csv | undefined> {
+  const csv = await offerOfExtension(host, extension, 'csv');
+  if (!csv) return undefined;
+  const annotations = {
+    ...csv.metadata.annotations,
+    'olm.targetNamespaces': targetsOfExtension(extension).join(),
+  };
+  return { ...csv, metadata: { ...csv.metadata, namespace: extension.spec.namespace, annotations } };
+}

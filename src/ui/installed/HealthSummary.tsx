@@ -1,0 +1,42 @@
+import { Spinner } from '@patternfly/react-core';
+import { Link } from 'react-router';
+import { Subscriptions } from '../../olm/kinds';
+import { STATES, type State } from '../../olm/status/check';
+import { ClusterExtensions } from '../../olm/v1/types';
+import { groupBy } from '../../text/groupBy';
+import { t } from '../../text/translate';
+import { useCollections } from '../cluster/useSnapshot';
+import { LOOKS, StateIcon } from '../components/StateLabel';
+import { codeTitle } from '../doctor/codeTitle';
+import { isOfOlmItself } from '../doctor/Findings';
+import { useDiagnosis } from '../doctor/useDiagnosis';
+import { usePaths } from '../paths';
+
+/** How many operators are in each state, for a host's dashboard. */
+export default function HealthSummary() {
+  const paths = usePaths();
+  const isStale = [...useCollections().values()].some(({ state }) => state === 'stale');
+  const live = useDiagnosis({ beyondOperators: false });
+  if (!live) return <Spinner size="sm" aria-label={t('Loading')} />;
+  const { operators, extensions, diagnosis, onlyIn, snapshot } = live;
+  const isKnown = !isStale && (onlyIn ?? (snapshot.sees(Subscriptions) || snapshot.sees(ClusterExtensions)));
+  const byState = groupBy([...operators, ...extensions], ({ status }) => status.state);
+  const line = (state: State, text: string, path: string) => (
+    <div key={text}>
+      <StateIcon state={state} /> <Link to={path}>{text}</Link>
+    </div>
+  );
+  if (!isKnown) return line('unknown', t('They cannot be read now'), paths.installed);
+  return (
+    <>
+      {diagnosis.findings
+        .filter(isOfOlmItself)
+        .map(({ code }) => line('failed', codeTitle(code), paths.doctor))}
+      {STATES.filter((state) => byState.has(state)).map((state) =>
+        line(state, `${LOOKS[state].text()}: ${byState.get(state)?.length ?? 0}`, paths.installed),
+      )}
+      {byState.size === 0 && <Link to={paths.catalog}>{t('No operator is installed')}</Link>}
+      {onlyIn && <div className="oh-subtle">{t('In your namespaces only')}</div>}
+    </>
+  );
+}

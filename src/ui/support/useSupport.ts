@@ -1,0 +1,73 @@
+import { useQueries, useQuery } from '@tanstack/react-query';
+import { offerOfExtension } from '../../actions/extension/offerOf';
+import { operatorKey } from '../../doctor/finding';
+import type { CheckedOperator } from '../../doctor/neighbourhood';
+import { ignoring } from '../../kube/transport';
+import { openShiftVersion } from '../../olm/compatibility';
+import { ClusterVersions } from '../../olm/openShift';
+import { subscribedPackage } from '../../olm/operators';
+import { packageKey } from '../../olm/packages';
+import { supportOf, type Support } from '../../olm/support';
+import type { CheckedExtension } from '../../olm/v1/extensions';
+import { groupBy } from '../../text/groupBy';
+import { useHost, type Host } from '../host';
+
+const STALE_MS = 600_000;
+
+type Install = CheckedOperator | CheckedExtension;
+
+const isExtension = (install: Install): install is CheckedExtension => 'extension' in install;
+
+/** Undefined where this host has no way to it. */
+function lifecycleReader(host: Host, install: Install) {
+  if (isExtension(install)) {
+    const { extension } = install;
+    return { key: extension.metadata.uid, read: () => offerOfExtension(host, extension, 'lifecycle') };
+  }
+  const { fetchLifecycle } = host;
+  const id = install.subscription && subscribedPackage(install.subscription);
+  return id && fetchLifecycle && { key: packageKey(id), read: () => fetchLifecycle(id) };
+}
+
+/** By `operatorKey`, for those of which their catalog says something. Most catalogs do not. */
+export function useSupport(installs: Install[], now: number): Map<string, Support> {
+  const host = useHost();
+  const asked = [
+    ...groupBy(
+      installs.flatMap((install) => {
+        const reader = lifecycleReader(host, install);
+        return reader ? { ...reader, install } : [];
+      }),
+      ({ key = '' }) => key,
+    ).values(),
+  ];
+  const lifecycles = useQueries({
+    queries: asked.map(([{ key, read }]) => ({
+      queryKey: ['lifecycle', key],
+      queryFn: read,
+      staleTime: STALE_MS,
+      refetchInterval: STALE_MS,
+      retry: false,
+    })),
+  }).map(({ data }) => data);
+  const { data: openShift } = useQuery({
+    queryKey: ['OpenShift version'],
+    queryFn: async () =>
+      openShiftVersion(await host.client.find(ClusterVersions, 'version').catch(ignoring(403))) ?? '',
+    enabled: lifecycles.some(Boolean),
+    staleTime: STALE_MS,
+  });
+
+  return new Map(
+    asked.flatMap((same, index) =>
+      same.flatMap(({ install }) => {
+        const lifecycle = lifecycles[index];
+        const version = isExtension(install)
+          ? install.extension.status?.install?.bundle.version
+          : install.csv?.spec.version;
+        const support = lifecycle && supportOf(lifecycle, version, { openShift, now });
+        return support ? [[operatorKey(install), support] as const] : [];
+      }),
+    ),
+  );
+}
