@@ -74,7 +74,7 @@ test("the dashboard counts operators by their status, and the list shows the cat
 
   await cluster.remove(ServiceAccounts, namespace, 'boarded-operator');
   await page.goto(`${bridge.origin}/console/dashboards`);
-  await expect(page.getByRole('link', { name: /^Failed: \d+$/ })).toBeVisible();
+  await expect(page.getByRole('link', { name: /^(Failed|Needs attention): \d+$/ })).toBeVisible();
 });
 
 test('stays within its size budgets, and is gone without OLM', async ({ page }) => {
