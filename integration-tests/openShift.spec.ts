@@ -26,9 +26,9 @@ test('all that a bundle asks for is shown, granted by choice, and its plugin goe
 }) => {
   const namespace = 'openshift-wishful';
   await Promise.all([
-    cluster.openShiftSetting(Consoles, { spec: { plugins: ['other'] } }),
+    cluster.openShiftSetting(Consoles, { spec: { managementState: 'Managed', plugins: ['other'] } }),
     cluster.openShiftSetting(CloudCredentials, { spec: { credentialsMode: 'Manual' } }),
-    cluster.openShiftSetting(Infrastructures, { status: { platform: 'AWS' } }),
+    cluster.openShiftSetting(Infrastructures, { spec: {}, status: { platform: 'AWS' } }),
     cluster.openShiftSetting(Authentications, {
       spec: { serviceAccountIssuer: 'https://issuer.example.com' },
     }),

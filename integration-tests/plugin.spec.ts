@@ -55,7 +55,19 @@ test("the dashboard counts operators by their status, and the list shows the cat
 }) => {
   const namespace = await cluster.namespaceWithGroup();
   await cluster.install(namespace, 'boarded');
-  await cluster.openShiftSetting(ClusterVersions, { status: { desired: { version: '4.22.1' } } }, 'version');
+  await cluster.openShiftSetting(
+    ClusterVersions,
+    {
+      spec: { clusterID: '00000000-0000-4000-8000-000000000000' },
+      status: {
+        desired: { version: '4.22.1', image: '' },
+        availableUpdates: null,
+        observedGeneration: 1,
+        versionHash: '',
+      },
+    },
+    'version',
+  );
   const versions = [
     {
       name: '1.0',

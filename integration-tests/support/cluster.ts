@@ -10,6 +10,7 @@ import {
   ServiceAccounts,
 } from '../../src/kube/kinds';
 import { resourcePath } from '../../src/kube/query';
+import { ignoring } from '../../src/kube/transport';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
 import { isPlanRunning } from '../../src/olm/status/installPlan';
 import { object } from '../../tests/support/fixtures';
@@ -24,7 +25,7 @@ export const instanceKind = (operator) =>
 /** Arranges and checks through the API server, behind the product's back. */
 export class Cluster {
   private readonly namespaces: string[] = [];
-  private readonly crds = [];
+  private readonly settings = [];
 
   constructor(readonly client: KubeClient) {}
 
@@ -110,7 +111,7 @@ export class Cluster {
       .token;
   }
 
-  /** One of OpenShift's cluster-wide settings, on a cluster that lacks its kind. Removed after the test. */
+  /** One of OpenShift's cluster-wide settings, with a loose CRD unless the cluster has the real one. Removed after the test. */
   async openShiftSetting(kind, content, name = 'cluster') {
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
     const spec = {
@@ -119,12 +120,18 @@ export class Cluster {
       names: { kind: kind.kind, plural: kind.plural },
       versions: [{ name: 'v1', served: true, storage: true, schema }],
     };
-    this.crds.push(await this.create(Crds, undefined, `${kind.plural}.${spec.group}`, { spec }));
-    await expect(() => this.create(kind, undefined, name, content)).toPass();
+    const crd = await this.create(Crds, undefined, `${kind.plural}.${spec.group}`, { spec }).catch(
+      ignoring(409),
+    );
+    let created;
+    await expect(async () => (created = await this.create(kind, undefined, name, content))).toPass();
+    this.settings.push(crd ? [Crds, crd] : [kind, created]);
+    if (!crd && content.status)
+      await this.client.replace(kind, { ...created, status: content.status }, 'status');
   }
 
   async cleanUp() {
-    for (const crd of this.crds) await this.client.delete(Crds, crd);
+    for (const [kind, setting] of this.settings) await this.client.delete(kind, setting);
     for (const name of this.namespaces) await this.client.delete(Namespaces, { metadata: { name } });
   }
 }
