@@ -1,4 +1,4 @@
-import { CatalogSources } from '../src/olm/kinds';
+import { CatalogSources, Subscriptions } from '../src/olm/kinds';
 import { CATALOG, CATALOG_NAMESPACE } from './support/cluster';
 import { expect, hub, packagePath, test, tiles } from './support/test';
 
@@ -45,7 +45,10 @@ test('facets count, narrow each other, and live in the URL', async ({ page }) =>
 test('an install shows on its tile as it happens', async ({ page, cluster }) => {
   await page.goto(`${ours}&q=beech&installed=yes`);
   await expect(page.getByText('No operator matches')).toBeVisible();
-  await cluster.subscribe(await cluster.namespaceWithGroup(), 'beech');
+  const namespace = await cluster.namespaceWithGroup();
+  const subscription = await cluster.subscribe(namespace, 'beech', { channel: 'none' });
+  await expect(tiles(page)).toHaveText([/^Beech.*Installing$/]);
+  await cluster.client.patch(Subscriptions, subscription, { spec: { channel: 'stable' } });
   await expect(tiles(page)).toHaveText([/^Beech.*Installed$/]);
 });
 

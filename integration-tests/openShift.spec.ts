@@ -10,7 +10,16 @@ import {
 } from '../src/olm/openShift';
 import { expectAccessible } from './support/accessible';
 import { cli, succeeds } from './support/cli';
-import { button, dialog, installButton, namespaceField, packagePath, status, test } from './support/test';
+import {
+  button,
+  dialog,
+  installButton,
+  namespaceField,
+  packagePath,
+  rows,
+  status,
+  test,
+} from './support/test';
 
 const plugins = async (cluster) => (await cluster.client.find(Consoles, 'cluster')).spec.plugins;
 
@@ -71,6 +80,9 @@ test('all that a bundle asks for is shown, granted by choice, and its plugin goe
     );
     await expectAccessible(page);
   }
+
+  await page.goto('/installed?q=wishful');
+  await expect(rows(page)).toHaveText([/Console plugin wishful-plugin is on/]);
 
   await succeeds(`uninstall wishful -n ${namespace}`);
   expect(await plugins(cluster)).toEqual(['other']);

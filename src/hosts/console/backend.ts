@@ -39,7 +39,8 @@ async function viaConsole(path: string, request: KubeRequest = {}): Promise<Resp
 /** The console asks the catalog's pod, which no API of Kubernetes does. */
 async function fetchLifecycle({ catalogNamespace, catalog, name }: PackageId): Promise<Lifecycle | null> {
   const path = [catalogNamespace, catalog, name].map(encodeURIComponent).join('/');
-  const response = await viaConsole(`api/olm/lifecycle/${path}`).catch(ignoring(404));
+  // 503 is also its answer for a catalog that is too old to be asked.
+  const response = await viaConsole(`api/olm/lifecycle/${path}`).catch(ignoring(404, 503));
   const { lifecycleDocument } = await import('../../olm/lifecycle');
   return lifecycleDocument.safeParse(await response?.json()).data ?? null;
 }

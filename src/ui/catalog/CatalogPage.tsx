@@ -56,7 +56,7 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
   const query = params.get('q') ?? '';
   const selection = useStable(perFacet((facet) => params.getAll(facet)));
   const showsAll = params.has('all');
-  const { listings, hidden, isInstalled } = useListings(packages, showsAll);
+  const { listings, hidden, isInstalled, badgeOf } = useListings(packages, showsAll);
   const search = useSearch(listings);
   const { matches, counts } = useMemo(
     () => applyFacets(search.search(query), selection, isInstalled),
@@ -99,12 +99,7 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
       </div>
       <div className="oh-catalog__results">
         {matches.length > 0 ? (
-          <TileGrid
-            packages={matches}
-            seenFrom={seenFrom}
-            sources={selection.source}
-            isInstalled={isInstalled}
-          />
+          <TileGrid packages={matches} seenFrom={seenFrom} sources={selection.source} badgeOf={badgeOf} />
         ) : (
           <Notice title={t('No operator matches')}>{t('Try other words, or fewer filters.')}</Notice>
         )}

@@ -12,11 +12,11 @@ interface Props {
   /** How many catalogs have it. */
   offers: number;
   seenFrom?: string;
-  installed: boolean;
+  badge?: string;
   inView: boolean;
 }
 
-export const Tile = memo(function Tile({ summary, offers, seenFrom, installed, inView }: Props) {
+export const Tile = memo(function Tile({ summary, offers, seenFrom, badge, inView }: Props) {
   const [wasInView, setWasInView] = useState(false);
   // While the user types, tiles come and go, and their icons would only compete with the next keystroke.
   useEffect(() => {
@@ -44,7 +44,7 @@ export const Tile = memo(function Tile({ summary, offers, seenFrom, installed, i
             {version} · {offers > 1 ? t('{{offers}} sources', { offers }) : source}
           </span>
           {deprecated && <span className="oh-badge oh-badge--orange">{t('Deprecated')}</span>}
-          {installed && <span className="oh-badge oh-badge--blue">{t('Installed')}</span>}
+          {badge && <span className="oh-badge oh-badge--blue">{badge}</span>}
         </div>
       </Link>
     </div>

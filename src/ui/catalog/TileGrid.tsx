@@ -13,7 +13,7 @@ interface Props {
   seenFrom?: string;
   /** The catalogs that the user has narrowed the tiles to. */
   sources: string[];
-  isInstalled: (summary: Listing) => boolean;
+  badgeOf: (summary: Listing) => string | undefined;
 }
 
 interface Layout {
@@ -37,7 +37,7 @@ function measure(grid: HTMLElement): Layout {
 }
 
 /** Only the rows in view exist, so neither the DOM nor the icons fetched grow with the catalog. */
-export function TileGrid({ packages, seenFrom, sources, isInstalled }: Props) {
+export function TileGrid({ packages, seenFrom, sources, badgeOf }: Props) {
   const [grid, setGrid] = useState<HTMLElement | null>(null);
   const [{ scroller, top, columns, rem }, setLayout] = useState<Layout>({
     scroller: null,
@@ -91,7 +91,7 @@ export function TileGrid({ packages, seenFrom, sources, isInstalled }: Props) {
               summary={summary.offers.find((offer) => sources.includes(catalogKey(offer))) ?? summary}
               offers={summary.offers.length}
               seenFrom={seenFrom}
-              installed={isInstalled(summary)}
+              badge={badgeOf(summary)}
               inView={isAtRest(index)}
             />
           ))}

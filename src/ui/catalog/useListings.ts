@@ -10,6 +10,7 @@ import { subscribedPackage, subscriptionsQuery } from '../../olm/operators';
 import { catalogKey, packageKey } from '../../olm/packages';
 import { SOURCE_QUERIES, sourceKey, sourceObjects } from '../../olm/sources';
 import { ClusterExtensions, isV1, packageOfExtension, V1_NAMESPACE } from '../../olm/v1/types';
+import { t } from '../../text/translate';
 import { useSnapshot, useStable } from '../cluster/useSnapshot';
 import { useHost } from '../host';
 
@@ -33,6 +34,11 @@ async function nodePlatforms(client: KubeClient): Promise<string[]> {
   return (await Promise.all(found)).flat();
 }
 
+function isAmong(keys: string[]): (offer: PackageSummary) => boolean {
+  const among = new Set(keys);
+  return (offer) => among.has(isV1(offer) ? `${V1_NAMESPACE}/${offer.name}` : packageKey(offer));
+}
+
 /** Each package once, by the offer that is installed, else by classic OLM's, else by the catalog of highest priority. */
 export function useListings(packages: PackageSummary[], showsAll: boolean) {
   const { client, activeNamespace } = useHost();
@@ -49,11 +55,16 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
     { kind: ClusterExtensions },
     ...SOURCE_QUERIES,
   ]);
-  const installedKeys = useStable([
-    ...snapshot.list(Subscriptions).map(subscribedPackage).map(packageKey),
+  // Whether each has got as far as a version.
+  const installs = useStable([
+    ...snapshot
+      .list(Subscriptions)
+      .map((found) => [packageKey(subscribedPackage(found)), Boolean(found.status?.installedCSV)] as const),
     ...snapshot
       .list(ClusterExtensions)
-      .map((extension) => `${V1_NAMESPACE}/${packageOfExtension(extension)}`),
+      .map(
+        (found) => [`${V1_NAMESPACE}/${packageOfExtension(found)}`, Boolean(found.status?.install)] as const,
+      ),
   ]);
   const priorities = useStable(
     Object.fromEntries(
@@ -62,11 +73,12 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
       ),
     ),
   );
-  const isInstalledFrom = useMemo(() => {
-    const installed = new Set(installedKeys);
-    return (offer: PackageSummary) =>
-      installed.has(isV1(offer) ? `${V1_NAMESPACE}/${offer.name}` : packageKey(offer));
-  }, [installedKeys]);
+  const askedFor = useStable(installs.map(([key]) => key));
+  const isInstalledFrom = useMemo(() => isAmong(askedFor), [askedFor]);
+  const hasArrivedFrom = useMemo(
+    () => isAmong(installs.flatMap(([key, arrived]) => (arrived ? key : []))),
+    [installs],
+  );
 
   // Only where there is a choice may an install or a priority rebuild the listings, and with them the search index.
   const hasChoices = useMemo(
@@ -95,5 +107,11 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
     listings,
     hidden,
     isInstalled: useCallback(({ offers }: Listing) => offers.some(isInstalledFrom), [isInstalledFrom]),
+    badgeOf: ({ offers }: Listing) =>
+      offers.some(hasArrivedFrom)
+        ? t('Installed')
+        : offers.some(isInstalledFrom)
+          ? t('Installing')
+          : undefined,
   };
 }

@@ -4,12 +4,13 @@ import { Link } from 'react-router';
 import { operatorKey, type OperatorName } from '../../doctor/finding';
 import { nameOf } from '../../kube/objects';
 import { byTitle } from '../../olm/catalogSummary';
-import { OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift';
 import { describeTargets, targetsOf } from '../../olm/operatorGroups';
 import { bySeverity, verdict, type Verdict } from '../../olm/status/check';
 import { targetsOfExtension } from '../../olm/v1/extensions';
-import { publicApisOf } from '../../olm/wishes';
-import { listOf, someOf, t } from '../../text/translate';
+import { consolePluginsOf, publicApisOf } from '../../olm/wishes';
+import { listOf, sentences, someOf, t } from '../../text/translate';
 import { Unfinished } from '../actions/Unfinished';
 import { WhenReadable } from '../cluster/WhenReadable';
 import { LinkButton } from '../components/LinkButton';
@@ -37,7 +38,9 @@ export default function InstalledPage() {
 
 function Installed({ namespace }: { namespace?: string }) {
   const paths = usePaths();
-  const live = useDiagnosis({ namespace, beyondOperators: false });
+  const live = useDiagnosis({ namespace, beyondOperators: false }, (base) =>
+    base.list(Csvs).some(({ metadata }) => consolePluginsOf(metadata).length > 0) ? [CONSOLE_QUERY] : [],
+  );
   const onlyIn = namespace ? [namespace] : (live?.onlyIn ?? []);
   const subtitle =
     onlyIn.length > 0 && t('Operators that run in {{namespaces}}.', { namespaces: listOf(onlyIn) });
@@ -64,6 +67,7 @@ interface Row extends OperatorName {
   watches: string;
   version?: string;
   provides: string[];
+  plugins: { name: string; isOn: boolean }[];
   status: Verdict;
 }
 
@@ -72,6 +76,7 @@ function rowsOf({
   operators,
   extensions,
 }: Pick<LiveDiagnosis, 'snapshot' | 'operators' | 'extensions'>): Row[] {
+  const config = snapshot.get(Consoles, CLUSTER);
   const classic = operators.map(({ namespace, name, title, csv, status }) => ({
     namespace,
     name,
@@ -81,6 +86,10 @@ function rowsOf({
     version: csv?.spec.version,
     watches: snapshot.list(OperatorGroups, namespace).map(targetsOf).map(describeTargets).join('; '),
     provides: (csv ? publicApisOf(csv) : []).map(({ kind }) => kind),
+    plugins: (csv && config ? consolePluginsOf(csv.metadata) : []).map((plugin) => ({
+      name: plugin,
+      isOn: config?.spec?.plugins?.includes(plugin) ?? false,
+    })),
   }));
   const v1 = extensions.map(({ namespace, name, extension, crds, status }) => ({
     namespace,
@@ -91,6 +100,7 @@ function rowsOf({
     title: t('{{name}} (OLM v1)', { name }),
     watches: describeTargets(targetsOfExtension(extension)),
     provides: crds.map((crd) => nameOf(crd).split('.')[0] ?? ''),
+    plugins: [],
   }));
   return [...classic, ...v1].sort((a, b) => bySeverity(a.status, b.status) || byTitle(a, b));
 }
@@ -132,7 +142,14 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
         row.version,
         <StateLabel key="state" state={row.status.state} />,
         <span key="message" className="oh-wrap">
-          {row.status.message}
+          {sentences(
+            row.status.message,
+            ...row.plugins.map(({ name, isOn }) =>
+              isOn
+                ? t('Console plugin {{name}} is on.', { name })
+                : t('Console plugin {{name}} is off.', { name }),
+            ),
+          )}
         </span>,
         <span key="apis" className="oh-wrap">
           {someOf(row.provides, 2)}
