@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import pLimit from 'p-limit';
 import { diagnose, type Diagnosis } from '../doctor/diagnose';
 import type { Answer, Need, Scope } from '../doctor/examination';
@@ -81,23 +82,27 @@ export class Answers {
     );
   }
 
-  async load(needs: Need[]): Promise<void> {
+  /** Returns whether any answer is new. */
+  async load(needs: Need[]): Promise<boolean> {
     const lookup = this.lookup();
     const read = async (need: Need) => {
-      if (!this.loading.has(need.key)) return;
+      if (!this.loading.has(need.key)) return false;
       const answer = await answerTo(lookup, need).catch((error: unknown) => ({
         unread:
           hasCode(error, 403) && !(error instanceof NotInFile)
             ? t('You may not read this.')
             : messageOf(error),
       }));
+      const isNew = !dequal(this.get(need.key), answer);
       this.known.set(need.key, { answer, at: Date.now() });
       this.loading.delete(need.key);
+      return isNew;
     };
     for (const need of needs) {
       this.loading.add(need.key);
     }
-    await Promise.all(needs.map((need) => this.limits[need.routine ? 'routine' : 'urgent'](read, need)));
+    const reads = needs.map((need) => this.limits[need.routine ? 'routine' : 'urgent'](read, need));
+    return (await Promise.all(reads)).includes(true);
   }
 
   /** Forgets the others, and does not start on those that still wait. */

@@ -11,6 +11,8 @@ interface Entry {
 
 // Long enough that moving between pages reuses a watch.
 const LINGER_MS = 20_000;
+// A change after a quiet spell shows at once; those that follow it closely show together.
+const QUIET_MS = 200;
 const BATCH_MS = 10;
 
 export const queryKey = ({ kind, namespace, name, labelSelector, view }: Query): string =>
@@ -21,6 +23,7 @@ export class CollectionStore {
   private readonly entries = new Map<string, Entry>();
   private readonly listeners = new Set<() => void>();
   private batch?: ReturnType<typeof setTimeout>;
+  private publishedAt = 0;
   private published: ReadonlyMap<string, Collection> = new Map();
 
   constructor(private readonly watch: Watch) {}
@@ -68,10 +71,14 @@ export class CollectionStore {
   }
 
   private publishSoon(): void {
-    this.batch ??= setTimeout(() => {
-      this.batch = undefined;
-      this.published = new Map([...this.entries].map(([key, { collection }]) => [key, collection]));
-      this.listeners.forEach((listener) => listener());
-    }, BATCH_MS);
+    this.batch ??= setTimeout(
+      () => {
+        this.batch = undefined;
+        this.publishedAt = Date.now();
+        this.published = new Map([...this.entries].map(([key, { collection }]) => [key, collection]));
+        this.listeners.forEach((listener) => listener());
+      },
+      Date.now() - this.publishedAt > QUIET_MS ? 0 : BATCH_MS,
+    );
   }
 }

@@ -32,6 +32,7 @@ export class Snapshot {
   readonly servedApis?: ReadonlySet<string>;
   readonly readings: Reading[];
   private readonly kinds = new Map<string, KindIndex>();
+  private readonly asked = new WeakMap<Kind, KindIndex | undefined>();
 
   /** With a `base`, it holds that snapshot's readings too. */
   constructor(readings: Reading[], facts: ClusterFacts = {}, base?: Snapshot) {
@@ -42,20 +43,28 @@ export class Snapshot {
   }
 
   sees(kind: Kind, namespace = EVERYWHERE): boolean {
-    const readIn = this.kinds.get(kindKey(kind))?.readIn;
+    const readIn = this.indexOf(kind)?.readIn;
     return readIn !== undefined && (readIn.has(EVERYWHERE) || readIn.has(namespace));
   }
 
   get<T extends KubeObject>(kind: Kind<T>, name: string | undefined, namespace = EVERYWHERE): T | undefined {
-    const objects = this.kinds.get(kindKey(kind))?.byNamespace.get(namespace);
+    const objects = this.indexOf(kind)?.byNamespace.get(namespace);
     return name === undefined ? undefined : (objects?.get(name) as T | undefined);
   }
 
   list<T extends KubeObject>(kind: Kind<T>, namespace?: string): T[] {
-    const byNamespace = this.kinds.get(kindKey(kind))?.byNamespace;
+    const byNamespace = this.indexOf(kind)?.byNamespace;
     if (!byNamespace) return [];
-    const scopes = namespace === undefined ? [...byNamespace.values()] : [byNamespace.get(namespace)];
-    return scopes.flatMap((objects) => [...(objects?.values() ?? [])]) as T[];
+    if (namespace !== undefined) return [...(byNamespace.get(namespace)?.values() ?? [])] as T[];
+    const all: KubeObject[] = [];
+    for (const objects of byNamespace.values()) for (const object of objects.values()) all.push(object);
+    return all as T[];
+  }
+
+  /** A diagnosis asks tens of thousands of times, nearly always with the same few objects. */
+  private indexOf(kind: Kind): KindIndex | undefined {
+    if (!this.asked.has(kind)) this.asked.set(kind, this.kinds.get(kindKey(kind)));
+    return this.asked.get(kind);
   }
 
   private add({ kind, namespace = EVERYWHERE, name, objects }: Reading): void {

@@ -1,5 +1,9 @@
-import { Table, Tbody, Td, Th, Thead, Tr } from '@patternfly/react-table';
-import { memo, type ReactNode } from 'react';
+import table from '@patternfly/react-styles/css/components/Table/table';
+import stacking from '@patternfly/react-styles/css/components/Table/table-grid';
+import { memo, type CSSProperties, type ReactNode } from 'react';
+
+// PatternFly's styles on plain elements: its own cells all render and measure again whenever the table does.
+const CLASSES = `${table.table} ${table.modifiers.compact} ${stacking.modifiers.gridMd} oh-table`;
 
 interface RowProps {
   columns: string[];
@@ -11,13 +15,13 @@ interface RowProps {
 const Row = memo(
   function Row({ columns, cells }: RowProps) {
     return (
-      <Tr>
+      <tr className={table.tableTr}>
         {cells.map((cell, index) => (
-          <Td key={index} dataLabel={columns[index]}>
+          <td key={index} className={table.tableTd} data-label={columns[index]}>
             <div>{cell}</div>
-          </Td>
+          </td>
         ))}
-      </Tr>
+      </tr>
     );
   },
   (before, after) => before.revision !== undefined && before.revision === after.revision,
@@ -33,26 +37,26 @@ interface Props {
 
 export function SimpleTable({ label, columns, widths, rows }: Props) {
   return (
-    <Table
+    <table
       aria-label={label}
-      variant="compact"
       role="table"
-      className={widths ? 'oh-table oh-fixed' : 'oh-table'}
+      className={widths ? `${CLASSES} oh-fixed` : CLASSES}
+      style={widths && ({ '--oh-columns': widths.map((width) => `${width}%`).join(' ') } as CSSProperties)}
     >
-      <Thead>
-        <Tr>
-          {columns.map((column, index) => (
-            <Th key={column} modifier="wrap" style={widths && { width: `${widths[index] ?? 0}%` }}>
+      <thead className={table.tableThead}>
+        <tr className={table.tableTr}>
+          {columns.map((column) => (
+            <th key={column} scope="col" className={`${table.tableTh} ${table.modifiers.wrap}`}>
               {column}
-            </Th>
+            </th>
           ))}
-        </Tr>
-      </Thead>
-      <Tbody>
+        </tr>
+      </thead>
+      <tbody className={table.tableTbody}>
         {rows.map(({ key, ...row }) => (
           <Row key={key} {...row} columns={columns} />
         ))}
-      </Tbody>
-    </Table>
+      </tbody>
+    </table>
   );
 }

@@ -57,7 +57,7 @@ export function useDiagnosis(
     answers.keepOnly(needs);
     // Apart, so that the cause of a failure does not wait for the logs of all the healthy.
     for (const batch of groupBy(answers.due(needs), ({ routine }) => String(routine === true)).values()) {
-      void answers.load(batch).then(() => setTold({ get: answers.get }));
+      void answers.load(batch).then((isNew) => isNew && setTold({ get: answers.get }));
     }
   }, [answers, result]);
   useEffect(() => () => answers.keepOnly([]), [answers]);

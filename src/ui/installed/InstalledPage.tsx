@@ -131,7 +131,8 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
   const rows = matches.slice(0, shown).map((row) => {
     const support = supports.get(operatorKey(row));
     return {
-      key: operatorKey(row),
+      // A row that changes its state is made anew: to move it up, React would move all the others down.
+      key: `${row.status.state} ${operatorKey(row)}`,
       revision: JSON.stringify([row, showsSupport, support]),
       cells: [
         <Link key="name" to={paths.operator(row)}>
