@@ -93,8 +93,9 @@ export class Answers {
             ? t('You may not read this.')
             : messageOf(error),
       }));
-      const isNew = !dequal(this.get(need.key), answer);
-      this.known.set(need.key, { answer, at: Date.now() });
+      const old = this.get(need.key);
+      const isNew = !old || !dequal(old, answer);
+      this.known.set(need.key, { answer: isNew ? answer : old, at: Date.now() });
       this.loading.delete(need.key);
       return isNew;
     };

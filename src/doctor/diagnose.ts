@@ -31,7 +31,14 @@ import { unrecognised } from './causes/unrecognised';
 import { waitingPlan } from './causes/waitingPlan';
 import { Examination, type Answer, type Need, type Scope } from './examination';
 import { CODES, findingId, operatorKey, SEVERITIES, subjectOf, type Code, type Finding } from './finding';
-import { isUnresolved, neighbourhoodsIn, type CheckedOperator, type Neighbourhood } from './neighbourhood';
+import { Memory } from './memory';
+import {
+  isUnresolved,
+  namespacesInUse,
+  neighbourhoodOf,
+  type CheckedOperator,
+  type Neighbourhood,
+} from './neighbourhood';
 import { uncheckedIn } from './unchecked';
 
 export interface Diagnosis {
@@ -68,17 +75,23 @@ export function diagnose(
   snapshot: Snapshot,
   scope: Scope,
   answers: (key: string) => Answer | undefined,
+  memory = new Memory(),
 ): Diagnosis {
   const exam = new Examination(snapshot, scope, answers);
-  const hoods = neighbourhoodsIn(snapshot, scope.namespace);
-  const operators = hoods.flatMap((hood) => hood.operators);
-  const olm = olmParts(exam);
-  const ofOlm = olmDown(exam, olm, operators);
-  const olmRuns = !ofOlm.some(({ code }) => code === 'olm-down');
   const unfinished = groupBy(unfinishedActions(exam), ({ subject }) => subject.namespace);
   // Whatever is missing in these is being deleted on purpose.
   const ending = new Set(terminatingNamespaces(exam).map(nameOf));
-
+  const examined = memory.each(exam, namespacesInUse(snapshot, scope.namespace), (own, namespace) => {
+    const hood = neighbourhoodOf(snapshot, namespace);
+    return {
+      hood,
+      findings: ending.has(namespace) ? [] : examineNamespace(own, hood, unfinished.get(namespace) ?? []),
+    };
+  });
+  const operators = examined.flatMap(({ hood }) => hood.operators);
+  const olm = olmParts(exam);
+  const ofOlm = olmDown(exam, olm, operators);
+  const olmRuns = !ofOlm.some(({ code }) => code === 'olm-down');
   const extensions = extensionsIn(snapshot, scope.namespace);
   const v1 = v1Parts(exam);
 
@@ -87,9 +100,7 @@ export function diagnose(
     ...ofOlm,
     ...[...unfinished.values()].flat(),
     ...unreachableCatalogs(exam, operators),
-    ...hoods.flatMap((hood) =>
-      ending.has(hood.namespace) ? [] : examineNamespace(exam, hood, unfinished.get(hood.namespace) ?? []),
-    ),
+    ...examined.flatMap(({ findings }) => findings),
     ...(olmRuns ? operators.flatMap((operator) => stuckCsv(exam, operator)) : []),
     ...sharedCrdVersions(exam, operators),
   ];

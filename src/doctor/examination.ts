@@ -50,7 +50,7 @@ export class Examination {
   constructor(
     readonly snapshot: Snapshot,
     readonly scope: Scope,
-    private readonly answers: (key: string) => Answer | undefined,
+    readonly answers: (key: string) => Answer | undefined,
   ) {}
 
   /** A file answers without regard to selectors, so the caller picks what it wants from the result. */
@@ -92,7 +92,7 @@ export class Examination {
     return this.secondsSince(timestamp) > PATIENCE_SECONDS;
   }
 
-  private ask(need: Need): Answer | undefined {
+  ask(need: Need): Answer | undefined {
     if (!need.routine || !this.needs.has(need.key)) this.needs.set(need.key, need);
     return this.answers(need.key);
   }

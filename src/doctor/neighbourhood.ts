@@ -1,13 +1,13 @@
+import type { Kind } from '../kube/kinds';
 import { namespaceOf } from '../kube/objects';
 import type { Snapshot } from '../kube/snapshot';
-import { InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds';
+import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds';
 import { operatorsIn, subscribedPackage, type Operator } from '../olm/operators';
 import { idOf, packageKey } from '../olm/packages';
 import { statusOf, type OperatorStatus } from '../olm/status/operatorStatus';
 import type { Channel, PackageManifest, Subscription } from '../olm/types';
-import { distinct, groupBy } from '../text/groupBy';
+import { distinct } from '../text/groupBy';
 import type { Examination } from './examination';
-import { operatorKey } from './finding';
 
 export interface CheckedOperator extends Operator {
   status: OperatorStatus;
@@ -27,25 +27,26 @@ export interface Neighbourhood {
 /** OLM's package server is a CSV too, but counts as part of OLM. */
 const isPartOfOlm = ({ subscription, name }: Operator) => !subscription && /^packageserver(\.v|$)/.test(name);
 
-export function neighbourhoodsIn(snapshot: Snapshot, onlyIn: string | undefined): Neighbourhood[] {
-  const checked = operatorsIn(snapshot, onlyIn)
+/** Those with an operator or a plan, in order. */
+export const namespacesInUse = (snapshot: Snapshot, onlyIn: string | undefined): string[] =>
+  distinct(
+    [Subscriptions, Csvs, InstallPlans].flatMap((kind: Kind) => snapshot.list(kind, onlyIn).map(namespaceOf)),
+  ).sort();
+
+export function neighbourhoodOf(snapshot: Snapshot, namespace: string): Neighbourhood {
+  const operators: CheckedOperator[] = operatorsIn(snapshot, namespace)
     .filter((operator) => !isPartOfOlm(operator))
     .map((operator) => ({ ...operator, status: statusOf(operator, snapshot) }))
-    .sort((a, b) => (operatorKey(a) < operatorKey(b) ? -1 : 1));
-  const byNamespace = groupBy(checked, ({ namespace }) => namespace);
-  const withPlans = snapshot.list(InstallPlans, onlyIn).map(namespaceOf);
-  return distinct([...byNamespace.keys(), ...withPlans]).map((namespace) => {
-    const operators: CheckedOperator[] = byNamespace.get(namespace) ?? [];
-    const subscribed = operators.filter(
-      (operator): operator is Subscribed => operator.subscription !== undefined,
-    );
-    return {
-      namespace,
-      operators,
-      subscribed,
-      named: new Map(subscribed.map((operator) => [operator.name, operator])),
-    };
-  });
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const subscribed = operators.filter(
+    (operator): operator is Subscribed => operator.subscription !== undefined,
+  );
+  return {
+    namespace,
+    operators,
+    subscribed,
+    named: new Map(subscribed.map((operator) => [operator.name, operator])),
+  };
 }
 
 export const isUnresolved = ({ subscription }: Operator): boolean =>

@@ -61,6 +61,13 @@ export class Snapshot {
     return all as T[];
   }
 
+  everythingIn(namespace: string): KubeObject[] {
+    const all: KubeObject[] = [];
+    for (const { byNamespace } of this.kinds.values())
+      for (const object of byNamespace.get(namespace)?.values() ?? []) all.push(object);
+    return all;
+  }
+
   /** A diagnosis asks tens of thousands of times, nearly always with the same few objects. */
   private indexOf(kind: Kind): KindIndex | undefined {
     if (!this.asked.has(kind)) this.asked.set(kind, this.kinds.get(kindKey(kind)));

@@ -3,6 +3,7 @@ import { Answers } from '../../actions/examine';
 import { diagnose, type Diagnosis } from '../../doctor/diagnose';
 import type { Scope } from '../../doctor/examination';
 import { operatorKey } from '../../doctor/finding';
+import { Memory } from '../../doctor/memory';
 import { doctorQueries } from '../../doctor/queries';
 import {
   diagnosedExtensions,
@@ -36,19 +37,20 @@ export function useDiagnosis(
   const { client } = useHost();
   const live = useOperatorSnapshot(namespace, doctorQueries(namespace), more);
   const [answers] = useState(() => new Answers(() => liveLookup(client)));
+  const [memory] = useState(() => new Memory());
   const [told, setTold] = useState({ get: answers.get });
   const snapshot = live?.snapshot;
 
   const result = useMemo(() => {
     if (!snapshot) return undefined;
-    const diagnosis = diagnose(snapshot, { namespace, beyondOperators }, told.get);
+    const diagnosis = diagnose(snapshot, { namespace, beyondOperators }, told.get, memory);
     return {
       diagnosis,
       operators: diagnosedOperators(diagnosis),
       extensions: diagnosedExtensions(diagnosis),
       checking: diagnosis.needs.some(({ key }) => !told.get(key)),
     };
-  }, [snapshot, namespace, beyondOperators, told]);
+  }, [snapshot, namespace, beyondOperators, told, memory]);
 
   useEffect(() => {
     // A tab that nobody looks at asks for nothing; the clock brings it back here.
