@@ -12,6 +12,7 @@ import { AdjustIcon } from '@patternfly/react-icons';
 import page from '@patternfly/react-styles/css/components/Page/page';
 import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
+import { pause } from '../../kube/pause';
 import type { Session } from '../../server/protocol';
 import { t } from '../../text/translate';
 import { usePaths } from '../../ui/paths';
@@ -20,7 +21,7 @@ import logo from './logo.svg';
 import { useDarkTheme } from './useDarkTheme';
 
 // Its menu need not hold up the first tiles.
-const ScopePicker = lazy(() => import('./ScopePicker'));
+const ScopePicker = lazy(() => pause(200).then(() => import('./ScopePicker')));
 
 const MAIN_ID = 'main';
 

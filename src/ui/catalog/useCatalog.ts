@@ -50,7 +50,8 @@ export function useSearch(packages: Listing[]): CatalogSearch<Listing> {
   const search = useMemo(() => new CatalogSearch(packages), [packages]);
   useEffect(() => {
     let timer = setTimeout(function index() {
-      if (search.prepare(INDEXED_PER_TASK)) timer = setTimeout(index);
+      // The first search is several times slower than the rest, so it should not be the user's.
+      timer = setTimeout(search.prepare(INDEXED_PER_TASK) ? index : () => search.search('c'));
     }, 50);
     return () => clearTimeout(timer);
   }, [search]);
