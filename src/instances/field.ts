@@ -1,4 +1,4 @@
-import type { Schema } from '../kube/objects';
+import type { Labels, Schema } from '../kube/objects';
 import type { Descriptor } from '../olm/types';
 import { distinct, groupBy } from '../text/groupBy';
 import { jsonOrUndefined } from '../text/json';
@@ -127,15 +127,32 @@ export function labelOf({ hints, path }: Field): string {
   return hints?.label?.trim() || key;
 }
 
-/** Whether the fields that it depends on have the values that make it matter. */
-export function appliesTo(field: Field, spec: unknown): boolean {
-  const conditions = argumentsOf(marksOn(field), 'fieldDependency').map((condition) =>
-    condition.split(/:(.*)/s),
-  );
-  return [...groupBy(conditions, ([path = '']) => path.replace(/^spec\./, ''))].every(([path, wanted]) => {
-    const value = valueAt(spec, descriptorPath({ path }));
-    return wanted.some(
-      ([, text]) => text === (typeof value === 'string' ? value : JSON.stringify(value ?? false)),
-    );
+const conditionsIn = (marks: string[]) =>
+  argumentsOf(marks, 'fieldDependency').map((condition) => {
+    const [path = '', wanted] = condition.split(/:(.*)/s);
+    return { path: path.replace(/^spec\./, ''), wanted };
   });
-}
+
+/** The paths of the fields on which others depend. */
+export const decidingPaths = (hints: Hints | undefined): string[] =>
+  hints
+    ? distinct([
+        ...conditionsIn(hints.marks).map(({ path }) => path),
+        ...[...hints.children.values()].flatMap(decidingPaths),
+      ])
+    : [];
+
+/** What those fields hold, as a descriptor would write it. */
+export const decidingValues = (paths: string[], spec: unknown): Labels =>
+  Object.fromEntries(
+    paths.map((path) => {
+      const value = valueAt(spec, descriptorPath({ path }));
+      return [path, typeof value === 'string' ? value : JSON.stringify(value ?? false)];
+    }),
+  );
+
+/** Whether the fields that it depends on have the values that make it matter. */
+export const appliesTo = (field: Field, values: Labels): boolean =>
+  [...groupBy(conditionsIn(marksOn(field)), ({ path }) => path)].every(([path, conditions]) =>
+    conditions.some(({ wanted }) => wanted === values[path]),
+  );

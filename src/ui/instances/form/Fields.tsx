@@ -21,7 +21,7 @@ import { isRecord, listAt } from '../../../text/json';
 import { t } from '../../../text/translate';
 import { useStable } from '../../cluster/useSnapshot';
 import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp';
-import { FormContext, SpecContext } from './formContext';
+import { DecidingContext, FormContext } from './formContext';
 import { ValueField } from './ValueField';
 
 interface Props {
@@ -173,19 +173,19 @@ function groupTitle(field: Field): string {
 }
 
 function Group({ isSet, ...props }: Omit<SectionProps, 'startsOpen'> & { isSet: boolean }) {
-  const spec = useContext(SpecContext);
+  const deciding = useContext(DecidingContext);
   return (
-    (isSet || props.fields.some((field) => appliesTo(field, spec))) && (
+    (isSet || props.fields.some((field) => appliesTo(field, deciding))) && (
       <Section {...props} startsOpen={isSet} />
     )
   );
 }
 
 /** One that holds a value stays in view, as it would be saved. */
-function Dependent(props: Props) {
-  const spec = useContext(SpecContext);
-  return (props.value !== undefined || appliesTo(props.field, spec)) && <AnyField {...props} />;
-}
+const Dependent = memo(function Dependent(props: Props) {
+  const deciding = useContext(DecidingContext);
+  return (props.value !== undefined || appliesTo(props.field, deciding)) && <AnyField {...props} />;
+});
 
 function NewField({ parent, value }: { parent: Field; value: unknown }) {
   const { setValue } = useContext(FormContext);

@@ -1,16 +1,17 @@
 import { FormGroup } from '@patternfly/react-core';
 import { useMemo, useState } from 'react';
 import type { FieldError } from '../../../actions/instances/save';
-import type { Field } from '../../../instances/field';
+import { decidingPaths, decidingValues, type Field } from '../../../instances/field';
 import { withValue, type Path } from '../../../instances/path';
 import type { Kind } from '../../../kube/kinds';
 import type { Manifest } from '../../../kube/objects';
 import { isRecord } from '../../../text/json';
 import { t } from '../../../text/translate';
+import { useStable } from '../../cluster/useSnapshot';
 import { NamespaceInput } from '../../components/NamespaceInput';
 import { FieldHelp } from './FieldHelp';
 import { AnyField, Fields } from './Fields';
-import { FormContext, SpecContext, type FormState } from './formContext';
+import { DecidingContext, FormContext, type FormState } from './formContext';
 
 interface Props {
   spec: Field;
@@ -46,9 +47,11 @@ export function InstanceForm({ spec, kind, object, isNew, errors, onChange }: Pr
       onChange((old) => ({ metadata: {}, ...(withValue(old, path, value) as object) }) as Manifest);
     return { errors, namespace, setValue };
   }, [errors, namespace, onChange]);
+  const paths = useMemo(() => decidingPaths(spec.hints), [spec]);
+  const deciding = useStable(decidingValues(paths, object.spec));
   return (
     <FormContext.Provider value={state}>
-      <SpecContext.Provider value={object.spec}>
+      <DecidingContext.Provider value={deciding}>
         {isNew && <AnyField field={name} value={object.metadata.name} />}
         {isNew && kind.namespaced && (
           <FormGroup label={t('Namespace')} fieldId="instance-namespace" isRequired>
@@ -67,7 +70,7 @@ export function InstanceForm({ spec, kind, object, isNew, errors, onChange }: Pr
         ) : (
           <AnyField field={spec} value={object.spec} />
         )}
-      </SpecContext.Provider>
+      </DecidingContext.Provider>
     </FormContext.Provider>
   );
 }

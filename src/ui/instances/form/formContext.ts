@@ -2,6 +2,7 @@ import { createContext, useContext } from 'react';
 import type { FieldError } from '../../../actions/instances/save';
 import type { Field } from '../../../instances/field';
 import { pathKey, type Path } from '../../../instances/path';
+import type { Labels } from '../../../kube/objects';
 
 export interface FormState {
   setValue: (path: Path, value: unknown) => void;
@@ -12,8 +13,8 @@ export interface FormState {
 
 export const FormContext = createContext<FormState>({ setValue: () => undefined, errors: [] });
 
-/** Apart, because it changes with every key and only dependent fields read it. */
-export const SpecContext = createContext<unknown>(undefined);
+/** The values on which fields depend. Apart, because only those fields need to render again when one changes. */
+export const DecidingContext = createContext<Labels>({});
 
 export function useFieldError({ path }: Field): string {
   const { errors } = useContext(FormContext);
