@@ -6,7 +6,7 @@ import { connect } from '../src/kubeconfig/connect';
 import { loadContext } from '../src/kubeconfig/load';
 import { CatalogSources, PACKAGE_API, Subscriptions } from '../src/olm/kinds';
 import { findBinaries } from '../src/sandbox/controlPlane/binaries';
-import { startHub } from '../tests/support/hub';
+import { startHub, startServer } from '../tests/support/hub';
 import { CATALOG_FOLDER } from './support/catalog';
 import { Cluster } from './support/cluster';
 import { faultyLink } from './support/faultyLink';
@@ -183,10 +183,22 @@ test('tiles show while a slow catalog is still being read', async ({ browser }) 
   link.close();
 });
 
-test('the page outlives a restart of the API server', async ({ browser }) => {
+test("the page outlives a restart of the API server, also behind a team's server", async ({ browser }) => {
   const watching = await watcher(browser, 'rebooted');
+  const team = await startServer(sandbox.kubeconfig, ['--mode', 'team'], {
+    OPERATOR_HUB_SESSION_SECRET: 'a'.repeat(32),
+  });
+  const page = await browser.newPage();
+  await page.goto(`${team.web}/installed?q=${watching.namespace}`);
+  await page.getByLabel('Token').fill(loadContext(sandbox).user.token);
+  await page.keyboard.press('Enter');
+  await expect(rows(page)).toHaveText([/rebooted-old/]);
   killApiServer();
-  await expect(outOfDate(watching.page)).toBeVisible();
+  for (const open of [watching.page, page]) await expect(outOfDate(open)).toBeVisible();
   await expect(watching.change).toPass({ timeout: 60_000 });
   await watching.expectCaughtUp(60_000);
+  await expect(rows(page)).toHaveText([/rebooted-new/]);
+  await expect(outOfDate(page)).toBeHidden();
+  await page.close();
+  await team.stop('SIGKILL');
 });

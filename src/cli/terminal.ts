@@ -1,6 +1,8 @@
 /** Text from catalogs and clusters must not move the cursor, or pose as a line of ours. */
 const printable = (line: string) =>
-  line.replace(/\s*\n\s*/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  line
+    .replace(/\s+/g, (gap) => (gap.includes('\n') ? ' ' : gap))
+    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 
 /** A result, on standard output. */
 export const print = (line: string): void => void process.stdout.write(`${printable(line)}\n`);

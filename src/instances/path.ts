@@ -6,7 +6,7 @@ export type Path = (string | number)[];
 
 /** The spelling in which the API server's `a.b[0].c` and our own paths can be compared. */
 export const pathKey = (path: Path | string): string =>
-  typeof path === 'string' ? path.replace(/\[([^\]]*)\]/g, '.$1') : path.join('.');
+  typeof path === 'string' ? path.replace(/\[([^[\]]*)\]/g, '.$1') : path.join('.');
 
 export const childOf = (value: unknown, key: string | number): unknown =>
   typeof value === 'object' && value && Object.hasOwn(value, key)

@@ -12,7 +12,7 @@ const MINUTES = { h: 60, m: 1, s: 1 / 60 };
 
 /** Go's spelling, as in `1h30m`. */
 const minutesIn = (duration = '') =>
-  [...duration.matchAll(/([\d.]+)([hms])(?!s)/g)].reduce(
+  [...duration.matchAll(/([\d.]{1,20})([hms])(?!s)/g)].reduce(
     (sum, [, amount, unit]) => sum + Number(amount) * MINUTES[unit as keyof typeof MINUTES],
     0,
   ) || undefined;

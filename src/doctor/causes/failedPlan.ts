@@ -19,7 +19,7 @@ export function failedPlan(exam: Examination, operator: CheckedOperator): Findin
   if (isInstalled && !holds(plan, nameOf(csv))) return [];
   const installed = conditionOf(plan, 'Installed');
   const error = (installed?.status === 'False' && installed.message) || (plan.status?.message ?? '');
-  if (!csv && /clusterserviceversions\S* "\S+" not found/.test(error))
+  if (!csv && /clusterserviceversions\S{0,63} "\S+" not found/.test(error))
     return phase === 'Failed' && subscription
       ? [csvDeleted(operator, subscription.status?.currentCSV ?? '', quote(plan, 'status.message', error))]
       : [];

@@ -60,7 +60,7 @@ export function explainFailedWrite(exam: Examination, error: string): Explanatio
   }
   if (/field is immutable|cannot change roleRef|may not change once set/.test(error)) {
     const [, object = '', name = '', field = error] =
-      /(\w+)(?:\.\S+)? "([^"]+)" is invalid: \[?([^\s:]+):/.exec(error) ?? [];
+      /\b(\w{1,63})(?:\.\S{1,253})? "([^"]+)" is invalid: \[?([^\s:]+):/.exec(error) ?? [];
     return {
       code: 'immutable-field',
       message: t(

@@ -16,7 +16,9 @@ export function logLines(log: string): LogLine[] {
 }
 
 const isStackFrame = (text: string) =>
-  /^(\/|at |goroutine \d|created by |[\w.-]+\/[\w./@-]+\.\S+$|[\w./@-]+\.[\w.*()]+\(.*\)$)/.test(text);
+  /^(\/|at |goroutine \d|created by |[\w.-]+\/[\w./@-]{1,200}\.\S{1,300}$|[\w./@-]{1,200}\.[\w.*()]{1,200}\(.*\)$)/.test(
+    text,
+  );
 
 /** The line that best says why a container ended: its panic or fatal error, else its last error, else its last line. */
 export function lastWords(lines: LogLine[]): LogLine | undefined {

@@ -4,6 +4,7 @@ import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { t } from '../../text/translate';
 import { ExternalLink } from './ExternalLink';
+import { isTame } from './tameMarkdown';
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
@@ -16,6 +17,7 @@ const PLUGINS = [remarkGfm];
 
 /** HTML in a description is shown as the text that it is. */
 export const Description = memo(function Description({ markdown }: { markdown?: string }) {
+  if (markdown && !isTame(markdown)) return <pre className="oh-quote">{markdown}</pre>;
   return (
     <Content className="oh-description">
       <Markdown remarkPlugins={PLUGINS} components={COMPONENTS}>
