@@ -1,7 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, parseAllDocuments } from 'yaml';
-import { ConfigMaps, Crds, namespacedKind, Namespaces, Secrets, ServiceAccounts } from '../src/kube/kinds';
+import {
+  ClusterRoles,
+  ConfigMaps,
+  Crds,
+  namespacedKind,
+  Namespaces,
+  Secrets,
+  ServiceAccounts,
+} from '../src/kube/kinds';
 import { ownerReferenceTo } from '../src/kube/objects';
 import { GATE, HELD_CSV, intentName } from '../src/olm/gate';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
@@ -125,6 +133,10 @@ test('deleting a CSV stops where an instance or a volume claim would go with it'
   await cluster.create(Claims, namespace, 'data', { ...ownedBy(instance), ...CLAIM });
   for (const action of ['uninstall', 'reinstall'])
     await fails(`${action} owner -n ${namespace}`, 'Owner production and PersistentVolumeClaim data');
+  const labels = { 'olm.owner': 'owner.v1.0.0', 'olm.owner.namespace': namespace };
+  const role = await cluster.create(ClusterRoles, undefined, namespace, { metadata: { labels } });
+  const owned = await cluster.create(Namespaces, undefined, cluster.newName(), ownedBy(role));
+  await fails(`uninstall owner -n ${namespace}`, `Namespace ${owned.metadata.name}`);
   await cluster.expectSucceeded(namespace, 'owner.v1.0.0');
   await succeeds(`uninstall owner -n ${namespace} --accept owned-data`);
 });

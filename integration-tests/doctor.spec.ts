@@ -52,8 +52,13 @@ test('an orphaned CSV is named on the Installed list, and repaired', async ({ pa
 test("a deleted CSV is repaired from the operator's page", async ({ page, cluster }) => {
   const { namespace, expectIntact } = await withInstance(cluster, 'bereft');
 
-  await cluster.remove(Csvs, namespace, 'bereft.v1.0.0');
   await page.goto(`/installed/${namespace}/bereft`);
+  // Real OLM may run the plan a second time, and so put the CSV back.
+  await expect(async () => {
+    await cluster.remove(Csvs, namespace, 'bereft.v1.0.0');
+    await page.waitForTimeout(2000);
+    expect(await cluster.list(Csvs, namespace)).toEqual([]);
+  }).toPass();
   await button(findingOf(page, 'csv-missing', namespace), 'Reinstall bereft').click();
   await button(dialog(page), 'Repair').click();
   await expect(dialog(page)).toBeHidden({ timeout: test.info().timeout });

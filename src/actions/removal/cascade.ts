@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { KubeClient } from '../../kube/client';
 import { listableKinds } from '../../kube/discovery';
 import {
@@ -30,6 +31,7 @@ const LABELLED = [ClusterRoles, ClusterRoleBindings, ...WEBHOOK_KINDS, ApiServic
 const SKIPPED = ['Event', 'PackageManifest', 'PodMetrics', 'NodeMetrics', 'ComponentStatus', 'Project'];
 // With more, one list of the whole cluster is quicker.
 const MOST_NAMESPACES = 5;
+const LISTS_AT_ONCE = 16;
 
 /** An owner in a namespace owns only there. One without can own anything, namespaces and CRDs too. */
 export async function readCascade(client: KubeClient, owners: KubeObject[]): Promise<Cascade> {
@@ -38,33 +40,41 @@ export async function readCascade(client: KubeClient, owners: KubeObject[]): Pro
   const isClusterWide = homes.includes('');
   const namespaces = isClusterWide || homes.length > MOST_NAMESPACES ? [undefined] : homes;
 
+  const limit = pLimit(LISTS_AT_ONCE);
   const unread = new Set<string>();
   const read = async (kind: Kind, namespace?: string, labelSelector?: string): Promise<Doomed[]> => {
-    const found = await client
-      .list({ kind, namespace, labelSelector, view: 'metadata' })
-      .catch((error: unknown) => {
+    const found = await limit(() => client.list({ kind, namespace, labelSelector, view: 'metadata' })).catch(
+      (error: unknown) => {
         if (!hasCode(error, 404, 405)) unread.add(kind.kind);
         return [];
-      });
+      },
+    );
     return found.map((object) => ({ kind, object }));
   };
 
-  const searches = (await listableKinds(client))
-    .filter(({ kind, namespaced }) => (namespaced || isClusterWide) && !SKIPPED.includes(kind))
-    .flatMap((kind) =>
-      namespaces.map((namespace) =>
-        read(kind, namespace, kind.kind === Csvs.kind ? `!${COPIED_FROM}` : undefined),
-      ),
-    );
-  const labelled = owners
+  const searches = owners
     .filter(({ kind }) => kind === Csvs.kind)
     .flatMap((csv) =>
       LABELLED.map((kind) =>
         read(kind, undefined, `olm.owner.namespace=${namespaceOf(csv)},olm.owner=${nameOf(csv)}`),
       ),
     );
-  const [candidates, ofCsvs] = await Promise.all([Promise.all(searches), Promise.all(labelled)]);
-  return { objects: [...collected(candidates.flat(), owners), ...ofCsvs.flat()], unread: [...unread] };
+  const [kinds, ...ofCsvs] = await Promise.all([listableKinds(client), ...searches]);
+  const labelled = ofCsvs.flat();
+  // A CSV's ClusterRoles could own anything too, but are worth only the search for data outside namespaces.
+  const isSearched = (kind: Kind) =>
+    kind.namespaced || isClusterWide || (labelled.length > 0 && holdsData({ kind }));
+  const candidates = await Promise.all(
+    kinds
+      .filter((kind) => isSearched(kind) && !SKIPPED.includes(kind.kind))
+      .flatMap((kind) =>
+        (kind.namespaced ? namespaces : [undefined]).map((namespace) =>
+          read(kind, namespace, kind.kind === Csvs.kind ? `!${COPIED_FROM}` : undefined),
+        ),
+      ),
+  );
+  const roots = [...owners, ...labelled.map(({ object }) => object)];
+  return { objects: [...collected(candidates.flat(), roots), ...labelled], unread: [...unread] };
 }
 
 /**
@@ -107,7 +117,7 @@ const KEEPS_DATA = [
   Crds.kind,
 ];
 
-export function holdsData({ kind }: Doomed): boolean {
+export function holdsData({ kind }: Pick<Doomed, 'kind'>): boolean {
   const group = groupOf(kind);
   const isCustom = group.includes('.') && !group.endsWith('.k8s.io') && !PLUMBING.test(group);
   return isCustom || KEEPS_DATA.includes(kind.kind);
