@@ -98,6 +98,15 @@ test('a shared CRD is not downgraded, deleted, or stripped of what another insta
   expect(await cluster.client.find(Crds, 'shareds.shared.example.com')).toBeUndefined();
 });
 
+test('a reinstall does not stand in for the approval of a Manual install', async ({ cluster }) => {
+  const namespace = await cluster.namespaceWithGroup();
+  await cluster.subscribe(namespace, 'unsigned', { installPlanApproval: 'Manual' });
+  await expect
+    .poll(async () => (await cluster.list(Subscriptions, namespace))[0].status?.currentCSV)
+    .toBeTruthy();
+  await fails(`reinstall unsigned -n ${namespace}`, '--accept unapproved');
+});
+
 test('an older version with Automatic approval is not left waiting behind the gate', async ({ cluster }) => {
   const namespace = cluster.newName();
   await succeeds(`install eager -n ${namespace} --mode own --version 1.0.0 --approval automatic`);

@@ -192,6 +192,7 @@ const OPERATORS = [
     'keyed',
     'sourced',
     'boarded',
+    'unsigned',
   ].map((name) => ({ name })),
   { name: 'manual', requires: 'needed' },
   { name: 'older', channels: TWO_VERSIONS },

@@ -486,6 +486,16 @@ const ALARMS = [
 
 const QUIET = [
   [
+    'a waiting plan that was deleted a moment ago',
+    (c) =>
+      (c.subscribe('x').status = {
+        currentCSV: 'x.v1.0.0',
+        installPlanRef: { name: 'install-gone' },
+        lastUpdated: LONG_AGO,
+        conditions: [condition('InstallPlanPending')],
+      }),
+  ],
+  [
     'a resolver error about a Subscription since deleted',
     (c) =>
       c.failResolution(

@@ -1,12 +1,14 @@
 import type { KubeClient } from '../../kube/client';
 import { nameOf } from '../../kube/objects';
-import { refusal, type Concern } from '../../review/concern';
+import { chosenApproval } from '../../olm/gate';
+import type { Subscription } from '../../olm/types';
+import { refusal, stop, type Concern } from '../../review/concern';
 import { t } from '../../text/translate';
 import { deletionsManagedByGit } from '../gitOps';
 import { findIntent, unfinishedRefusal, type IntentOf } from '../intent';
 import type { Proposal } from '../plan';
 import { csvDeletionConcerns } from '../removal/concerns';
-import { surveyOperator } from '../removal/survey';
+import { surveyOperator, type Survey } from '../removal/survey';
 import { obstacles, whatTheGateWouldSay } from './obstacles';
 import { planReinstall } from './plan';
 
@@ -64,7 +66,16 @@ export async function proposeReinstall(
     ? [
         ...(await obstacles(client, survey, untouched, intent.csv)),
         ...(await whatTheGateWouldSay(client, old, intent.csv)),
+        ...unapproved(old, untouched, intent.csv),
       ]
     : [];
   return { plan, concerns: [...preflight, ...csvDeletionConcerns(old), ...deletionsManagedByGit(plan)] };
+}
+
+/** A reinstall approves its plan, which must not stand in for the first approval of a Manual install. */
+function unapproved({ csvs, operator }: Survey, subscription: Subscription, csv: string): Concern[] {
+  const wasApproved = csvs.length > 0 || subscription.status?.installedCSV || operator?.plan?.spec.approved;
+  return wasApproved || chosenApproval(subscription) === 'Automatic'
+    ? []
+    : [stop('unapproved', t('Nobody has approved {{csv}} yet, and this would install it.', { csv }))];
 }

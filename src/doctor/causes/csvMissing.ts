@@ -61,7 +61,11 @@ export function csvMissing(exam: Examination, operator: CheckedOperator): Findin
     trueCondition(subscription, 'InstallPlanMissing')?.lastTransitionTime ??
     lastUpdated ??
     subscription.metadata.creationTimestamp;
-  if (plan ?? (!lost || exam.secondsSince(since) < REPLACING_SECONDS)) return [];
+  // While these stand, OLM has not noticed that the plan has gone.
+  const isUnnoticed = ['InstallPlanPending', 'InstallPlanFailed'].some((type) =>
+    trueCondition(subscription, type),
+  );
+  if (plan ?? (!lost || isUnnoticed || exam.secondsSince(since) < REPLACING_SECONDS)) return [];
   const forgetting: Repair = {
     action: 'edit',
     title: t('Drop the annotation'),
