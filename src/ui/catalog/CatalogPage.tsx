@@ -99,7 +99,13 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
       </div>
       <div className="oh-catalog__results">
         {matches.length > 0 ? (
-          <TileGrid packages={matches} seenFrom={seenFrom} sources={selection.source} badgeOf={badgeOf} />
+          <TileGrid
+            packages={matches}
+            query={query}
+            seenFrom={seenFrom}
+            sources={selection.source}
+            badgeOf={badgeOf}
+          />
         ) : (
           <Notice title={t('No operator matches')}>{t('Try other words, or fewer filters.')}</Notice>
         )}

@@ -5,6 +5,7 @@ import { t } from '../../text/translate';
 import { LetterIcon, PackageIcon } from '../components/PackageIcon';
 import { usePaths } from '../paths';
 
+// So that icons never hold up the text of the tiles.
 const ICON_DELAY_MS = 100;
 
 interface Props {
@@ -18,7 +19,6 @@ interface Props {
 
 export const Tile = memo(function Tile({ summary, offers, seenFrom, badge, inView }: Props) {
   const [wasInView, setWasInView] = useState(false);
-  // While the user types, tiles come and go, and their icons would only compete with the next keystroke.
   useEffect(() => {
     const timer = inView ? setTimeout(() => setWasInView(true), ICON_DELAY_MS) : undefined;
     return () => clearTimeout(timer);

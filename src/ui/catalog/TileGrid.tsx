@@ -4,12 +4,16 @@ import type { Listing } from '../../olm/listings';
 import { catalogKey, packageKey } from '../../olm/packages';
 import { t } from '../../text/translate';
 import { Tile } from './Tile';
+import { useIsChanging } from './useIsChanging';
 
 // In rem, so that tiles grow with the user's font size.
 const TILE = { minWidth: 16, height: 10.5, gap: 1 };
 
+const TYPING_PAUSE_MS = 300;
+
 interface Props {
   packages: Listing[];
+  query: string;
   seenFrom?: string;
   /** The catalogs that the user has narrowed the tiles to. */
   sources: string[];
@@ -37,7 +41,7 @@ function measure(grid: HTMLElement): Layout {
 }
 
 /** Only the rows in view exist, so neither the DOM nor the icons fetched grow with the catalog. */
-export function TileGrid({ packages, seenFrom, sources, badgeOf }: Props) {
+export function TileGrid({ packages, query, seenFrom, sources, badgeOf }: Props) {
   const [grid, setGrid] = useState<HTMLElement | null>(null);
   const [{ scroller, top, columns, rem }, setLayout] = useState<Layout>({
     scroller: null,
@@ -63,8 +67,9 @@ export function TileGrid({ packages, seenFrom, sources, badgeOf }: Props) {
     overscan: 1,
   });
 
-  // Icons are most of the page's bytes, and rows that fly by or wait out of sight need none.
-  const isAtRest = (index: number) => !rows.isScrolling && index <= (rows.range?.endIndex ?? 0);
+  const isTyping = useIsChanging(query, TYPING_PAUSE_MS);
+  // Icons are most of the page's bytes. Tiles that fly by, wait out of sight or go with the next key need none.
+  const isAtRest = (index: number) => !isTyping && !rows.isScrolling && index <= (rows.range?.endIndex ?? 0);
 
   return (
     <div

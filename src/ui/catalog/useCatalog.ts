@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo } from 'react';
 import { CatalogSearch } from '../../olm/catalogSearch';
 import type { Listing } from '../../olm/listings';
 import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources';
 import { whereAllowed } from '../cluster/namespaces';
 import { useSnapshot } from '../cluster/useSnapshot';
 import { useHost } from '../host';
+import { useIsChanging } from './useIsChanging';
 
 // The package server lags behind a changed CatalogSource, so the catalog is read often for a while.
 const REFRESH_MS = { settled: 60_000, changing: 3000, partial: 300 };
@@ -36,13 +37,7 @@ function useSourcesChanging(): boolean {
     : sourceObjects(snapshot)
         .map(({ metadata }) => metadata.resourceVersion)
         .join();
-  const [settled, setSettled] = useState(revision);
-  if (settled === undefined && revision !== undefined) setSettled(revision);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(revision), SETTLING_MS);
-    return () => clearTimeout(timer);
-  }, [revision]);
-  return settled !== revision;
+  return useIsChanging(revision, SETTLING_MS);
 }
 
 /** The index is built in short tasks after the first paint. */
