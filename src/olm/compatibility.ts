@@ -15,19 +15,25 @@ export function maxOpenShiftVersion({ annotations = {} }: { annotations?: Labels
   return (found?.[1] ?? found?.[2])?.replaceAll('"', '');
 }
 
-/** Compares major and minor only. Undefined if either is no version. OpenShift 5.0 is 4.23 by another name. */
+const minorIn = (text: string | undefined) => /\d+(\.\d+)?/.exec(text ?? '')?.[0];
+
+/** Compares major and minor only. Undefined if either is no version. */
 export function compareMinors(a: string | undefined, b: string | undefined): number | undefined {
-  const [first, second] = [a, b].map((text) =>
-    coerce(/\d+(\.\d+)?/.exec(text ?? '')?.[0].replace(/^4\.23$/, '5.0')),
-  );
+  const [first, second] = [a, b].map((text) => coerce(minorIn(text)));
   return first && second ? compare(first, second) : undefined;
+}
+
+/** OpenShift 5.0 is 4.23 by another name. */
+export function compareOpenShift(a: string | undefined, b: string | undefined): number | undefined {
+  const [first, second] = [a, b].map((text) => (minorIn(text) === '4.23' ? '5.0' : text));
+  return compareMinors(first, second);
 }
 
 /** OLM holds back every upgrade for a limit that is not just a major and a minor version. */
 export const isValidLimit = (max: string): boolean => /^v?\d+(\.\d+(\.0)?)?$/.test(max);
 
 export const allowsOpenShift = (max: string | undefined, version: string): boolean =>
-  max === undefined || (isValidLimit(max) && (compareMinors(max, version) ?? 0) >= 0);
+  max === undefined || (isValidLimit(max) && (compareOpenShift(max, version) ?? 0) >= 0);
 
 export const openShiftVersion = (clusterVersion: KubeObject | undefined): string | undefined =>
   textAt(clusterVersion, 'status', 'desired', 'version');

@@ -32,3 +32,8 @@ test("it goes by the installed minor version and the cluster's, and claims nothi
   expect(on('2026-01-01', '1.1.0')).toBeUndefined();
   expect(on('2026-01-01', undefined)).toBeUndefined();
 });
+
+test("an operator's 4.23 is not its 5.0, as OpenShift's is", () => {
+  const versions = ['5.0', '4.23'].map((name) => ({ name, phases: [{ name, startDate: '', endDate: '' }] }));
+  expect(supportOf({ versions }, '4.23.1', { now: 0 }).standing).toBe('4.23');
+});

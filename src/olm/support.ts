@@ -1,5 +1,5 @@
 import { t } from '../text/translate';
-import { compareMinors } from './compatibility';
+import { compareMinors, compareOpenShift } from './compatibility';
 import type { Lifecycle } from './lifecycle';
 
 export interface Support {
@@ -38,7 +38,7 @@ export function supportOf(
     openShiftVersions,
     fitsCluster:
       cluster.openShift && openShiftVersions.length > 0
-        ? openShiftVersions.some((listed) => compareMinors(listed, cluster.openShift) === 0)
+        ? openShiftVersions.some((listed) => compareOpenShift(listed, cluster.openShift) === 0)
         : undefined,
   };
 }

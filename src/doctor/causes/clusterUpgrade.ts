@@ -1,7 +1,7 @@
 import { conditionOf, keyOf, nameOf } from '../../kube/objects';
 import {
   allowsOpenShift,
-  compareMinors,
+  compareOpenShift,
   isRemovedBy,
   isValidLimit,
   maxOpenShiftVersion,
@@ -41,15 +41,16 @@ export function blockedClusterUpgrade(exam: Examination, operators: CheckedOpera
   const blockers = operators.flatMap((operator) => {
     const { csv } = operator;
     const max = csv && maxOpenShiftVersion(csv.metadata);
-    if (!csv || !(complaint.includes(keyOf(csv)) || (compareMinors(max, current) ?? 1) <= 0)) return [];
+    if (!csv || !(complaint.includes(keyOf(csv)) || (compareOpenShift(max, current) ?? 1) <= 0)) return [];
     return finding('blocks-cluster-upgrade', csv, {
       message:
-        max && isValidLimit(max)
+        invalidLimit(csv, max) ??
+        (max
           ? t(
               '{{csv}} supports OpenShift only up to {{max}}, so it blocks the next minor upgrade of the cluster.',
               { csv: nameOf(csv), max },
             )
-          : (invalidLimit(csv, max) ?? complaint),
+          : complaint),
       remedy,
       evidence: [...evidence, ...quote(csv, 'olm.maxOpenShiftVersion', max)],
       affects: [operator],
