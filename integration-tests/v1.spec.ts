@@ -58,6 +58,8 @@ async function installerIn(cluster, namespace) {
   return 'installer';
 }
 
+const accountFlag = (installer) => (installer ? ` --service-account ${installer}` : '');
+
 test('an extension is installed in a range, upgraded, and uninstalled only after its data is shown', async ({
   page,
   cluster,
@@ -131,7 +133,7 @@ test("an extension gets its bundle's descriptors and example, and its support ph
 }) => {
   const namespace = await cluster.namespace();
   const installer = await installerIn(cluster, namespace);
-  const line = `install formful -n ${namespace} --yes${installer ? ` --service-account ${installer}` : ''}`;
+  const line = `install formful -n ${namespace} --yes${accountFlag(installer)}`;
   expect(await cli(`${line} --mode own`)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('watches all namespaces'),
@@ -185,9 +187,7 @@ test('what v1 cannot install is said beforehand, and named by the doctor if it i
     extend('absent'),
     extend('beech', { version: '9.0.0' }),
   ]);
-  const { code, stderr } = await cli(
-    `install elm -n ${namespace} --yes${installer ? ` --service-account ${installer}` : ''}`,
-  );
+  const { code, stderr } = await cli(`install elm -n ${namespace} --yes${accountFlag(installer)}`);
   expect(code, stderr).toBe(0);
   const findings = async () =>
     JSON.parse((await cli('doctor --json')).stdout).findings.map(

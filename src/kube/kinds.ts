@@ -32,6 +32,8 @@ export function clusterKind<T extends KubeObject>(apiVersion: string, kind: stri
 export const groupOf = ({ apiVersion }: { apiVersion: string }): string =>
   apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 
+export const resourceNameOf = (kind: Kind): string => `${kind.plural}.${groupOf(kind)}`;
+
 const RBAC = 'rbac.authorization.k8s.io/v1';
 
 export const Namespaces = clusterKind<Conditioned>('v1', 'Namespace');

@@ -1,5 +1,5 @@
 import type { KubeClient } from '../../kube/client';
-import { Crds, headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds';
+import { Crds, headerOf, Namespaces, resourceNameOf, ServiceAccounts } from '../../kube/kinds';
 import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects';
 import { readSnapshot } from '../../kube/readSnapshot';
 import type { Snapshot } from '../../kube/snapshot';
@@ -22,7 +22,6 @@ import { distinct } from '../../text/groupBy';
 import { listOf, sentences, someOf, t } from '../../text/translate';
 import { namespaceStep } from '../install/plan';
 import { namespaceExists } from '../install/request';
-import { resourceNameOf } from '../instances/describeApi';
 import type { Proposal, Step } from '../plan';
 
 export interface ExtensionRequest {

@@ -30,12 +30,15 @@ export async function offerOfExtension<Part extends keyof OfferParts>(
   return null;
 }
 
-/** OLM v1 creates no CSV, so this is the catalog's, placed as classic OLM would have installed it. */
+/**
+ * OLM v1 creates no CSV, so this is the catalog's, placed as classic OLM would have installed it.
+ * Undefined if it cannot be read, as the pages work without it.
+ */
 export async function csvOfExtension(
   host: Parameters<typeof offerOfExtension>[0],
   extension: ClusterExtension,
 ): Promise<Csv | undefined> {
-  const csv = await offerOfExtension(host, extension, 'csv');
+  const csv = await offerOfExtension(host, extension, 'csv').catch(() => undefined);
   if (!csv) return undefined;
   const annotations = {
     ...csv.metadata.annotations,

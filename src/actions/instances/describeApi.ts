@@ -2,7 +2,7 @@ import { specField, type Field } from '../../instances/field';
 import { hintsFrom } from '../../instances/hints';
 import type { KubeClient } from '../../kube/client';
 import { listableKinds } from '../../kube/discovery';
-import { Crds, groupOf, kindDefinedBy, type Kind } from '../../kube/kinds';
+import { Crds, groupOf, kindDefinedBy, resourceNameOf, type Kind } from '../../kube/kinds';
 import { schemaOf, type Manifest, type Schema } from '../../kube/objects';
 import { ignoring } from '../../kube/transport';
 import { apisOf } from '../../olm/csv';
@@ -21,8 +21,6 @@ export interface InstanceApi {
   csv?: Csv;
   examples: Manifest[];
 }
-
-export const resourceNameOf = (kind: Kind): string => `${kind.plural}.${groupOf(kind)}`;
 
 /** `name` is `plural.group`. It takes the version of the bundle's example, if that is served. */
 export async function describeApi(

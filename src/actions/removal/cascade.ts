@@ -8,6 +8,7 @@ import {
   Crds,
   groupOf,
   Namespaces,
+  resourceNameOf,
   WEBHOOK_KINDS,
   type Kind,
 } from '../../kube/kinds';
@@ -88,7 +89,7 @@ function collected(candidates: Doomed[], owners: KubeObject[]): Doomed[] {
   const owned = groupBy(candidates, ownersOf);
   const held = groupBy(candidates, ({ kind, object }) => [
     `${Namespaces.kind} ${namespaceOf(object)}`,
-    `${Crds.kind} ${kind.plural}.${groupOf(kind)}`,
+    `${Crds.kind} ${resourceNameOf(kind)}`,
   ]);
 
   const going = new Map(owners.map((owner) => [uidOf(owner), owner]));

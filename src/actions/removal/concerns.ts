@@ -13,7 +13,7 @@ import type { Survey } from './survey';
 export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Concern[] {
   const { cascade, csvs, crds, subscriptions, snapshot, namespace } = survey;
   const chosenUids = new Set(chosen.map(({ object }) => object.metadata.uid));
-
+  const unchosen = cascade.objects.filter(({ object }) => !chosenUids.has(object.metadata.uid));
   const converted = csvs
     .flatMap(({ spec }) => spec.webhookdefinitions ?? [])
     .flatMap(({ conversionCRDs = [] }) => conversionCRDs);
@@ -28,7 +28,7 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
     .list(Subscriptions, namespace)
     .filter((other) => !subscriptions.includes(other));
   return [
-    ...cascadeConcerns(cascade, t('The CSV'), chosen),
+    ...cascadeConcerns({ ...cascade, objects: unchosen }, t('The CSV')),
     ...(stranded.length > 0
       ? [
           stop(
@@ -44,16 +44,8 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
   ];
 }
 
-/** `chosen` are those that the user chose to delete anyway. */
-export function cascadeConcerns(
-  { objects, unread }: Cascade,
-  owner: string,
-  chosen: Doomed[] = [],
-): Concern[] {
-  const chosenUids = new Set(chosen.map(({ object }) => object.metadata.uid));
-  const data = objects
-    .filter((doomed) => holdsData(doomed) && !chosenUids.has(doomed.object.metadata.uid))
-    .map(({ object }) => objectId(object));
+export function cascadeConcerns({ objects, unread }: Cascade, owner: string): Concern[] {
+  const data = objects.filter(holdsData).map(({ object }) => objectId(object));
   return [
     data.length > 0 &&
       stop(

@@ -41,8 +41,9 @@ async function fetchLifecycle({ catalogNamespace, catalog, name }: PackageId): P
   const path = [catalogNamespace, catalog, name].map(encodeURIComponent).join('/');
   // 503 is also its answer for a catalog that is too old to be asked.
   const response = await viaConsole(`api/olm/lifecycle/${path}`).catch(ignoring(404, 503));
+  if (!response) return null;
   const { lifecycleDocument } = await import('../../olm/lifecycle');
-  return lifecycleDocument.safeParse(await response?.json()).data ?? null;
+  return lifecycleDocument.safeParse(await response.json()).data ?? null;
 }
 
 /** The part of the Host that the console answers. `impersonation` holds the subprotocols of whoever is impersonated. */
@@ -51,6 +52,7 @@ export function createBackend(impersonation: string[] | undefined) {
   const apiUrl = `${location.origin}${window.SERVER_FLAGS.basePath}api/kubernetes`;
 
   const fromProxy = (url: string) => viaConsole(`api/proxy/plugin/${pluginName}/hub${url}`);
+  const offerFromProxy = offersOver(fromProxy);
 
   // Our proxy would act as the admin, not as the impersonated user. It may also not be deployed.
   const either = <T>(viaProxy: () => Promise<T>, direct: () => Promise<T>) =>
@@ -69,7 +71,7 @@ export function createBackend(impersonation: string[] | undefined) {
 
   const readOffer: ReadOffer = (part, offer) =>
     either(
-      () => offersOver(fromProxy)(part, offer),
+      () => offerFromProxy(part, offer),
       async () => (await inBrowser()).read(client, part, offer),
     );
 

@@ -20,6 +20,10 @@ export function useCollections(): ReadonlyMap<string, Collection> {
   return useSyncExternalStore(store.subscribe, store.current);
 }
 
+/** One that has lost its watch, if any has. */
+export const useStaleCollection = (): Collection | undefined =>
+  [...useCollections().values()].find(({ state }) => state === 'stale');
+
 /** The same value for as long as its JSON stays the same. */
 export function useStable<T>(value: T): T {
   const json = JSON.stringify(value);

@@ -1,7 +1,7 @@
 import { Banner, PageSection, Title } from '@patternfly/react-core';
 import { useEffect, type ReactNode } from 'react';
 import { t } from '../../text/translate';
-import { useCollections } from '../cluster/useSnapshot';
+import { useStaleCollection } from '../cluster/useSnapshot';
 
 interface Props {
   title: string;
@@ -34,7 +34,7 @@ export function PageHeader({ title, subtitle, icon, breadcrumb, actions }: Props
 }
 
 export function OutOfDate() {
-  const stale = [...useCollections().values()].find(({ state }) => state === 'stale');
+  const stale = useStaleCollection();
   return (
     stale && (
       <Banner status="warning" isSticky role="alert">

@@ -80,7 +80,7 @@ function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: num
   const [support] = useSupport([checked], now).values();
   const { data: csv, isPending } = useQuery({
     queryKey: ['extension CSV', extension.metadata.uid, extension.status?.install?.bundle.name],
-    queryFn: async () => (await csvOfExtension(host, extension).catch(() => undefined)) ?? null,
+    queryFn: async () => (await csvOfExtension(host, extension)) ?? null,
     staleTime: 60_000,
   });
   const [provider, targets] = [{ extension: name }, targetsOfExtension(extension)];

@@ -5,7 +5,7 @@ import { STATES, type State } from '../../olm/status/check';
 import { ClusterExtensions } from '../../olm/v1/types';
 import { groupBy } from '../../text/groupBy';
 import { t } from '../../text/translate';
-import { useCollections } from '../cluster/useSnapshot';
+import { useStaleCollection } from '../cluster/useSnapshot';
 import { LOOKS, StateIcon } from '../components/StateLabel';
 import { codeTitle } from '../doctor/codeTitle';
 import { isOfOlmItself } from '../doctor/Findings';
@@ -15,11 +15,11 @@ import { usePaths } from '../paths';
 /** How many operators are in each state, for a host's dashboard. */
 export default function HealthSummary() {
   const paths = usePaths();
-  const isStale = [...useCollections().values()].some(({ state }) => state === 'stale');
+  const stale = useStaleCollection();
   const live = useDiagnosis({ beyondOperators: false });
   if (!live) return <Spinner size="sm" aria-label={t('Loading')} />;
   const { operators, extensions, diagnosis, onlyIn, snapshot } = live;
-  const isKnown = !isStale && (onlyIn ?? (snapshot.sees(Subscriptions) || snapshot.sees(ClusterExtensions)));
+  const isKnown = !stale && (onlyIn ?? (snapshot.sees(Subscriptions) || snapshot.sees(ClusterExtensions)));
   const byState = groupBy([...operators, ...extensions], ({ status }) => status.state);
   const line = (state: State, text: string, path: string) => (
     <div key={text}>

@@ -1,8 +1,8 @@
 import { Card, CardBody, CardFooter, CardTitle, FormSelect, FormSelectOption } from '@patternfly/react-core';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { resourceNameOf } from '../../actions/instances/describeApi';
 import { statusWords } from '../../instances/status';
+import { resourceNameOf } from '../../kube/kinds';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects';
 import type { Query } from '../../kube/query';
 import { ALL_NAMESPACES } from '../../olm/installModes';

@@ -33,7 +33,7 @@ async function csvOfProvider(host: Host, { csv, extension }: Provider): Promise<
   const found = extension
     ? await host.client.find(ClusterExtensions, extension).catch(ignoring(403))
     : undefined;
-  return found && csvOfExtension(host, found).catch(() => undefined);
+  return found && csvOfExtension(host, found);
 }
 
 /** Loads the kind that the URL names, with what its operator says of it. */
