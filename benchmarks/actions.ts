@@ -1,14 +1,14 @@
 import { gzipSync } from 'node:zlib';
 import type { Browser } from '@playwright/test';
 import { dump } from 'js-yaml';
-import type { KubeClient } from '../src/kube/client';
-import { ConfigMaps } from '../src/kube/kinds';
-import { connect } from '../src/kubeconfig/connect';
-import { InstallPlans } from '../src/olm/kinds';
-import { decodeBundle } from '../src/review/bundle';
-import { runHub, type Hub } from '../tests/support/hub';
-import { print, timed } from './figures';
-import { measurePage } from './pages';
+import type { KubeClient } from '../src/kube/client.ts';
+import { ConfigMaps } from '../src/kube/kinds.ts';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { InstallPlans } from '../src/olm/kinds.ts';
+import { decodeBundle } from '../src/review/bundle.ts';
+import { runHub, type Hub } from '../tests/support/hub.ts';
+import { print, timed } from './figures.ts';
+import { measurePage } from './pages.ts';
 
 const NAMESPACE = 'bench';
 

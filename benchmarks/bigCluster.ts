@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import type { KubeClient } from '../src/kube/client';
-import { headerOf, Namespaces } from '../src/kube/kinds';
-import { pause } from '../src/kube/pause';
-import { COPIED_FROM } from '../src/olm/csv';
-import { Csvs, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import { csvsQuery } from '../src/olm/operators';
+import type { KubeClient } from '../src/kube/client.ts';
+import { headerOf, Namespaces } from '../src/kube/kinds.ts';
+import { pause } from '../src/kube/pause.ts';
+import { COPIED_FROM } from '../src/olm/csv.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
+import { csvsQuery } from '../src/olm/operators.ts';
 
 export const BIG = { namespaces: 500, operators: 200, global: 20 };
 

@@ -1,13 +1,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { examineFile } from '../src/actions/examine';
-import { toYaml } from '../src/actions/yaml';
-import { savedCluster } from '../src/saved/read';
-import { runHub } from '../tests/support/hub';
-import { hasShared, sharedPath } from '../tests/support/shared';
-import { median, print, repeat, timed } from './figures';
-import { generatedCluster } from './generatedCluster';
+import { examineFile } from '../src/actions/examine.ts';
+import { toYaml } from '../src/actions/yaml.ts';
+import { savedCluster } from '../src/saved/read.ts';
+import { runHub } from '../tests/support/hub.ts';
+import { hasShared, sharedPath } from '../tests/support/shared.ts';
+import { median, print, repeat, timed } from './figures.ts';
+import { generatedCluster } from './generatedCluster.ts';
 
 export async function benchDoctor(seed: number): Promise<void> {
   console.log('\nThe doctor, on files');

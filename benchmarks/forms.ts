@@ -1,11 +1,11 @@
 import type { Browser } from '@playwright/test';
-import { keyOf } from '../src/kube/objects';
-import { connect } from '../src/kubeconfig/connect';
-import { csvsQuery } from '../src/olm/operators';
-import { runHub, startHub } from '../tests/support/hub';
-import { hasShared, realCatalogFolder } from '../tests/support/shared';
-import { print, timed } from './figures';
-import { measureKeystrokes, measurePage } from './pages';
+import { keyOf } from '../src/kube/objects.ts';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { csvsQuery } from '../src/olm/operators.ts';
+import { runHub, startHub } from '../tests/support/hub.ts';
+import { hasShared, realCatalogFolder } from '../tests/support/shared.ts';
+import { print, timed } from './figures.ts';
+import { measureKeystrokes, measurePage } from './pages.ts';
 
 const NAMESPACE = 'bench';
 // The most descriptors in one bundle, and the most fields side by side in one form.

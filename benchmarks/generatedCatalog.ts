@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { invent } from '../src/sandbox/catalog/invent';
+import { invent } from '../src/sandbox/catalog/invent.ts';
 
 const SYLLABLES = 'ba cro del fen gra hul ix jor ka lum mer nox os pli qua ros sta tur ul vex wy zen'.split(
   ' ',

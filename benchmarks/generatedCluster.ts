@@ -1,4 +1,4 @@
-import { Deployments, headerOf, Pods, ServiceAccounts, type Kind } from '../src/kube/kinds';
+import { Deployments, headerOf, Pods, ServiceAccounts, type Kind } from '../src/kube/kinds.ts';
 import {
   nameOf,
   ownerReferenceTo,
@@ -6,12 +6,12 @@ import {
   type KubeObject,
   type Manifest,
   type ObjectMeta,
-} from '../src/kube/objects';
-import { deploymentsOf } from '../src/olm/csv';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import type { Csv } from '../src/olm/types';
-import { manifestsOf } from '../src/sandbox/catalog/invent';
-import { podStatus, timestamp } from '../src/sandbox/kubelet/podStatus';
+} from '../src/kube/objects.ts';
+import { deploymentsOf } from '../src/olm/csv.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
+import type { Csv } from '../src/olm/types.ts';
+import { manifestsOf } from '../src/sandbox/catalog/invent.ts';
+import { podStatus, timestamp } from '../src/sandbox/kubelet/podStatus.ts';
 
 interface Size {
   operators: number;

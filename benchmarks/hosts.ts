@@ -1,9 +1,9 @@
 import type { Browser } from '@playwright/test';
-import { expectOk } from '../src/kube/transport';
-import { loadContext } from '../src/kubeconfig/load';
-import { AUTH_PATHS } from '../src/server/protocol';
-import { startServer } from '../tests/support/hub';
-import { median, print, repeat, timed } from './figures';
+import { expectOk } from '../src/kube/transport.ts';
+import { loadContext } from '../src/kubeconfig/load.ts';
+import { AUTH_PATHS } from '../src/server/protocol.ts';
+import { startServer } from '../tests/support/hub.ts';
+import { median, print, repeat, timed } from './figures.ts';
 
 const TILE = '.oh-tile';
 

@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { chromiumPath } from '../scripts/chromium.js';
-import '../src/text/english';
-import { startHub, type Hub } from '../tests/support/hub';
-import { hasShared, realCatalogFolder } from '../tests/support/shared';
-import { benchActions } from './actions';
-import { benchDoctor } from './doctor';
-import { print, residentMegabytes } from './figures';
-import { benchForms } from './forms';
-import { writeGeneratedCatalog } from './generatedCatalog';
-import { benchPlugin, measureColdStart } from './hosts';
+import '../src/text/english.ts';
+import { startHub, type Hub } from '../tests/support/hub.ts';
+import { hasShared, realCatalogFolder } from '../tests/support/shared.ts';
+import { benchActions } from './actions.ts';
+import { benchDoctor } from './doctor.ts';
+import { print, residentMegabytes } from './figures.ts';
+import { benchForms } from './forms.ts';
+import { writeGeneratedCatalog } from './generatedCatalog.ts';
+import { benchPlugin, measureColdStart } from './hosts.ts';
 import {
   measureIdleTraffic,
   measureKeystrokes,
@@ -21,9 +21,9 @@ import {
   measureScrolling,
   openWithEmptyCache,
   type CatalogUnderTest,
-} from './pages';
-import { measureProxy } from './proxy';
-import { benchScale } from './scale';
+} from './pages.ts';
+import { measureProxy } from './proxy.ts';
+import { benchScale } from './scale.ts';
 
 const { values: options } = parseArgs({
   options: {

@@ -1,5 +1,5 @@
 import type { Browser, Page } from '@playwright/test';
-import { median, repeat, timed } from './figures';
+import { median, repeat, timed } from './figures.ts';
 
 /** A catalog page, ours or the console's, and how to find its parts. */
 export interface CatalogUnderTest {

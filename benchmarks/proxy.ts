@@ -1,9 +1,9 @@
 import { Agent } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { connect } from '../src/kubeconfig/connect';
-import { send } from '../src/kubeconfig/upstream';
-import { cookieOf } from '../tests/support/hub';
-import { median, repeat, timed } from './figures';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { send } from '../src/kubeconfig/upstream.ts';
+import { cookieOf } from '../tests/support/hub.ts';
+import { median, repeat, timed } from './figures.ts';
 
 const PATH = '/api/v1/namespaces/default';
 

@@ -1,5 +1,5 @@
-import { expectAccessible } from './support/accessible';
-import { expect, installButton, packagePath, rows, test, tiles } from './support/test';
+import { expectAccessible } from './support/accessible.ts';
+import { expect, installButton, packagePath, rows, test, tiles } from './support/test.ts';
 
 for (const colorScheme of ['light', 'dark']) {
   test(`no page has an axe violation or overflows at 768 px, in ${colorScheme}`, async ({

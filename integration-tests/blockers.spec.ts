@@ -1,6 +1,6 @@
-import { CatalogSources, OperatorGroups } from '../src/olm/kinds';
-import { CATALOG, CATALOG_NAMESPACE } from './support/cluster';
-import { expect, fillInstallForm, installButton, namespaceField, status, test } from './support/test';
+import { CatalogSources, OperatorGroups } from '../src/olm/kinds.ts';
+import { CATALOG, CATALOG_NAMESPACE } from './support/cluster.ts';
+import { expect, fillInstallForm, installButton, namespaceField, status, test } from './support/test.ts';
 
 /** The form says why, and Enter in it writes nothing. */
 async function expectBlocked(page, reason) {

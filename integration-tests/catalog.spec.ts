@@ -1,6 +1,6 @@
-import { CatalogSources, Subscriptions } from '../src/olm/kinds';
-import { CATALOG, CATALOG_NAMESPACE } from './support/cluster';
-import { expect, hub, packagePath, test, tiles } from './support/test';
+import { CatalogSources, Subscriptions } from '../src/olm/kinds.ts';
+import { CATALOG, CATALOG_NAMESPACE } from './support/cluster.ts';
+import { expect, hub, packagePath, test, tiles } from './support/test.ts';
 
 const ours = `/catalog?source=${CATALOG_NAMESPACE}/${CATALOG}`;
 

@@ -9,14 +9,14 @@ import {
   Namespaces,
   Secrets,
   ServiceAccounts,
-} from '../src/kube/kinds';
-import { ownerReferenceTo } from '../src/kube/objects';
-import { GATE, HELD_CSV, intentName } from '../src/olm/gate';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import { runHub, spawnHub } from '../tests/support/hub';
-import { argsOf, cli, fails, succeeds } from './support/cli';
-import { instanceKind } from './support/cluster';
-import { expect, test } from './support/test';
+} from '../src/kube/kinds.ts';
+import { ownerReferenceTo } from '../src/kube/objects.ts';
+import { GATE, HELD_CSV, intentName } from '../src/olm/gate.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
+import { runHub, spawnHub } from '../tests/support/hub.ts';
+import { argsOf, cli, fails, succeeds } from './support/cli.ts';
+import { instanceKind } from './support/cluster.ts';
+import { expect, test } from './support/test.ts';
 
 const Claims = namespacedKind('v1', 'PersistentVolumeClaim');
 const CLAIM = { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } } };

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { nameOf } from '../src/kube/objects';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import { isWaiting } from '../src/olm/plans';
-import { instanceKind } from './support/cluster';
-import { button, dialog, rows, status, test } from './support/test';
+import { nameOf } from '../src/kube/objects.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
+import { isWaiting } from '../src/olm/plans.ts';
+import { instanceKind } from './support/cluster.ts';
+import { button, dialog, rows, status, test } from './support/test.ts';
 
 const findingOf = (page, code, namespace) =>
   page.getByRole('region', { name: new RegExp(`^${code} .*${namespace}`) });

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { ApiServices, ClusterRoleBindings } from '../src/kube/kinds';
-import { connect } from '../src/kubeconfig/connect';
-import { loadContext } from '../src/kubeconfig/load';
-import { CatalogSources, PACKAGE_API, Subscriptions } from '../src/olm/kinds';
-import { findBinaries } from '../src/sandbox/controlPlane/binaries';
-import { startHub, startServer } from '../tests/support/hub';
-import { CATALOG_FOLDER } from './support/catalog';
-import { Cluster } from './support/cluster';
-import { faultyLink } from './support/faultyLink';
-import { rows, test, tiles } from './support/test';
+import { ApiServices, ClusterRoleBindings } from '../src/kube/kinds.ts';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { loadContext } from '../src/kubeconfig/load.ts';
+import { CatalogSources, PACKAGE_API, Subscriptions } from '../src/olm/kinds.ts';
+import { findBinaries } from '../src/sandbox/controlPlane/binaries.ts';
+import { startHub, startServer } from '../tests/support/hub.ts';
+import { CATALOG_FOLDER } from './support/catalog.ts';
+import { Cluster } from './support/cluster.ts';
+import { faultyLink } from './support/faultyLink.ts';
+import { rows, test, tiles } from './support/test.ts';
 
 // A sandbox of its own, whose API server is started again whenever it is killed.
 test.describe.configure({ mode: 'serial' });

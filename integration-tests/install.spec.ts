@@ -1,6 +1,6 @@
 import { parseAllDocuments } from 'yaml';
-import { ConfigMaps, Crds, Deployments } from '../src/kube/kinds';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
+import { ConfigMaps, Crds, Deployments } from '../src/kube/kinds.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
 import {
   expect,
   fillInstallForm,
@@ -10,7 +10,7 @@ import {
   rows,
   status,
   test,
-} from './support/test';
+} from './support/test.ts';
 
 const MODES = [
   ['everywhere', 'All namespaces', 0, () => ['']],

@@ -1,9 +1,9 @@
 import { expect } from '@playwright/test';
-import { ConfigMaps, RoleBindings, Roles, Secrets } from '../src/kube/kinds';
-import { ownerReferenceTo } from '../src/kube/objects';
-import { expectAccessibleEverywhere } from './support/accessible';
-import { instanceKind } from './support/cluster';
-import { button, dialog, status, test } from './support/test';
+import { ConfigMaps, RoleBindings, Roles, Secrets } from '../src/kube/kinds.ts';
+import { ownerReferenceTo } from '../src/kube/objects.ts';
+import { expectAccessibleEverywhere } from './support/accessible.ts';
+import { instanceKind } from './support/cluster.ts';
+import { button, dialog, status, test } from './support/test.ts';
 
 const kind = instanceKind('formful');
 const field = (page, name) => page.getByLabel(name, { exact: true });

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { Csvs, OperatorGroups } from '../src/olm/kinds';
-import { expectAccessibleEverywhere } from './support/accessible';
-import { button, dialog, installButton, namespaceField, status, test } from './support/test';
+import { Csvs, OperatorGroups } from '../src/olm/kinds.ts';
+import { expectAccessibleEverywhere } from './support/accessible.ts';
+import { button, dialog, installButton, namespaceField, status, test } from './support/test.ts';
 
 /** Tabs forward until the focus is there, as it must get within a page's worth of stops. */
 async function tabTo(page, target) {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { ClusterRoleBindings, ClusterRoles, ConfigMaps, Crds, Deployments } from '../src/kube/kinds';
-import { intentName } from '../src/olm/gate';
-import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster';
+import { ClusterRoleBindings, ClusterRoles, ConfigMaps, Crds, Deployments } from '../src/kube/kinds.ts';
+import { intentName } from '../src/olm/gate.ts';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
+import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster.ts';
 import {
   button,
   dialog,
@@ -12,7 +12,7 @@ import {
   namespaceField,
   status,
   test,
-} from './support/test';
+} from './support/test.ts';
 
 const uids = (objects) => objects.map(({ metadata }) => metadata.uid);
 

@@ -1,15 +1,15 @@
 import { expect } from '@playwright/test';
-import { Namespaces, RoleBindings } from '../src/kube/kinds';
-import { Subscriptions } from '../src/olm/kinds';
+import { Namespaces, RoleBindings } from '../src/kube/kinds.ts';
+import { Subscriptions } from '../src/olm/kinds.ts';
 import {
   Authentications,
   CloudCredentials,
   Consoles,
   Infrastructures,
   OperatorHubs,
-} from '../src/olm/openShift';
-import { expectAccessible } from './support/accessible';
-import { cli, succeeds } from './support/cli';
+} from '../src/olm/openShift.ts';
+import { expectAccessible } from './support/accessible.ts';
+import { cli, succeeds } from './support/cli.ts';
 import {
   button,
   dialog,
@@ -19,7 +19,7 @@ import {
   rows,
   status,
   test,
-} from './support/test';
+} from './support/test.ts';
 
 const plugins = async (cluster) => (await cluster.client.find(Consoles, 'cluster')).spec.plugins;
 

@@ -1,12 +1,12 @@
 import { gzipSync } from 'node:zlib';
-import { ServiceAccounts } from '../src/kube/kinds';
-import { loadContext } from '../src/kubeconfig/load';
-import { Csvs, InstallPlans, Subscriptions } from '../src/olm/kinds';
-import { LIFECYCLE_SCHEMA } from '../src/olm/lifecycle';
-import { ClusterVersions } from '../src/olm/openShift';
-import { startServer } from '../tests/support/hub';
-import { startBridge } from './console/bridge';
-import { expect, fillInstallForm, hub, installButton, rows, status, test, tiles } from './support/test';
+import { ServiceAccounts } from '../src/kube/kinds.ts';
+import { loadContext } from '../src/kubeconfig/load.ts';
+import { Csvs, InstallPlans, Subscriptions } from '../src/olm/kinds.ts';
+import { LIFECYCLE_SCHEMA } from '../src/olm/lifecycle.ts';
+import { ClusterVersions } from '../src/olm/openShift.ts';
+import { startServer } from '../tests/support/hub.ts';
+import { startBridge } from './console/bridge.ts';
+import { expect, fillInstallForm, hub, installButton, rows, status, test, tiles } from './support/test.ts';
 
 let server, bridge, pages;
 

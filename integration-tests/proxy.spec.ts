@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import WebSocket from 'ws';
-import { ConfigMaps, headerOf } from '../src/kube/kinds';
-import { cookieOf } from '../tests/support/hub';
-import { CATALOG_NAMESPACE } from './support/cluster';
-import { expect, hub, status, test, tiles } from './support/test';
+import { ConfigMaps, headerOf } from '../src/kube/kinds.ts';
+import { cookieOf } from '../tests/support/hub.ts';
+import { CATALOG_NAMESPACE } from './support/cluster.ts';
+import { expect, hub, status, test, tiles } from './support/test.ts';
 
 const API = '/api/kubernetes/api/v1';
 const FOREIGN_ORIGINS = ['https://evil.example', 'http://127.0.0.1:1', 'null'];

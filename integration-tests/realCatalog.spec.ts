@@ -1,6 +1,6 @@
-import { startHub } from '../tests/support/hub';
-import { hasShared, realCatalogFolder, realPackageManifests } from '../tests/support/shared';
-import { expect, installButton, status, test, tiles } from './support/test';
+import { startHub } from '../tests/support/hub.ts';
+import { hasShared, realCatalogFolder, realPackageManifests } from '../tests/support/shared.ts';
+import { expect, installButton, status, test, tiles } from './support/test.ts';
 
 test.describe('the real catalog', () => {
   test.skip(!hasShared, '../shared is absent');

@@ -9,14 +9,14 @@ import {
   Secrets,
   ServiceAccounts,
   WEBHOOK_KINDS,
-} from '../src/kube/kinds';
-import { nameOf, ownerReferenceTo } from '../src/kube/objects';
-import { InstallPlans, Subscriptions } from '../src/olm/kinds';
-import { isWaiting } from '../src/olm/plans';
-import { timestamp } from '../src/sandbox/kubelet/podStatus';
-import { cli, succeeds } from './support/cli';
-import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster';
-import { test } from './support/test';
+} from '../src/kube/kinds.ts';
+import { nameOf, ownerReferenceTo } from '../src/kube/objects.ts';
+import { InstallPlans, Subscriptions } from '../src/olm/kinds.ts';
+import { isWaiting } from '../src/olm/plans.ts';
+import { timestamp } from '../src/sandbox/kubelet/podStatus.ts';
+import { cli, succeeds } from './support/cli.ts';
+import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster.ts';
+import { test } from './support/test.ts';
 
 async function alarmsIn(namespace) {
   const { findings } = JSON.parse((await cli(`doctor -n ${namespace} --json`)).stdout);

@@ -7,7 +7,7 @@ import {
   status,
   test,
   tiles,
-} from './support/test';
+} from './support/test.ts';
 
 test("a namespace's admin browses, installs and watches there, and sees nothing else", async ({
   page,

@@ -1,8 +1,8 @@
 import { expect } from '@playwright/test';
-import { CatalogSources } from '../src/olm/kinds';
-import { expectAccessibleEverywhere } from './support/accessible';
-import { CATALOG, CATALOG_NAMESPACE } from './support/cluster';
-import { button, dialog, namespaceField, test, tiles } from './support/test';
+import { CatalogSources } from '../src/olm/kinds.ts';
+import { expectAccessibleEverywhere } from './support/accessible.ts';
+import { CATALOG, CATALOG_NAMESPACE } from './support/cluster.ts';
+import { button, dialog, namespaceField, test, tiles } from './support/test.ts';
 
 const field = (page, name) => dialog(page).getByLabel(name, { exact: true });
 const rowOf = (page, name) =>

@@ -3,13 +3,13 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { connect as connectTcp, createServer } from 'node:net';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
-import { connect } from '../src/kubeconfig/connect';
-import { findBinaries } from '../src/sandbox/controlPlane/binaries';
-import { startHub, startServer } from '../tests/support/hub';
-import { CATALOG_FOLDER } from './support/catalog';
-import { Cluster } from './support/cluster';
-import { CLIENT_ID, CLIENT_SECRET, startIssuer } from './support/issuer';
-import { expect, fillInstallForm, installButton, rows, status, test } from './support/test';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { findBinaries } from '../src/sandbox/controlPlane/binaries.ts';
+import { startHub, startServer } from '../tests/support/hub.ts';
+import { CATALOG_FOLDER } from './support/catalog.ts';
+import { Cluster } from './support/cluster.ts';
+import { CLIENT_ID, CLIENT_SECRET, startIssuer } from './support/issuer.ts';
+import { expect, fillInstallForm, installButton, rows, status, test } from './support/test.ts';
 
 // Two replicas behind one address, on a sandbox of their own whose API server trusts the issuer.
 

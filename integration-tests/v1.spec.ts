@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { ClusterRoleBindings, Crds, ServiceAccounts } from '../src/kube/kinds';
-import { schemaOf } from '../src/kube/objects';
-import { connect } from '../src/kubeconfig/connect';
-import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../src/olm/v1/types';
-import { runHub, startHub } from '../tests/support/hub';
-import { expectAccessibleEverywhere } from './support/accessible';
-import { CATALOG_FOLDER } from './support/catalog';
-import { Cluster, instanceKind } from './support/cluster';
+import { ClusterRoleBindings, Crds, ServiceAccounts } from '../src/kube/kinds.ts';
+import { schemaOf } from '../src/kube/objects.ts';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../src/olm/v1/types.ts';
+import { runHub, startHub } from '../tests/support/hub.ts';
+import { expectAccessibleEverywhere } from './support/accessible.ts';
+import { CATALOG_FOLDER } from './support/catalog.ts';
+import { Cluster, instanceKind } from './support/cluster.ts';
 import {
   test as base,
   button,
@@ -17,7 +17,7 @@ import {
   rows,
   status,
   tiles,
-} from './support/test';
+} from './support/test.ts';
 
 // A cluster with only OLM v1: a sandbox, unless this names one whose ClusterCatalog "demo" holds the test catalog.
 const named = process.env.OPERATOR_HUB_TEST_V1_KUBECONFIG;

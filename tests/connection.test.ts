@@ -4,9 +4,9 @@ import { createServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { selfSigned } from '../src/sandbox/controlPlane/credentials';
-import { cookieOf, runHub, startHub } from './support/hub';
-import { listen, scratch } from './support/scratch';
+import { selfSigned } from '../src/sandbox/controlPlane/credentials.ts';
+import { cookieOf, runHub, startHub } from './support/hub.ts';
+import { listen, scratch } from './support/scratch.ts';
 
 const [serving, client] = await Promise.all([selfSigned('server'), selfSigned('a-user')]);
 

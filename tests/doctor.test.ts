@@ -1,12 +1,12 @@
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { toYaml, toYamlStream } from '../src/actions/yaml';
-import { groupOf } from '../src/kube/kinds';
-import { runHub, spawnHub } from './support/hub';
-import { scratch } from './support/scratch';
-import { hasShared, sharedPath } from './support/shared';
-import { objectsOf } from './support/states';
+import { toYaml, toYamlStream } from '../src/actions/yaml.ts';
+import { groupOf } from '../src/kube/kinds.ts';
+import { runHub, spawnHub } from './support/hub.ts';
+import { scratch } from './support/scratch.ts';
+import { hasShared, sharedPath } from './support/shared.ts';
+import { objectsOf } from './support/states.ts';
 
 function write(path, content) {
   mkdirSync(dirname(path), { recursive: true });

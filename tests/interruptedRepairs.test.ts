@@ -1,18 +1,18 @@
 import { expect, test } from 'vitest';
-import { planCancel } from '../src/actions/cancel';
-import { examineCluster } from '../src/actions/examine';
-import { proposeInstall } from '../src/actions/install/propose';
-import { findIntent } from '../src/actions/intent';
-import { proposeApproval } from '../src/actions/proposeApproval';
-import { proposeRepair } from '../src/actions/repair/propose';
-import { proposeNewSource, proposeSourceEdit, proposeSourceRemoval } from '../src/actions/sources';
-import { Namespaces } from '../src/kube/kinds';
-import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds';
-import { isWaiting } from '../src/olm/plans';
-import { sourceOf } from '../src/olm/sourceFacts';
-import { CATALOG_ADDRESS } from '../src/sandbox/olm/world';
-import { object } from './support/fixtures';
-import { expectSameEnd, NOTHING, orResume, run, startSandbox } from './support/interrupt';
+import { planCancel } from '../src/actions/cancel.ts';
+import { examineCluster } from '../src/actions/examine.ts';
+import { proposeInstall } from '../src/actions/install/propose.ts';
+import { findIntent } from '../src/actions/intent.ts';
+import { proposeApproval } from '../src/actions/proposeApproval.ts';
+import { proposeRepair } from '../src/actions/repair/propose.ts';
+import { proposeNewSource, proposeSourceEdit, proposeSourceRemoval } from '../src/actions/sources.ts';
+import { Namespaces } from '../src/kube/kinds.ts';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
+import { isWaiting } from '../src/olm/plans.ts';
+import { sourceOf } from '../src/olm/sourceFacts.ts';
+import { CATALOG_ADDRESS } from '../src/sandbox/olm/world.ts';
+import { object } from './support/fixtures.ts';
+import { expectSameEnd, NOTHING, orResume, run, startSandbox } from './support/interrupt.ts';
 
 async function makeNamespace(client, namespace, groups = []) {
   await client.create(Namespaces, object(Namespaces, undefined, namespace));

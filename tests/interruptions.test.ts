@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { proposeChange } from '../src/actions/change';
-import { ClusterCatalogCache } from '../src/actions/extension/catalogs';
-import { proposeExtension } from '../src/actions/extension/install';
-import { findExtension, proposeExtensionRemoval } from '../src/actions/extension/remove';
-import { proposeInstall } from '../src/actions/install/propose';
-import { proposeReinstall } from '../src/actions/reinstall/propose';
-import { crdsOfExtension, readExtension } from '../src/actions/steps/extension';
-import { readNamespace, subscribed } from '../src/actions/steps/gate';
-import { proposeUninstall, surveyForUninstall } from '../src/actions/uninstall/propose';
-import { Deployments, namespacedKind } from '../src/kube/kinds';
-import { object } from './support/fixtures';
+import { proposeChange } from '../src/actions/change.ts';
+import { ClusterCatalogCache } from '../src/actions/extension/catalogs.ts';
+import { proposeExtension } from '../src/actions/extension/install.ts';
+import { findExtension, proposeExtensionRemoval } from '../src/actions/extension/remove.ts';
+import { proposeInstall } from '../src/actions/install/propose.ts';
+import { proposeReinstall } from '../src/actions/reinstall/propose.ts';
+import { crdsOfExtension, readExtension } from '../src/actions/steps/extension.ts';
+import { readNamespace, subscribed } from '../src/actions/steps/gate.ts';
+import { proposeUninstall, surveyForUninstall } from '../src/actions/uninstall/propose.ts';
+import { Deployments, namespacedKind } from '../src/kube/kinds.ts';
+import { object } from './support/fixtures.ts';
 import {
   cutsOf,
   dyingAt,
@@ -19,7 +19,7 @@ import {
   orResume,
   run,
   startSandbox,
-} from './support/interrupt';
+} from './support/interrupt.ts';
 
 const PACKAGE = 'alder-postgres';
 const Instances = namespacedKind(`${PACKAGE}.example.com/v1`, 'PostgresCluster');

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { cookieOf, startHub } from './support/hub';
-import { scratch } from './support/scratch';
-import { ROOT } from './support/shared';
+import { cookieOf, startHub } from './support/hub.ts';
+import { scratch } from './support/scratch.ts';
+import { ROOT } from './support/shared.ts';
 
 const run = (cwd, program, ...args) =>
   execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();

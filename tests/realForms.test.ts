@@ -4,18 +4,18 @@ import { join } from 'node:path';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { describe, expect, test } from 'vitest';
-import { rootFieldsOf } from '../src/actions/instances/describeApi';
-import { fromYaml, toYaml } from '../src/actions/yaml';
-import { itemField, namedField, typedValue, widgetOf } from '../src/instances/field';
-import { masked, unmasked } from '../src/instances/passwords';
-import { textOfValue, valueAt, withValue } from '../src/instances/path';
-import { headerOf, namespacedKind } from '../src/kube/kinds';
-import { encodedObjects } from '../src/olm/bundleCsv';
-import { apisOf } from '../src/olm/csv';
-import { withProperCase } from '../src/olm/describeCsv';
-import { examplesOf } from '../src/olm/wishes';
-import { dropNulls } from '../src/text/json';
-import { hasShared, realCatalogFolder } from './support/shared';
+import { rootFieldsOf } from '../src/actions/instances/describeApi.ts';
+import { fromYaml, toYaml } from '../src/actions/yaml.ts';
+import { itemField, namedField, typedValue, widgetOf } from '../src/instances/field.ts';
+import { masked, unmasked } from '../src/instances/passwords.ts';
+import { textOfValue, valueAt, withValue } from '../src/instances/path.ts';
+import { headerOf, namespacedKind } from '../src/kube/kinds.ts';
+import { encodedObjects } from '../src/olm/bundleCsv.ts';
+import { apisOf } from '../src/olm/csv.ts';
+import { withProperCase } from '../src/olm/describeCsv.ts';
+import { examplesOf } from '../src/olm/wishes.ts';
+import { dropNulls } from '../src/text/json.ts';
+import { hasShared, realCatalogFolder } from './support/shared.ts';
 
 // PatternFly's modules require their styles.
 createRequire(import.meta.url).extensions['.css'] = () => undefined;
@@ -68,7 +68,7 @@ function retyped(object, field) {
 
 describe.skipIf(!hasShared)('the real catalog', () => {
   test('has a form for every CRD, and each example comes back from YAML unchanged', async () => {
-    const { InstanceForm } = await import('../src/ui/instances/form/InstanceForm');
+    const { InstanceForm } = await import('../src/ui/instances/form/InstanceForm.tsx');
     const counts = { crds: 0, examples: 0 };
     for (const api of realApis()) {
       const roots = rootFieldsOf(api);

@@ -1,14 +1,14 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { approve } from '../src/actions/approve';
-import { Crds, Deployments, Namespaces, Pods } from '../src/kube/kinds';
-import { connect } from '../src/kubeconfig/connect';
-import { packageOfCsv, PROPERTIES } from '../src/olm/csv';
-import { Csvs, InstallPlans, OperatorGroups, PackageManifests, Subscriptions } from '../src/olm/kinds';
-import { isWaiting } from '../src/olm/plans';
-import { object } from './support/fixtures';
-import { startHub } from './support/hub';
-import { hasShared, sharedPath } from './support/shared';
-import { objectsOf } from './support/states';
+import { approve } from '../src/actions/approve.ts';
+import { Crds, Deployments, Namespaces, Pods } from '../src/kube/kinds.ts';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { packageOfCsv, PROPERTIES } from '../src/olm/csv.ts';
+import { Csvs, InstallPlans, OperatorGroups, PackageManifests, Subscriptions } from '../src/olm/kinds.ts';
+import { isWaiting } from '../src/olm/plans.ts';
+import { object } from './support/fixtures.ts';
+import { startHub } from './support/hub.ts';
+import { hasShared, sharedPath } from './support/shared.ts';
+import { objectsOf } from './support/states.ts';
 
 // Does to the stand-in what was done to real OLM, and compares the results.
 

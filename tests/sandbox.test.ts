@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Crds, headerOf, Pods } from '../src/kube/kinds';
-import { connect } from '../src/kubeconfig/connect';
-import { PackageManifests } from '../src/olm/kinds';
-import { invent } from '../src/sandbox/catalog/invent';
-import { runHub, spawnHub, startHub } from './support/hub';
-import { scratch } from './support/scratch';
+import { Crds, headerOf, Pods } from '../src/kube/kinds.ts';
+import { connect } from '../src/kubeconfig/connect.ts';
+import { PackageManifests } from '../src/olm/kinds.ts';
+import { invent } from '../src/sandbox/catalog/invent.ts';
+import { runHub, spawnHub, startHub } from './support/hub.ts';
+import { scratch } from './support/scratch.ts';
 
 /** Everything that a sandbox makes is in its temporary folder, or names that folder on its command line. */
 function traces(folder) {

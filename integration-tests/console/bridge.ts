@@ -4,10 +4,10 @@ import { fastifyStatic } from '@fastify/static';
 import { fastify } from 'fastify';
 import { build } from 'vite';
 import { WebSocket, WebSocketServer } from 'ws';
-import { credentialsOf } from '../../src/kubeconfig/credentials';
-import { loadContext } from '../../src/kubeconfig/load';
-import { send } from '../../src/kubeconfig/upstream';
-import { ROOT } from '../../tests/support/shared';
+import { credentialsOf } from '../../src/kubeconfig/credentials.ts';
+import { loadContext } from '../../src/kubeconfig/load.ts';
+import { send } from '../../src/kubeconfig/upstream.ts';
+import { ROOT } from '../../tests/support/shared.ts';
 
 const PAGE = join(ROOT, 'node_modules/.cache/test-console');
 const API = '/console/api/kubernetes';

@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIFECYCLE_SCHEMA } from '../../src/olm/lifecycle';
-import { invent } from '../../src/sandbox/catalog/invent';
-import { ROOT } from '../../tests/support/shared';
+import { LIFECYCLE_SCHEMA } from '../../src/olm/lifecycle.ts';
+import { invent } from '../../src/sandbox/catalog/invent.ts';
+import { ROOT } from '../../tests/support/shared.ts';
 
 export const CATALOG_FOLDER = join(ROOT, 'integration-tests/.catalog');
 

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { runHub } from '../../tests/support/hub';
-import { hub } from './test';
+import { runHub } from '../../tests/support/hub.ts';
+import { hub } from './test.ts';
 
 export const argsOf = (line) => [...line.split(' '), '--kubeconfig', hub().kubeconfig];
 export const cli = (line) => runHub(argsOf(line));

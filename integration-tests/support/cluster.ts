@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { expect } from '@playwright/test';
-import type { KubeClient } from '../../src/kube/client';
+import type { KubeClient } from '../../src/kube/client.ts';
 import {
   Crds,
   groupOf,
@@ -8,12 +8,12 @@ import {
   Namespaces,
   RoleBindings,
   ServiceAccounts,
-} from '../../src/kube/kinds';
-import { resourcePath } from '../../src/kube/query';
-import { ignoring } from '../../src/kube/transport';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
-import { isPlanRunning } from '../../src/olm/status/installPlan';
-import { object } from '../../tests/support/fixtures';
+} from '../../src/kube/kinds.ts';
+import { resourcePath } from '../../src/kube/query.ts';
+import { ignoring } from '../../src/kube/transport.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds.ts';
+import { isPlanRunning } from '../../src/olm/status/installPlan.ts';
+import { object } from '../../tests/support/fixtures.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { pipeline } from 'node:stream';
-import { credentialsOf } from '../../src/kubeconfig/credentials';
-import { loadContext } from '../../src/kubeconfig/load';
-import { send } from '../../src/kubeconfig/upstream';
+import { credentialsOf } from '../../src/kubeconfig/credentials.ts';
+import { loadContext } from '../../src/kubeconfig/load.ts';
+import { send } from '../../src/kubeconfig/upstream.ts';
 
 /** A loopback link to the real API server that can be made to fail. It passes on the caller's own token. */
 export async function faultyLink(kubeconfig) {

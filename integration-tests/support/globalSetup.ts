@@ -1,4 +1,4 @@
-import { writeCatalog } from './catalog';
+import { writeCatalog } from './catalog.ts';
 
 export default function globalSetup() {
   writeCatalog();

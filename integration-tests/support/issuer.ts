@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import Provider from 'oidc-provider';
-import { selfSigned } from '../../src/sandbox/controlPlane/credentials';
+import { selfSigned } from '../../src/sandbox/controlPlane/credentials.ts';
 
 export const CLIENT_ID = 'operator-hub';
 export const CLIENT_SECRET = 'a-client-secret';

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { test as base, expect, type Page } from '@playwright/test';
-import { connect } from '../../src/kubeconfig/connect';
-import { loadContext } from '../../src/kubeconfig/load';
-import '../../src/text/english';
-import { startHub } from '../../tests/support/hub';
-import { CATALOG_FOLDER } from './catalog';
-import { CATALOG, CATALOG_NAMESPACE, Cluster } from './cluster';
+import { connect } from '../../src/kubeconfig/connect.ts';
+import { loadContext } from '../../src/kubeconfig/load.ts';
+import '../../src/text/english.ts';
+import { startHub } from '../../tests/support/hub.ts';
+import { CATALOG_FOLDER } from './catalog.ts';
+import { CATALOG, CATALOG_NAMESPACE, Cluster } from './cluster.ts';
 
 export { expect };
 

@@ -1,3 +1,3 @@
-import { writeCatalog } from './catalog';
+import { writeCatalog } from './catalog.ts';
 
 console.log(writeCatalog());

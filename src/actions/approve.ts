@@ -1,11 +1,11 @@
-import type { KubeClient } from '../kube/client';
-import { namespaceOf } from '../kube/objects';
-import { readSnapshot } from '../kube/readSnapshot';
-import { hasCode } from '../kube/transport';
-import { InstallPlans, Subscriptions } from '../olm/kinds';
-import { approvalObjection } from '../olm/plans';
-import type { InstallPlan } from '../olm/types';
-import { t } from '../text/translate';
+import type { KubeClient } from '../kube/client.ts';
+import { namespaceOf } from '../kube/objects.ts';
+import { readSnapshot } from '../kube/readSnapshot.ts';
+import { hasCode } from '../kube/transport.ts';
+import { InstallPlans, Subscriptions } from '../olm/kinds.ts';
+import { approvalObjection } from '../olm/plans.ts';
+import type { InstallPlan } from '../olm/types.ts';
+import { t } from '../text/translate.ts';
 
 /** Approves the very revision of the plan that the user saw, if it is still the one to approve. */
 export async function approve(client: KubeClient, plan: InstallPlan): Promise<void> {

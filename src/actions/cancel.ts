@@ -1,17 +1,17 @@
-import type { KubeClient } from '../kube/client';
-import { nameOf } from '../kube/objects';
-import { GATE, gatedApproval } from '../olm/gate';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds';
-import { findOperator } from '../olm/operators';
-import { installsFor } from '../olm/ownership';
-import { isWaiting } from '../olm/plans';
-import { isPlanRunning } from '../olm/status/installPlan';
-import { t } from '../text/translate';
-import { openGateStep } from './gateSteps';
-import { forgetIntent, type IntentOf } from './intent';
-import type { Plan, Step } from './plan';
-import { planClearingStep, removalStep } from './removal/steps';
-import { readNamespace } from './steps/gate';
+import type { KubeClient } from '../kube/client.ts';
+import { nameOf } from '../kube/objects.ts';
+import { GATE, gatedApproval } from '../olm/gate.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { findOperator } from '../olm/operators.ts';
+import { installsFor } from '../olm/ownership.ts';
+import { isWaiting } from '../olm/plans.ts';
+import { isPlanRunning } from '../olm/status/installPlan.ts';
+import { t } from '../text/translate.ts';
+import { openGateStep } from './gateSteps.ts';
+import { forgetIntent, type IntentOf } from './intent.ts';
+import type { Plan, Step } from './plan.ts';
+import { planClearingStep, removalStep } from './removal/steps.ts';
+import { readNamespace } from './steps/gate.ts';
 
 /**
  * Ends an install or a change that is at the gate. Before approval it is undone, as a Manual Subscription

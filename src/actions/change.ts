@@ -1,17 +1,17 @@
-import { nameOf, namespaceOf } from '../kube/objects';
-import { approvalOf, chosenApproval, GATE } from '../olm/gate';
-import { Subscriptions } from '../olm/kinds';
-import type { Operator } from '../olm/operators';
-import { isWaiting } from '../olm/plans';
-import type { Approval, Subscription } from '../olm/types';
-import type { UpgradePath } from '../olm/upgradePath';
-import { note } from '../review/concern';
-import { t } from '../text/translate';
-import { gateSteps, readinessStep } from './gateSteps';
-import { gitOpsConcern } from './gitOps';
-import { forgetIntent, saveIntent, type IntentOf } from './intent';
-import type { Proposal, Step, StepOf } from './plan';
-import { releasedUpgrades } from './removal/concerns';
+import { nameOf, namespaceOf } from '../kube/objects.ts';
+import { approvalOf, chosenApproval, GATE } from '../olm/gate.ts';
+import { Subscriptions } from '../olm/kinds.ts';
+import type { Operator } from '../olm/operators.ts';
+import { isWaiting } from '../olm/plans.ts';
+import type { Approval, Subscription } from '../olm/types.ts';
+import type { UpgradePath } from '../olm/upgradePath.ts';
+import { note } from '../review/concern.ts';
+import { t } from '../text/translate.ts';
+import { gateSteps, readinessStep } from './gateSteps.ts';
+import { gitOpsConcern } from './gitOps.ts';
+import { forgetIntent, saveIntent, type IntentOf } from './intent.ts';
+import type { Proposal, Step, StepOf } from './plan.ts';
+import { releasedUpgrades } from './removal/concerns.ts';
 
 /** A merge patch of the Subscription's spec. */
 export interface Change {

@@ -1,9 +1,9 @@
-import type { Snapshot } from '../kube/snapshot';
-import { InstallPlans, Subscriptions } from '../olm/kinds';
-import { isClearable } from '../olm/ownership';
-import { listOf, t } from '../text/translate';
-import { deletionsManagedByGit } from './gitOps';
-import type { Plan, Proposal } from './plan';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { InstallPlans, Subscriptions } from '../olm/kinds.ts';
+import { isClearable } from '../olm/ownership.ts';
+import { listOf, t } from '../text/translate.ts';
+import { deletionsManagedByGit } from './gitOps.ts';
+import type { Plan, Proposal } from './plan.ts';
 
 /** Undefined if there is none to clear, or if the Subscriptions that decide it could not be read. */
 export function proposeClearing(snapshot: Snapshot, namespace: string): Proposal | undefined {

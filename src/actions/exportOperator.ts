@@ -1,11 +1,11 @@
-import type { KubeClient } from '../kube/client';
-import { headerOf, Namespaces } from '../kube/kinds';
-import { isNamespaceName, nameOf, type Manifest } from '../kube/objects';
-import { chosenApproval } from '../olm/gate';
-import { OperatorGroups } from '../olm/kinds';
-import { t } from '../text/translate';
-import { readNamespace, subscribed } from './steps/gate';
-import { asWritten, toYaml } from './yaml';
+import type { KubeClient } from '../kube/client.ts';
+import { headerOf, Namespaces } from '../kube/kinds.ts';
+import { isNamespaceName, nameOf, type Manifest } from '../kube/objects.ts';
+import { chosenApproval } from '../olm/gate.ts';
+import { OperatorGroups } from '../olm/kinds.ts';
+import { t } from '../text/translate.ts';
+import { readNamespace, subscribed } from './steps/gate.ts';
+import { asWritten, toYaml } from './yaml.ts';
 
 /** An installed operator as Git should hold it, in the order in which it can be applied. */
 export async function exportOperator(

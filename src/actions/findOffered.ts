@@ -1,9 +1,9 @@
-import type { KubeClient } from '../kube/client';
-import { namespaceOf } from '../kube/objects';
-import { PackageManifests } from '../olm/kinds';
-import { subscribedPackage } from '../olm/operators';
-import { idOf, packageKey } from '../olm/packages';
-import type { PackageManifest, Subscription } from '../olm/types';
+import type { KubeClient } from '../kube/client.ts';
+import { namespaceOf } from '../kube/objects.ts';
+import { PackageManifests } from '../olm/kinds.ts';
+import { subscribedPackage } from '../olm/operators.ts';
+import { idOf, packageKey } from '../olm/packages.ts';
+import type { PackageManifest, Subscription } from '../olm/types.ts';
 
 /** The package as the Subscription's own catalog offers it now. */
 export async function findOffered(

@@ -1,6 +1,6 @@
-import { Subscriptions } from '../olm/kinds';
-import { t } from '../text/translate';
-import type { Prerequisite, Step, StepOf } from './plan';
+import { Subscriptions } from '../olm/kinds.ts';
+import { t } from '../text/translate.ts';
+import type { Prerequisite, Step, StepOf } from './plan.ts';
 
 interface Target {
   namespace: string;

@@ -1,10 +1,10 @@
-import type { KubeObject } from '../kube/objects';
-import { gitOpsToolOf } from '../olm/gitOps';
-import { stop, type Concern } from '../review/concern';
-import { objectId } from '../review/evidence';
-import { t } from '../text/translate';
-import type { Plan } from './plan';
-import { toYaml } from './yaml';
+import type { KubeObject } from '../kube/objects.ts';
+import { gitOpsToolOf } from '../olm/gitOps.ts';
+import { stop, type Concern } from '../review/concern.ts';
+import { objectId } from '../review/evidence.ts';
+import { t } from '../text/translate.ts';
+import type { Plan } from './plan.ts';
+import { toYaml } from './yaml.ts';
 
 /** `change` is the patch that the object should end up with; without one it is being deleted. */
 export function gitOpsConcern(object: KubeObject, change?: object): Concern[] {

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
-import type { KubeClient } from '../kube/client';
-import { ConfigMaps, headerOf, Secrets } from '../kube/kinds';
-import { namespaceOf, type ConfigMap } from '../kube/objects';
-import { ignoring } from '../kube/transport';
-import { INTENT_LABEL, intentName, intentsQuery } from '../olm/gate';
-import { INSTALL_MODES } from '../olm/installModes';
-import { refusal, type Concern } from '../review/concern';
-import { jsonOrUndefined } from '../text/json';
-import { t } from '../text/translate';
-import type { Doomed, Prerequisite, Step } from './plan';
+import type { KubeClient } from '../kube/client.ts';
+import { ConfigMaps, headerOf, Secrets } from '../kube/kinds.ts';
+import { namespaceOf, type ConfigMap } from '../kube/objects.ts';
+import { ignoring } from '../kube/transport.ts';
+import { INTENT_LABEL, intentName, intentsQuery } from '../olm/gate.ts';
+import { INSTALL_MODES } from '../olm/installModes.ts';
+import { refusal, type Concern } from '../review/concern.ts';
+import { jsonOrUndefined } from '../text/json.ts';
+import { t } from '../text/translate.ts';
+import type { Doomed, Prerequisite, Step } from './plan.ts';
 
 const approval = z.enum(['Automatic', 'Manual']);
 const names = z.array(z.string());

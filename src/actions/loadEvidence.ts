@@ -6,8 +6,8 @@ import {
   headerOf,
   kindDefinedBy,
   RoleBindings,
-} from '../kube/kinds';
-import type { Lookup } from '../kube/lookup';
+} from '../kube/kinds.ts';
+import type { Lookup } from '../kube/lookup.ts';
 import {
   nameOf,
   namespaceOf,
@@ -16,19 +16,19 @@ import {
   type KubeObject,
   type Manifest,
   type Schema,
-} from '../kube/objects';
-import { hasCode, messageOf } from '../kube/transport';
-import { deploymentsOf, installedAlongside } from '../olm/csv';
-import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds';
-import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans';
-import type { Csv, InstallPlan, Subscription } from '../olm/types';
-import { decodeBundle } from '../review/bundle';
-import { changeOf, commonVersion } from '../review/crds';
-import { objectId, placeOf, type Evidence, type Incoming } from '../review/evidence';
-import { hasContent } from '../review/overwrites';
-import { reviewPlan, type Review } from '../review/review';
-import { dropNulls, jsonOrUndefined, textAt } from '../text/json';
-import { t } from '../text/translate';
+} from '../kube/objects.ts';
+import { hasCode, messageOf } from '../kube/transport.ts';
+import { deploymentsOf, installedAlongside } from '../olm/csv.ts';
+import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds.ts';
+import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans.ts';
+import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
+import { decodeBundle } from '../review/bundle.ts';
+import { changeOf, commonVersion } from '../review/crds.ts';
+import { objectId, placeOf, type Evidence, type Incoming } from '../review/evidence.ts';
+import { hasContent } from '../review/overwrites.ts';
+import { reviewPlan, type Review } from '../review/review.ts';
+import { dropNulls, jsonOrUndefined, textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
 
 interface Options {
   /** The Subscription on whose behalf the plan would be approved. */
@@ -219,7 +219,7 @@ class EvidenceLoader {
 async function misfitsOf(instances: Manifest[], schema: Schema | undefined): Promise<string[]> {
   if (!schema || instances.length === 0) return [];
   // Few plans need it, and it is larger than the rest of the review.
-  const validate = (await import('../review/validation')).validatorFor(schema);
+  const validate = (await import('../review/validation.ts')).validatorFor(schema);
   return instances.flatMap((object) => {
     const reason = validate(object);
     return reason ? [`${placeOf(object)} (${reason})`] : [];

@@ -1,10 +1,10 @@
-import type { KubeClient } from '../kube/client';
-import type { Kind } from '../kube/kinds';
-import type { KubeObject, Manifest } from '../kube/objects';
-import type { SourceName } from '../olm/sources';
-import type { InstallPlan } from '../olm/types';
-import type { Concern } from '../review/concern';
-import type { Review } from '../review/review';
+import type { KubeClient } from '../kube/client.ts';
+import type { Kind } from '../kube/kinds.ts';
+import type { KubeObject, Manifest } from '../kube/objects.ts';
+import type { SourceName } from '../olm/sources.ts';
+import type { InstallPlan } from '../olm/types.ts';
+import type { Concern } from '../review/concern.ts';
+import type { Review } from '../review/review.ts';
 
 /** An object that must exist before a step runs, or be `gone`, and the step that sees to that. */
 export interface Prerequisite {

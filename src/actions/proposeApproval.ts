@@ -1,20 +1,20 @@
-import type { KubeClient } from '../kube/client';
-import { liveLookup } from '../kube/lookup';
-import { nameOf } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { gatedApproval } from '../olm/gate';
-import { InstallPlans, Subscriptions } from '../olm/kinds';
-import { approvalObjection, holds, isWaiting } from '../olm/plans';
-import type { InstallPlan, Subscription } from '../olm/types';
-import { note, refusal } from '../review/concern';
-import type { Review } from '../review/review';
-import { t } from '../text/translate';
-import { openGateStep, readinessStep } from './gateSteps';
-import { gitOpsConcern } from './gitOps';
-import { findIntent, forgetIntent, unfinishedRefusal } from './intent';
-import { loadReview } from './loadEvidence';
-import type { Proposal, Step } from './plan';
-import { readNamespace, subscribed } from './steps/gate';
+import type { KubeClient } from '../kube/client.ts';
+import { liveLookup } from '../kube/lookup.ts';
+import { nameOf } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { gatedApproval } from '../olm/gate.ts';
+import { InstallPlans, Subscriptions } from '../olm/kinds.ts';
+import { approvalObjection, holds, isWaiting } from '../olm/plans.ts';
+import type { InstallPlan, Subscription } from '../olm/types.ts';
+import { note, refusal } from '../review/concern.ts';
+import type { Review } from '../review/review.ts';
+import { t } from '../text/translate.ts';
+import { openGateStep, readinessStep } from './gateSteps.ts';
+import { gitOpsConcern } from './gitOps.ts';
+import { findIntent, forgetIntent, unfinishedRefusal } from './intent.ts';
+import { loadReview } from './loadEvidence.ts';
+import type { Proposal, Step } from './plan.ts';
+import { readNamespace, subscribed } from './steps/gate.ts';
 
 type Approval = Proposal & { review?: Review };
 

@@ -1,7 +1,7 @@
-import type { KubeClient } from '../kube/client';
-import { resourcePath } from '../kube/query';
-import { expectOk } from '../kube/transport';
-import { PackageManifests } from '../olm/kinds';
+import type { KubeClient } from '../kube/client.ts';
+import { resourcePath } from '../kube/query.ts';
+import { expectOk } from '../kube/transport.ts';
+import { PackageManifests } from '../olm/kinds.ts';
 
 export async function readIcon(
   { transport }: KubeClient,

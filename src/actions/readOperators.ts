@@ -1,9 +1,9 @@
-import type { KubeClient } from '../kube/client';
-import { servedApis } from '../kube/discovery';
-import type { Query } from '../kube/query';
-import { readSnapshot } from '../kube/readSnapshot';
-import type { Snapshot } from '../kube/snapshot';
-import { operatorQueries, podQueries } from '../olm/operators';
+import type { KubeClient } from '../kube/client.ts';
+import { servedApis } from '../kube/discovery.ts';
+import type { Query } from '../kube/query.ts';
+import { readSnapshot } from '../kube/readSnapshot.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { operatorQueries, podQueries } from '../olm/operators.ts';
 
 export async function readOperators(
   client: KubeClient,

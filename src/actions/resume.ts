@@ -1,10 +1,10 @@
-import type { KubeClient } from '../kube/client';
-import { Subscriptions } from '../olm/kinds';
-import { gateSteps, readinessStep } from './gateSteps';
-import { proposeInstall } from './install/propose';
-import { forgetIntent, type IntentOf } from './intent';
-import type { Proposal } from './plan';
-import { proposeChannel } from './repair/channel';
+import type { KubeClient } from '../kube/client.ts';
+import { Subscriptions } from '../olm/kinds.ts';
+import { gateSteps, readinessStep } from './gateSteps.ts';
+import { proposeInstall } from './install/propose.ts';
+import { forgetIntent, type IntentOf } from './intent.ts';
+import type { Proposal } from './plan.ts';
+import { proposeChannel } from './repair/channel.ts';
 
 /** Finishes an install or a change that was cut short. Uninstall and reinstall pick up their own. */
 export async function proposeResume(

@@ -1,19 +1,19 @@
-import { ignoring, messageOf } from '../kube/transport';
-import { t } from '../text/translate';
-import { approve } from './approve';
-import type { Plan, Prerequisite, Run, Step, StepOf } from './plan';
-import { create } from './steps/create';
-import { awaitExtension, expectEmpty } from './steps/extension';
-import { gate, openGate } from './steps/gate';
-import { patch } from './steps/patch';
-import { awaitReady } from './steps/readiness';
-import { recheck, touch } from './steps/recheck';
-import { clearPlans, remove } from './steps/remove';
-import { restore } from './steps/restore';
-import { awaitSource } from './steps/source';
-import { resubscribe, stash } from './steps/stash';
-import { subscribeHeld } from './steps/subscribe';
-import { switchConsolePlugin } from './switchConsolePlugin';
+import { ignoring, messageOf } from '../kube/transport.ts';
+import { t } from '../text/translate.ts';
+import { approve } from './approve.ts';
+import type { Plan, Prerequisite, Run, Step, StepOf } from './plan.ts';
+import { create } from './steps/create.ts';
+import { awaitExtension, expectEmpty } from './steps/extension.ts';
+import { gate, openGate } from './steps/gate.ts';
+import { patch } from './steps/patch.ts';
+import { awaitReady } from './steps/readiness.ts';
+import { recheck, touch } from './steps/recheck.ts';
+import { clearPlans, remove } from './steps/remove.ts';
+import { restore } from './steps/restore.ts';
+import { awaitSource } from './steps/source.ts';
+import { resubscribe, stash } from './steps/stash.ts';
+import { subscribeHeld } from './steps/subscribe.ts';
+import { switchConsolePlugin } from './switchConsolePlugin.ts';
 
 export class StepError extends Error {
   constructor(

@@ -1,21 +1,21 @@
-import { differences, mergePatch } from '../instances/path';
-import type { KubeClient } from '../kube/client';
-import { headerOf, Secrets, type Kind } from '../kube/kinds';
-import { isNamespaceName } from '../kube/objects';
-import { readSnapshot } from '../kube/readSnapshot';
-import { ignoring } from '../kube/transport';
-import { CatalogSources, Subscriptions } from '../olm/kinds';
-import { MARKETPLACE, OperatorHubs, type OperatorHubConfig } from '../olm/openShift';
-import { dependentsOf } from '../olm/sourceFacts';
-import { isClusterCatalog, type Source, type SourceName } from '../olm/sources';
-import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../olm/v1/types';
-import { note, refusal, stop, type Concern } from '../review/concern';
-import { objectId, placeOf } from '../review/evidence';
-import { listAt } from '../text/json';
-import { listOf, t } from '../text/translate';
-import { deletionsManagedByGit, gitOpsConcern } from './gitOps';
-import type { Plan, Proposal, Step, StepOf } from './plan';
-import { removalStep } from './removal/steps';
+import { differences, mergePatch } from '../instances/path.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { headerOf, Secrets, type Kind } from '../kube/kinds.ts';
+import { isNamespaceName } from '../kube/objects.ts';
+import { readSnapshot } from '../kube/readSnapshot.ts';
+import { ignoring } from '../kube/transport.ts';
+import { CatalogSources, Subscriptions } from '../olm/kinds.ts';
+import { MARKETPLACE, OperatorHubs, type OperatorHubConfig } from '../olm/openShift.ts';
+import { dependentsOf } from '../olm/sourceFacts.ts';
+import { isClusterCatalog, type Source, type SourceName } from '../olm/sources.ts';
+import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../olm/v1/types.ts';
+import { note, refusal, stop, type Concern } from '../review/concern.ts';
+import { objectId, placeOf } from '../review/evidence.ts';
+import { listAt } from '../text/json.ts';
+import { listOf, t } from '../text/translate.ts';
+import { deletionsManagedByGit, gitOpsConcern } from './gitOps.ts';
+import type { Plan, Proposal, Step, StepOf } from './plan.ts';
+import { removalStep } from './removal/steps.ts';
 
 /** What the user says of a catalog. An empty text leaves that field out. */
 export interface SourceForm extends SourceName {

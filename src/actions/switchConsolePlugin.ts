@@ -1,9 +1,9 @@
-import type { KubeClient } from '../kube/client';
-import { ignoring } from '../kube/transport';
-import { CLUSTER, Consoles, type ConsoleConfig } from '../olm/openShift';
-import { note, type Concern } from '../review/concern';
-import { listOf, t } from '../text/translate';
-import type { Step } from './plan';
+import type { KubeClient } from '../kube/client.ts';
+import { ignoring } from '../kube/transport.ts';
+import { CLUSTER, Consoles, type ConsoleConfig } from '../olm/openShift.ts';
+import { note, type Concern } from '../review/concern.ts';
+import { listOf, t } from '../text/translate.ts';
+import type { Step } from './plan.ts';
 
 const ATTEMPTS = 10;
 

@@ -1,14 +1,14 @@
-import type { KubeClient } from '../kube/client';
-import { Crds, kindDefinedBy, Pods } from '../kube/kinds';
-import { namespaceOf, type KubeObject } from '../kube/objects';
-import { ignoring } from '../kube/transport';
-import { OperatorGroups } from '../olm/kinds';
-import { crdNamesOf } from '../olm/ownership';
-import { itemId, RECORD_KEY, type SnapshotRecord } from '../saved/format';
-import { redact, redactLog, type Inclusion } from '../saved/redact';
-import { distinct } from '../text/groupBy';
-import { fieldOf, textAt } from '../text/json';
-import { examineCluster } from './examine';
+import type { KubeClient } from '../kube/client.ts';
+import { Crds, kindDefinedBy, Pods } from '../kube/kinds.ts';
+import { namespaceOf, type KubeObject } from '../kube/objects.ts';
+import { ignoring } from '../kube/transport.ts';
+import { OperatorGroups } from '../olm/kinds.ts';
+import { crdNamesOf } from '../olm/ownership.ts';
+import { itemId, RECORD_KEY, type SnapshotRecord } from '../saved/format.ts';
+import { redact, redactLog, type Inclusion } from '../saved/redact.ts';
+import { distinct } from '../text/groupBy.ts';
+import { fieldOf, textAt } from '../text/json.ts';
+import { examineCluster } from './examine.ts';
 
 /** A List for support, from which the doctor reaches the same findings as from the cluster. */
 export async function takeSnapshot(

@@ -1,9 +1,9 @@
 import { parseAllDocuments, stringify, type Tags } from 'yaml';
-import type { Manifest } from '../kube/objects';
-import { GATE, GENERATED_BY } from '../olm/gate';
-import { isRecord } from '../text/json';
-import { t } from '../text/translate';
-import type { Plan } from './plan';
+import type { Manifest } from '../kube/objects.ts';
+import { GATE, GENERATED_BY } from '../olm/gate.ts';
+import { isRecord } from '../text/json.ts';
+import { t } from '../text/translate.ts';
+import type { Plan } from './plan.ts';
 
 // Kubernetes reads YAML 1.1, where an unquoted `no` or `on` is a boolean.
 export const toYaml = (value: unknown): string =>

@@ -1,6 +1,6 @@
-import { proposeApproval } from '../actions/proposeApproval';
-import { reportReview } from './dialogue';
-import { runAction, type ActionOptions } from './runAction';
+import { proposeApproval } from '../actions/proposeApproval.ts';
+import { reportReview } from './dialogue.ts';
+import { runAction, type ActionOptions } from './runAction.ts';
 
 export async function approve(options: ActionOptions, packageName: string): Promise<void> {
   await runAction(options, packageName, async (client) => {

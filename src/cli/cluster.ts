@@ -1,10 +1,10 @@
-import type { Kind } from '../kube/kinds';
-import { apiVersionPath } from '../kube/query';
-import { ApiError, ignoring, messageOf } from '../kube/transport';
-import { connect, type Connection } from '../kubeconfig/connect';
-import type { KubeconfigChoice } from '../kubeconfig/load';
-import { Subscriptions } from '../olm/kinds';
-import { ClusterExtensions } from '../olm/v1/types';
+import type { Kind } from '../kube/kinds.ts';
+import { apiVersionPath } from '../kube/query.ts';
+import { ApiError, ignoring, messageOf } from '../kube/transport.ts';
+import { connect, type Connection } from '../kubeconfig/connect.ts';
+import type { KubeconfigChoice } from '../kubeconfig/load.ts';
+import { Subscriptions } from '../olm/kinds.ts';
+import { ClusterExtensions } from '../olm/v1/types.ts';
 
 const TIMEOUT_SECONDS = 10;
 

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
-import type { Concern } from '../review/concern';
-import type { Review } from '../review/review';
-import { report } from './terminal';
+import type { Concern } from '../review/concern.ts';
+import type { Review } from '../review/review.ts';
+import { report } from './terminal.ts';
 
 let lines: AsyncIterator<string> | undefined;
 

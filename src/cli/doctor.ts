@@ -1,13 +1,13 @@
-import { examineFile, type Examined } from '../actions/examine';
-import { describeSubject, operatorKey, type Severity } from '../doctor/finding';
-import { imageReport } from '../doctor/imageReport';
-import { upgradeTarget } from '../olm/compatibility';
-import { mirrorList } from '../olm/images';
-import { sentences } from '../text/translate';
-import { expectNamespace } from './names';
-import type { ActionOptions } from './runAction';
-import { readSavedCluster } from './savedCluster';
-import { print, printJson } from './terminal';
+import { examineFile, type Examined } from '../actions/examine.ts';
+import { describeSubject, operatorKey, type Severity } from '../doctor/finding.ts';
+import { imageReport } from '../doctor/imageReport.ts';
+import { upgradeTarget } from '../olm/compatibility.ts';
+import { mirrorList } from '../olm/images.ts';
+import { sentences } from '../text/translate.ts';
+import { expectNamespace } from './names.ts';
+import type { ActionOptions } from './runAction.ts';
+import { readSavedCluster } from './savedCluster.ts';
+import { print, printJson } from './terminal.ts';
 
 export interface DoctorOptions extends Omit<ActionOptions, 'namespace'> {
   namespace?: string;
@@ -27,7 +27,7 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   // A file needs none of the code that connects, which takes as long to load as the rest takes to run.
   const { examined, repairs } =
     from === undefined
-      ? await (await import('./doctorLive')).examineAndFix(options, target)
+      ? await (await import('./doctorLive.ts')).examineAndFix(options, target)
       : { examined: await examineFile(await readSavedCluster(from), namespace, target), repairs: undefined };
   if (options.json) printJson({ ...asJson(examined), repairs });
   else printDiagnosis(examined, options);

@@ -1,12 +1,12 @@
-import { examineCluster, type Examined } from '../actions/examine';
-import { proposeRepair } from '../actions/repair/propose';
-import { findingId } from '../doctor/finding';
-import { messageOf } from '../kube/transport';
-import type { UpgradeTarget } from '../olm/compatibility';
-import { connectToOlm } from './cluster';
-import type { DoctorOptions } from './doctor';
-import { newOutcome, perform, type Outcome } from './runAction';
-import { report, untilInterrupted } from './terminal';
+import { examineCluster, type Examined } from '../actions/examine.ts';
+import { proposeRepair } from '../actions/repair/propose.ts';
+import { findingId } from '../doctor/finding.ts';
+import { messageOf } from '../kube/transport.ts';
+import type { UpgradeTarget } from '../olm/compatibility.ts';
+import { connectToOlm } from './cluster.ts';
+import type { DoctorOptions } from './doctor.ts';
+import { newOutcome, perform, type Outcome } from './runAction.ts';
+import { report, untilInterrupted } from './terminal.ts';
 
 interface Attempt extends Outcome {
   finding: string;

@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asKustomization, exportOperator } from '../actions/exportOperator';
-import { toYamlStream } from '../actions/yaml';
-import type { Manifest } from '../kube/objects';
-import type { KubeconfigChoice } from '../kubeconfig/load';
-import { connectToOlm } from './cluster';
-import { expectNames } from './names';
-import { printDocument, report } from './terminal';
+import { asKustomization, exportOperator } from '../actions/exportOperator.ts';
+import { toYamlStream } from '../actions/yaml.ts';
+import type { Manifest } from '../kube/objects.ts';
+import type { KubeconfigChoice } from '../kubeconfig/load.ts';
+import { connectToOlm } from './cluster.ts';
+import { expectNames } from './names.ts';
+import { printDocument, report } from './terminal.ts';
 
 export async function exportCommand(
   options: KubeconfigChoice & { namespace: string; kustomize?: string },

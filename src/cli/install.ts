@@ -1,18 +1,18 @@
-import { planCancel } from '../actions/cancel';
-import { readinessStep } from '../actions/gateSteps';
-import type { Extras } from '../actions/install/extras';
-import { endStateOf, INSTALL_STEPS, installIntent } from '../actions/install/plan';
-import { proposeInstall, type InstallOrder } from '../actions/install/propose';
-import type { InstallRequest } from '../actions/install/request';
-import { findIntent } from '../actions/intent';
-import { planAsYaml } from '../actions/yaml';
-import type { InstallMode } from '../olm/types';
-import { connectToOlm } from './cluster';
-import { writeExport } from './export';
-import { goesToV1, installExtension } from './installExtension';
-import { expectNames } from './names';
-import { runAction, type ActionOptions } from './runAction';
-import { printDocument } from './terminal';
+import { planCancel } from '../actions/cancel.ts';
+import { readinessStep } from '../actions/gateSteps.ts';
+import type { Extras } from '../actions/install/extras.ts';
+import { endStateOf, INSTALL_STEPS, installIntent } from '../actions/install/plan.ts';
+import { proposeInstall, type InstallOrder } from '../actions/install/propose.ts';
+import type { InstallRequest } from '../actions/install/request.ts';
+import { findIntent } from '../actions/intent.ts';
+import { planAsYaml } from '../actions/yaml.ts';
+import type { InstallMode } from '../olm/types.ts';
+import { connectToOlm } from './cluster.ts';
+import { writeExport } from './export.ts';
+import { goesToV1, installExtension } from './installExtension.ts';
+import { expectNames } from './names.ts';
+import { runAction, type ActionOptions } from './runAction.ts';
+import { printDocument } from './terminal.ts';
 
 const MODES = {
   all: 'AllNamespaces',

@@ -1,14 +1,14 @@
-import { ClusterCatalogCache } from '../actions/extension/catalogs';
-import { EXTENSION_STEPS, proposeExtension, type ExtensionProposal } from '../actions/extension/install';
-import { namespaceStep } from '../actions/install/plan';
-import type { KubeClient } from '../kube/client';
-import { catalogKey, idOf } from '../olm/packages';
-import { CATALOG_NAME_LABEL, V1_NAMESPACE } from '../olm/v1/types';
-import { listOf } from '../text/translate';
-import { connectToOlm } from './cluster';
-import { writeExport } from './export';
-import { expectNames } from './names';
-import { runAction, type ActionOptions } from './runAction';
+import { ClusterCatalogCache } from '../actions/extension/catalogs.ts';
+import { EXTENSION_STEPS, proposeExtension, type ExtensionProposal } from '../actions/extension/install.ts';
+import { namespaceStep } from '../actions/install/plan.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { catalogKey, idOf } from '../olm/packages.ts';
+import { CATALOG_NAME_LABEL, V1_NAMESPACE } from '../olm/v1/types.ts';
+import { listOf } from '../text/translate.ts';
+import { connectToOlm } from './cluster.ts';
+import { writeExport } from './export.ts';
+import { expectNames } from './names.ts';
+import { runAction, type ActionOptions } from './runAction.ts';
 
 interface Options extends ActionOptions {
   catalog?: string;

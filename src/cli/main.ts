@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { description, version } from '../../package.json' with { type: 'json' };
-import { messageOf } from '../kube/transport';
-import '../text/english';
-import { report } from './terminal';
+import { messageOf } from '../kube/transport.ts';
+import '../text/english.ts';
+import { report } from './terminal.ts';
 
 function port(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65535)
@@ -56,7 +56,7 @@ const program = new Command('operator-hub')
   .version(version)
   .enablePositionalOptions();
 
-withPages(withCluster(program)).action(run(async () => (await import('./serve')).serve));
+withPages(withCluster(program)).action(run(async () => (await import('./serve.ts')).serve));
 
 const onOperator = (name: string, description: string) =>
   withCluster(
@@ -102,10 +102,10 @@ action('install', 'install an operator, checking its plan first')
     '--export [folder]',
     'install nothing; print the end state as YAML, or write it as a Kustomize folder',
   )
-  .action(run(async () => (await import('./install')).install));
+  .action(run(async () => (await import('./install.ts')).install));
 
 action('approve', 'check the plan that an operator waits for, and approve it').action(
-  run(async () => (await import('./approve')).approve),
+  run(async () => (await import('./approve.ts')).approve),
 );
 
 action('uninstall', 'remove an operator, keeping its instances and CRDs')
@@ -113,15 +113,15 @@ action('uninstall', 'remove an operator, keeping its instances and CRDs')
   .option('--delete-crds', 'also delete its CRDs, and with them every instance')
   .option('--confirm <package>', "the package's name again, instead of typing it for --delete-crds")
   .option('--backup <file>', 'first save the Subscription, CRDs and instances as YAML')
-  .action(run(async () => (await import('./uninstall')).uninstall));
+  .action(run(async () => (await import('./uninstall.ts')).uninstall));
 
 action('reinstall', 'install an operator again, at the same version and with the same settings').action(
-  run(async () => (await import('./reinstall')).reinstall),
+  run(async () => (await import('./reinstall.ts')).reinstall),
 );
 
 onOperator('export', "print an installed operator's end state as YAML, for GitOps")
   .option('--kustomize <folder>', 'write a Kustomize folder instead')
-  .action(run(async () => (await import('./export')).exportCommand));
+  .action(run(async () => (await import('./export.ts')).exportCommand));
 
 // Here 1 means that something is wrong with the cluster, so whatever keeps the doctor from running is 2.
 withPlan(withCluster(program.command('doctor')))
@@ -133,21 +133,21 @@ withPlan(withCluster(program.command('doctor')))
   .option('--upgrade-to <version>', 'also name the operators that block this OpenShift or Kubernetes version')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .hook('preAction', () => void (failureCode = 2))
-  .action(run(async () => (await import('./doctor')).doctor));
+  .action(run(async () => (await import('./doctor.ts')).doctor));
 
 withCluster(program.command('snapshot'))
   .description('save what the doctor reads, without secrets, to send to support')
   .option('-n, --namespace <name>', 'only this namespace, and what it depends on')
   .option('-o, --output <file>', 'JSON, or YAML if the name ends so (default: standard output)')
   .option('--include <what>', 'also what may hold secrets: env, instances, logs', commaList)
-  .action(run(async () => (await import('./snapshot')).snapshot));
+  .action(run(async () => (await import('./snapshot.ts')).snapshot));
 
 withPages(program.command('sandbox'))
   .description('serve a throwaway local cluster with a stand-in for OLM')
   .option('--catalog <dir>', 'a file-based catalog in JSON or YAML (default: invented operators)')
   .option('--v1', 'also play OLM v1; with --no-olm, only that')
   .option('--no-olm', 'leave OLM out, so that real OLM can run against this cluster')
-  .action(run(async () => (await import('./sandbox')).sandbox));
+  .action(run(async () => (await import('./sandbox.ts')).sandbox));
 
 program
   .command('server')
@@ -169,12 +169,12 @@ program
   .option('--oidc-issuer <url>', 'offer a login through this issuer')
   .option('--oidc-client-id <id>', 'the client whose ID tokens the API server accepts')
   .option('--oidc-scopes <scopes>', 'the scopes to ask for', 'openid profile email')
-  .action(run(async () => (await import('./server')).server));
+  .action(run(async () => (await import('./server.ts')).server));
 
 withCluster(program.command('console-plugin'))
   .description("switch the plugin on or off in OpenShift's console, leaving other plugins as they are")
   .addArgument(new Argument('<action>').choices(['enable', 'disable']))
-  .action(run(async () => (await import('./consolePlugin')).consolePlugin));
+  .action(run(async () => (await import('./consolePlugin.ts')).consolePlugin));
 
 try {
   await program.parseAsync();

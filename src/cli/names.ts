@@ -1,4 +1,4 @@
-import { isNamespaceName } from '../kube/objects';
+import { isNamespaceName } from '../kube/objects.ts';
 
 export function expectNamespace(namespace: string): void {
   if (!isNamespaceName(namespace))

@@ -1,14 +1,14 @@
-import type { Plan, Proposal, Run } from '../actions/plan';
-import { runPlan } from '../actions/runPlan';
-import type { KubeClient } from '../kube/client';
-import { messageOf } from '../kube/transport';
-import type { KubeconfigChoice } from '../kubeconfig/load';
-import { unaccepted, type Concern } from '../review/concern';
-import type { Review } from '../review/review';
-import { connectToOlm } from './cluster';
-import { agrees, reportConcerns, reportReview } from './dialogue';
-import { expectNames } from './names';
-import { printJson, report, untilInterrupted } from './terminal';
+import type { Plan, Proposal, Run } from '../actions/plan.ts';
+import { runPlan } from '../actions/runPlan.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { messageOf } from '../kube/transport.ts';
+import type { KubeconfigChoice } from '../kubeconfig/load.ts';
+import { unaccepted, type Concern } from '../review/concern.ts';
+import type { Review } from '../review/review.ts';
+import { connectToOlm } from './cluster.ts';
+import { agrees, reportConcerns, reportReview } from './dialogue.ts';
+import { expectNames } from './names.ts';
+import { printJson, report, untilInterrupted } from './terminal.ts';
 
 export interface ActionOptions extends KubeconfigChoice {
   namespace: string;

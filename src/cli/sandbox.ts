@@ -1,6 +1,6 @@
-import { withSandbox } from '../sandbox/sandbox';
-import { servePagesUntil, type PageOptions } from './serve';
-import { print, report, untilInterrupted } from './terminal';
+import { withSandbox } from '../sandbox/sandbox.ts';
+import { servePagesUntil, type PageOptions } from './serve.ts';
+import { print, report, untilInterrupted } from './terminal.ts';
 
 const NOTICES = {
   standIn: 'Sandbox: Kubernetes is real, but OLM is a stand-in and pods are simulated.',

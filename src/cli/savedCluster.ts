@@ -3,11 +3,11 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { decodeBuffer } from 'encoding-sniffer';
-import { logKey } from '../kube/lookup';
-import type { KubeObject } from '../kube/objects';
-import { messageOf } from '../kube/transport';
-import { contentsOf, expectWithinLimit, savedCluster, type SavedCluster } from '../saved/read';
-import { report } from './terminal';
+import { logKey } from '../kube/lookup.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { messageOf } from '../kube/transport.ts';
+import { contentsOf, expectWithinLimit, savedCluster, type SavedCluster } from '../saved/read.ts';
+import { report } from './terminal.ts';
 
 // A must-gather's logs can be huge, and only their ends are read.
 const LOG_TAIL_BYTES = 512 * 1024;

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import open from 'open';
-import type { Connection } from '../kubeconfig/connect';
-import type { KubeconfigChoice } from '../kubeconfig/load';
-import { startLocalServer } from '../server/localServer';
-import { connectToOlm } from './cluster';
-import { print, report, untilInterrupted } from './terminal';
+import type { Connection } from '../kubeconfig/connect.ts';
+import type { KubeconfigChoice } from '../kubeconfig/load.ts';
+import { startLocalServer } from '../server/localServer.ts';
+import { connectToOlm } from './cluster.ts';
+import { print, report, untilInterrupted } from './terminal.ts';
 
 export interface PageOptions {
   port?: number;

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { inClusterServer, type KubeconfigChoice } from '../kubeconfig/load';
-import { startDeployedServer } from '../server/deployed/deployedServer';
-import type { LoginSettings } from '../server/deployed/login';
-import { untilInterrupted } from './terminal';
+import { inClusterServer, type KubeconfigChoice } from '../kubeconfig/load.ts';
+import { startDeployedServer } from '../server/deployed/deployedServer.ts';
+import type { LoginSettings } from '../server/deployed/login.ts';
+import { untilInterrupted } from './terminal.ts';
 
 interface Options extends KubeconfigChoice {
   mode: 'plugin' | 'team';

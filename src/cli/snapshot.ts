@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
-import { takeSnapshot } from '../actions/takeSnapshot';
-import { toYaml } from '../actions/yaml';
-import type { KubeconfigChoice } from '../kubeconfig/load';
-import { INCLUSIONS } from '../saved/redact';
-import { connectToOlm } from './cluster';
-import { expectNamespace } from './names';
-import { printJson, report } from './terminal';
+import { takeSnapshot } from '../actions/takeSnapshot.ts';
+import { toYaml } from '../actions/yaml.ts';
+import type { KubeconfigChoice } from '../kubeconfig/load.ts';
+import { INCLUSIONS } from '../saved/redact.ts';
+import { connectToOlm } from './cluster.ts';
+import { expectNamespace } from './names.ts';
+import { printJson, report } from './terminal.ts';
 
 interface Options extends KubeconfigChoice {
   namespace?: string;

@@ -1,21 +1,21 @@
 import { writeFileSync } from 'node:fs';
-import { findExtension, proposeExtensionRemoval } from '../actions/extension/remove';
-import type { Proposal } from '../actions/plan';
-import { backupOf } from '../actions/uninstall/backup';
+import { findExtension, proposeExtensionRemoval } from '../actions/extension/remove.ts';
+import type { Proposal } from '../actions/plan.ts';
+import { backupOf } from '../actions/uninstall/backup.ts';
 import {
   proposeUninstall,
   surveyForUninstall,
   UNINSTALL_STEPS,
   type UninstallChoices,
-} from '../actions/uninstall/propose';
-import { toYamlStream } from '../actions/yaml';
-import type { KubeClient } from '../kube/client';
-import type { KubeObject, Manifest } from '../kube/objects';
-import { refusal } from '../review/concern';
-import { placeOf } from '../review/evidence';
-import { ask } from './dialogue';
-import { runAction, type ActionOptions } from './runAction';
-import { report } from './terminal';
+} from '../actions/uninstall/propose.ts';
+import { toYamlStream } from '../actions/yaml.ts';
+import type { KubeClient } from '../kube/client.ts';
+import type { KubeObject, Manifest } from '../kube/objects.ts';
+import { refusal } from '../review/concern.ts';
+import { placeOf } from '../review/evidence.ts';
+import { ask } from './dialogue.ts';
+import { runAction, type ActionOptions } from './runAction.ts';
+import { report } from './terminal.ts';
 
 interface Options extends ActionOptions, UninstallChoices {
   backup?: string;

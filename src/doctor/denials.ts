@@ -1,11 +1,11 @@
-import { ClusterRoleBindings, ClusterRoles, RoleBindings, Roles, ServiceAccounts } from '../kube/kinds';
-import type { PolicyRule } from '../kube/objects';
-import { objectId } from '../review/evidence';
-import { beyond, rightsOf, rulesOf } from '../review/permissions';
-import { textAt } from '../text/json';
-import { t } from '../text/translate';
-import type { Examination } from './examination';
-import { operatorKey } from './finding';
+import { ClusterRoleBindings, ClusterRoles, RoleBindings, Roles, ServiceAccounts } from '../kube/kinds.ts';
+import type { PolicyRule } from '../kube/objects.ts';
+import { objectId } from '../review/evidence.ts';
+import { beyond, rightsOf, rulesOf } from '../review/permissions.ts';
+import { textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
+import type { Examination } from './examination.ts';
+import { operatorKey } from './finding.ts';
 
 /** A request that RBAC refused, read from the API server's message. */
 export interface Denial {

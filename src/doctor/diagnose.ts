@@ -1,45 +1,45 @@
-import { nameOf } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { imagesIn, type ImageUse } from '../olm/images';
-import type { CatalogSource } from '../olm/types';
-import { extensionsIn, type CheckedExtension } from '../olm/v1/extensions';
-import { groupBy } from '../text/groupBy';
-import { deprecated, noUpgradePath } from './causes/catalogAdvice';
-import { catalogPods, catalogsInScope, unreachableCatalogs } from './causes/catalogUnreachable';
-import { blockedClusterUpgrade, blockersOfUpgrade } from './causes/clusterUpgrade';
-import { crdMissing } from './causes/crdMissing';
-import { csvMissing } from './causes/csvMissing';
-import { deadApiServices, deadWebhooks } from './causes/deadServices';
-import { v1Findings, v1Parts } from './causes/extensions';
-import { failedInstall, notUpgradeable } from './causes/failedCsv';
-import { failedPlan } from './causes/failedPlan';
-import { withGitOpsAdvice } from './causes/gitOps';
-import { wrongGroupCount } from './causes/groupCount';
-import { groupMisfit } from './causes/groupFit';
-import { leftoverCrds, stuckWithOperator } from './causes/leftovers';
-import { olmDown, olmParts, type OlmPart } from './causes/olmDown';
-import { brokenWorkloads } from './causes/pods';
-import { unmetRequirements } from './causes/requirements';
-import { failedResolution } from './causes/resolution';
-import { serviceAccountMissing } from './causes/serviceAccountMissing';
-import { sharedCrdVersions } from './causes/sharedCrd';
-import { stalePlans } from './causes/stalePlans';
-import { stuckCsv, terminatingNamespaces, withStuckNamespaces } from './causes/stuckDeletion';
-import { unfinishedActions } from './causes/unfinishedAction';
-import { failedUnpacking } from './causes/unpacking';
-import { unrecognised } from './causes/unrecognised';
-import { waitingPlan } from './causes/waitingPlan';
-import { Examination, type Answer, type Need, type Scope } from './examination';
-import { CODES, findingId, operatorKey, SEVERITIES, subjectOf, type Code, type Finding } from './finding';
-import { Memory } from './memory';
+import { nameOf } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { imagesIn, type ImageUse } from '../olm/images.ts';
+import type { CatalogSource } from '../olm/types.ts';
+import { extensionsIn, type CheckedExtension } from '../olm/v1/extensions.ts';
+import { groupBy } from '../text/groupBy.ts';
+import { deprecated, noUpgradePath } from './causes/catalogAdvice.ts';
+import { catalogPods, catalogsInScope, unreachableCatalogs } from './causes/catalogUnreachable.ts';
+import { blockedClusterUpgrade, blockersOfUpgrade } from './causes/clusterUpgrade.ts';
+import { crdMissing } from './causes/crdMissing.ts';
+import { csvMissing } from './causes/csvMissing.ts';
+import { deadApiServices, deadWebhooks } from './causes/deadServices.ts';
+import { v1Findings, v1Parts } from './causes/extensions.ts';
+import { failedInstall, notUpgradeable } from './causes/failedCsv.ts';
+import { failedPlan } from './causes/failedPlan.ts';
+import { withGitOpsAdvice } from './causes/gitOps.ts';
+import { wrongGroupCount } from './causes/groupCount.ts';
+import { groupMisfit } from './causes/groupFit.ts';
+import { leftoverCrds, stuckWithOperator } from './causes/leftovers.ts';
+import { olmDown, olmParts, type OlmPart } from './causes/olmDown.ts';
+import { brokenWorkloads } from './causes/pods.ts';
+import { unmetRequirements } from './causes/requirements.ts';
+import { failedResolution } from './causes/resolution.ts';
+import { serviceAccountMissing } from './causes/serviceAccountMissing.ts';
+import { sharedCrdVersions } from './causes/sharedCrd.ts';
+import { stalePlans } from './causes/stalePlans.ts';
+import { stuckCsv, terminatingNamespaces, withStuckNamespaces } from './causes/stuckDeletion.ts';
+import { unfinishedActions } from './causes/unfinishedAction.ts';
+import { failedUnpacking } from './causes/unpacking.ts';
+import { unrecognised } from './causes/unrecognised.ts';
+import { waitingPlan } from './causes/waitingPlan.ts';
+import { Examination, type Answer, type Need, type Scope } from './examination.ts';
+import { CODES, findingId, operatorKey, SEVERITIES, subjectOf, type Code, type Finding } from './finding.ts';
+import { Memory } from './memory.ts';
 import {
   isUnresolved,
   namespacesInUse,
   neighbourhoodOf,
   type CheckedOperator,
   type Neighbourhood,
-} from './neighbourhood';
-import { uncheckedIn } from './unchecked';
+} from './neighbourhood.ts';
+import { uncheckedIn } from './unchecked.ts';
 
 export interface Diagnosis {
   /** Worst first. */

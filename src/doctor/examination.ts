@@ -1,13 +1,13 @@
-import type { Kind } from '../kube/kinds';
-import { logKey, type LogRequest } from '../kube/lookup';
-import { keyOf, nameOf, namespaceOf, type Crd, type KubeObject, type Pod } from '../kube/objects';
-import type { Query } from '../kube/query';
-import type { Snapshot } from '../kube/snapshot';
-import type { UpgradeTarget } from '../olm/compatibility';
-import { PATIENCE_SECONDS, secondsSince } from '../olm/status/check';
-import type { InstallPlan } from '../olm/types';
-import type { Concern } from '../review/concern';
-import type { OperatorName } from './finding';
+import type { Kind } from '../kube/kinds.ts';
+import { logKey, type LogRequest } from '../kube/lookup.ts';
+import { keyOf, nameOf, namespaceOf, type Crd, type KubeObject, type Pod } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import type { UpgradeTarget } from '../olm/compatibility.ts';
+import { PATIENCE_SECONDS, secondsSince } from '../olm/status/check.ts';
+import type { InstallPlan } from '../olm/types.ts';
+import type { Concern } from '../review/concern.ts';
+import type { OperatorName } from './finding.ts';
 
 /** Something that a check wants to read, beyond what the pages watch. */
 export type Need = (

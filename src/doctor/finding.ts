@@ -1,9 +1,9 @@
-import { Namespaces } from '../kube/kinds';
-import { conditionOf, nameOf, namespaceOf, type Conditioned, type KubeObject } from '../kube/objects';
-import { Csvs, Subscriptions } from '../olm/kinds';
-import type { Operator } from '../olm/operators';
-import type { Csv } from '../olm/types';
-import type { Repair } from './repair';
+import { Namespaces } from '../kube/kinds.ts';
+import { conditionOf, nameOf, namespaceOf, type Conditioned, type KubeObject } from '../kube/objects.ts';
+import { Csvs, Subscriptions } from '../olm/kinds.ts';
+import type { Operator } from '../olm/operators.ts';
+import type { Csv } from '../olm/types.ts';
+import type { Repair } from './repair.ts';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 

@@ -1,8 +1,8 @@
-import { nameOf, namespaceOf } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { imagesIn, imagesOfOperator, type ImageUse } from '../olm/images';
-import type { Diagnosis } from './diagnose';
-import type { OperatorName } from './finding';
+import { nameOf, namespaceOf } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { imagesIn, imagesOfOperator, type ImageUse } from '../olm/images.ts';
+import type { Diagnosis } from './diagnose.ts';
+import type { OperatorName } from './finding.ts';
 
 /** The images of OLM, of each catalog and of each operator. */
 export function imageReport(

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hasShared } from '../../tests/support/shared';
-import { examineObjects, EXPECTED, objectsOf } from '../../tests/support/states';
-import { Snapshot } from '../kube/snapshot';
-import { diagnose } from './diagnose';
-import { Memory } from './memory';
+import { hasShared } from '../../tests/support/shared.ts';
+import { examineObjects, EXPECTED, objectsOf } from '../../tests/support/states.ts';
+import { Snapshot } from '../kube/snapshot.ts';
+import { diagnose } from './diagnose.ts';
+import { Memory } from './memory.ts';
 
 test.skipIf(!hasShared)('what is remembered never differs from a fresh diagnosis', async () => {
   const states = await Promise.all(Object.keys(EXPECTED).map((state) => examineObjects(objectsOf(state))));

@@ -1,8 +1,8 @@
-import type { Snapshot } from '../kube/snapshot';
-import { CatalogSources } from '../olm/kinds';
-import { Examination, type Need } from './examination';
-import type { Finding } from './finding';
-import type { Neighbourhood } from './neighbourhood';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { CatalogSources } from '../olm/kinds.ts';
+import { Examination, type Need } from './examination.ts';
+import type { Finding } from './finding.ts';
+import type { Neighbourhood } from './neighbourhood.ts';
 
 export interface ExaminedNamespace {
   hood: Neighbourhood;

@@ -1,13 +1,13 @@
-import type { Kind } from '../kube/kinds';
-import { namespaceOf } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds';
-import { operatorsIn, subscribedPackage, type Operator } from '../olm/operators';
-import { idOf, packageKey } from '../olm/packages';
-import { statusOf, type OperatorStatus } from '../olm/status/operatorStatus';
-import type { Channel, PackageManifest, Subscription } from '../olm/types';
-import { distinct } from '../text/groupBy';
-import type { Examination } from './examination';
+import type { Kind } from '../kube/kinds.ts';
+import { namespaceOf } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
+import { operatorsIn, subscribedPackage, type Operator } from '../olm/operators.ts';
+import { idOf, packageKey } from '../olm/packages.ts';
+import { statusOf, type OperatorStatus } from '../olm/status/operatorStatus.ts';
+import type { Channel, PackageManifest, Subscription } from '../olm/types.ts';
+import { distinct } from '../text/groupBy.ts';
+import type { Examination } from './examination.ts';
 
 export interface CheckedOperator extends Operator {
   status: OperatorStatus;

@@ -1,16 +1,16 @@
-import { Deployments, Events, Pods } from '../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
-import type { Query } from '../kube/query';
-import { isCopied } from '../olm/csv';
-import { intentsQuery } from '../olm/gate';
-import { CatalogSources, Csvs, PACKAGE_API_QUERY } from '../olm/kinds';
-import { MARKETPLACE } from '../olm/openShift';
-import { csvsQuery } from '../olm/operators';
-import type { Csv } from '../olm/types';
-import { ClusterCatalogs, ClusterExtensions, EXTENSION_LABEL } from '../olm/v1/types';
-import { t } from '../text/translate';
-import type { Examination } from './examination';
-import { quote, type Quote } from './finding';
+import { Deployments, Events, Pods } from '../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import { isCopied } from '../olm/csv.ts';
+import { intentsQuery } from '../olm/gate.ts';
+import { CatalogSources, Csvs, PACKAGE_API_QUERY } from '../olm/kinds.ts';
+import { MARKETPLACE } from '../olm/openShift.ts';
+import { csvsQuery } from '../olm/operators.ts';
+import type { Csv } from '../olm/types.ts';
+import { ClusterCatalogs, ClusterExtensions, EXTENSION_LABEL } from '../olm/v1/types.ts';
+import { t } from '../text/translate.ts';
+import type { Examination } from './examination.ts';
+import { quote, type Quote } from './finding.ts';
 
 export const OLM_PROGRAMS = ['olm-operator', 'catalog-operator', 'packageserver'];
 

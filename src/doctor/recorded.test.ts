@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { hasShared } from '../../tests/support/shared';
-import { examineObjects, EXPECTED, objectsOf } from '../../tests/support/states';
+import { hasShared } from '../../tests/support/shared.ts';
+import { examineObjects, EXPECTED, objectsOf } from '../../tests/support/states.ts';
 
 /** The rules of the states' README. */
 function expectRight(findings, expected) {

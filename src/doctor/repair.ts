@@ -1,9 +1,9 @@
-import type { Kind } from '../kube/kinds';
-import type { KubeObject, Manifest } from '../kube/objects';
-import type { Operator } from '../olm/operators';
-import type { Concern } from '../review/concern';
-import { t } from '../text/translate';
-import type { OperatorName } from './finding';
+import type { Kind } from '../kube/kinds.ts';
+import type { KubeObject, Manifest } from '../kube/objects.ts';
+import type { Operator } from '../olm/operators.ts';
+import type { Concern } from '../review/concern.ts';
+import { t } from '../text/translate.ts';
+import type { OperatorName } from './finding.ts';
 
 /** One write, on an object as the doctor saw it. */
 export type Edit =

@@ -1,11 +1,11 @@
-import { Crds, Deployments, groupOf, Pods, type Kind } from '../kube/kinds';
-import { namespaceOf } from '../kube/objects';
-import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds';
-import { distinct, groupBy } from '../text/groupBy';
-import { someOf, t } from '../text/translate';
-import type { OlmPart } from './causes/olmDown';
-import type { Answer, Examination, Need } from './examination';
-import { operatorKey } from './finding';
+import { Crds, Deployments, groupOf, Pods, type Kind } from '../kube/kinds.ts';
+import { namespaceOf } from '../kube/objects.ts';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { distinct, groupBy } from '../text/groupBy.ts';
+import { someOf, t } from '../text/translate.ts';
+import type { OlmPart } from './causes/olmDown.ts';
+import type { Answer, Examination, Need } from './examination.ts';
+import { operatorKey } from './finding.ts';
 
 const NEEDED_EVERYWHERE = [Subscriptions, InstallPlans, Csvs, OperatorGroups, Deployments, Pods];
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { object } from '../../tests/support/fixtures';
-import { hasShared } from '../../tests/support/shared';
-import { examineObjects, objectsOf } from '../../tests/support/states';
+import { object } from '../../tests/support/fixtures.ts';
+import { hasShared } from '../../tests/support/shared.ts';
+import { examineObjects, objectsOf } from '../../tests/support/states.ts';
 import {
   ApiServices,
   ClusterRoleBindings,
@@ -11,12 +11,12 @@ import {
   Nodes,
   Pods,
   WEBHOOK_KINDS,
-} from '../kube/kinds';
-import { HELD_CSV, INTENT_LABEL, intentName } from '../olm/gate';
-import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds';
-import { ClusterVersions } from '../olm/openShift';
-import { imageReport } from './imageReport';
-import { diagnosedOperators } from './verdict';
+} from '../kube/kinds.ts';
+import { HELD_CSV, INTENT_LABEL, intentName } from '../olm/gate.ts';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { ClusterVersions } from '../olm/openShift.ts';
+import { imageReport } from './imageReport.ts';
+import { diagnosedOperators } from './verdict.ts';
 
 const NAMESPACE = 'amberly-system';
 const [LONG_AGO, NOW] = ['2020-01-01T00:00:00Z', '2030-01-01T00:00:00Z'];

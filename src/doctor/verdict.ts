@@ -1,14 +1,14 @@
-import { Deployments } from '../kube/kinds';
-import { Subscriptions } from '../olm/kinds';
-import type { Check } from '../olm/status/check';
-import { isRunning, summed, type OperatorStatus } from '../olm/status/operatorStatus';
-import { catalogComplaint } from '../olm/status/subscription';
-import type { CheckedExtension } from '../olm/v1/extensions';
-import { groupBy } from '../text/groupBy';
-import { t } from '../text/translate';
-import type { Diagnosis } from './diagnose';
-import { operatorKey, type Code, type Finding } from './finding';
-import type { CheckedOperator } from './neighbourhood';
+import { Deployments } from '../kube/kinds.ts';
+import { Subscriptions } from '../olm/kinds.ts';
+import type { Check } from '../olm/status/check.ts';
+import { isRunning, summed, type OperatorStatus } from '../olm/status/operatorStatus.ts';
+import { catalogComplaint } from '../olm/status/subscription.ts';
+import type { CheckedExtension } from '../olm/v1/extensions.ts';
+import { groupBy } from '../text/groupBy.ts';
+import { t } from '../text/translate.ts';
+import type { Diagnosis } from './diagnose.ts';
+import { operatorKey, type Code, type Finding } from './finding.ts';
+import type { CheckedOperator } from './neighbourhood.ts';
 
 /** An operator's status, in which the doctor's cause takes the place of the symptom. */
 export interface Diagnosed extends CheckedOperator {

@@ -1,11 +1,11 @@
-import type { Labels, Schema } from '../kube/objects';
-import type { Descriptor } from '../olm/types';
-import { distinct, groupBy } from '../text/groupBy';
-import { jsonOrUndefined } from '../text/json';
-import { t } from '../text/translate';
-import { argumentsOf, descriptorPath, hintsFrom, ITEMS, type Hints } from './hints';
-import { completed, DESCRIBED_SCHEMAS } from './knownSchemas';
-import { childOf, valueAt, type Path } from './path';
+import type { Labels, Schema } from '../kube/objects.ts';
+import type { Descriptor } from '../olm/types.ts';
+import { distinct, groupBy } from '../text/groupBy.ts';
+import { jsonOrUndefined } from '../text/json.ts';
+import { t } from '../text/translate.ts';
+import { argumentsOf, descriptorPath, hintsFrom, ITEMS, type Hints } from './hints.ts';
+import { completed, DESCRIBED_SCHEMAS } from './knownSchemas.ts';
+import { childOf, valueAt, type Path } from './path.ts';
 
 /** One field of a form. Those below it are worked out only when it is opened, so a huge schema costs nothing. */
 export interface Field {

@@ -1,5 +1,5 @@
-import type { Descriptor } from '../olm/types';
-import type { Path } from './path';
+import type { Descriptor } from '../olm/types.ts';
+import type { Path } from './path.ts';
 
 /** What the descriptors say of one field, and of those below it. */
 export interface Hints {

@@ -1,4 +1,4 @@
-import type { Schema } from '../kube/objects';
+import type { Schema } from '../kube/objects.ts';
 
 const text: Schema = { type: 'string' };
 const quantity: Schema = { 'x-kubernetes-int-or-string': true };

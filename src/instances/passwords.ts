@@ -1,7 +1,7 @@
-import type { Manifest } from '../kube/objects';
-import { isRecord } from '../text/json';
-import { isPassword, itemField, marksOn, namedField, type Field } from './field';
-import { valueAt, withValue, type Path } from './path';
+import type { Manifest } from '../kube/objects.ts';
+import { isRecord } from '../text/json.ts';
+import { isPassword, itemField, marksOn, namedField, type Field } from './field.ts';
+import { valueAt, withValue, type Path } from './path.ts';
 
 const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
 

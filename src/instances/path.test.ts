@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromYaml, toYaml } from '../actions/yaml';
-import { isRecord } from '../text/json';
-import { specField } from './field';
-import { masked, unmasked } from './passwords';
-import { childOf, differences, mergePatch, withValue } from './path';
+import { fromYaml, toYaml } from '../actions/yaml.ts';
+import { isRecord } from '../text/json.ts';
+import { specField } from './field.ts';
+import { masked, unmasked } from './passwords.ts';
+import { childOf, differences, mergePatch, withValue } from './path.ts';
 
 const key = fc.oneof(fc.constantFrom('a', 'b', 'c', 'constructor', 'x.y'), fc.string({ maxLength: 3 }));
 const { fields } = fc.letrec((tie) => ({

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
-import { distinct } from '../text/groupBy';
-import { isRecord } from '../text/json';
+import { distinct } from '../text/groupBy.ts';
+import { isRecord } from '../text/json.ts';
 
 export type Path = (string | number)[];
 

@@ -1,6 +1,6 @@
-import type { Condition, KubeObject } from '../kube/objects';
-import { listAt, textAt } from '../text/json';
-import { t } from '../text/translate';
+import type { Condition, KubeObject } from '../kube/objects.ts';
+import { listAt, textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
 
 export const conditionsOf = (object: KubeObject): Condition[] =>
   listAt(object, 'status', 'conditions').filter(

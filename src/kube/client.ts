@@ -1,8 +1,8 @@
-import { groupOf, type Kind } from './kinds';
-import type { KubeObject } from './objects';
-import { pause } from './pause';
-import { acceptHeader, queryPath, resourcePath, withKind, type Query } from './query';
-import { ApiError, expectOk, ignoring, type KubeRequest, type Transport } from './transport';
+import { groupOf, type Kind } from './kinds.ts';
+import type { KubeObject } from './objects.ts';
+import { pause } from './pause.ts';
+import { acceptHeader, queryPath, resourcePath, withKind, type Query } from './query.ts';
+import { ApiError, expectOk, ignoring, type KubeRequest, type Transport } from './transport.ts';
 
 export interface Access {
   verb: string;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEvent, LOADING } from './collection';
+import { applyEvent, LOADING } from './collection.ts';
 
 const anObject = fc.record({
   metadata: fc.record({

@@ -1,5 +1,5 @@
-import { keyOf, type KubeObject } from './objects';
-import type { WatchEvent } from './watch';
+import { keyOf, type KubeObject } from './objects.ts';
+import type { WatchEvent } from './watch.ts';
 
 /** What one watch knows. `stale` keeps the last objects seen; the other unhappy states have none. */
 export interface Collection {

@@ -1,6 +1,6 @@
-import { applyEvent, LOADING, type Collection } from './collection';
-import type { Query } from './query';
-import type { Watch } from './watch';
+import { applyEvent, LOADING, type Collection } from './collection.ts';
+import type { Query } from './query.ts';
+import type { Watch } from './watch.ts';
 
 interface Entry {
   collection: Collection;

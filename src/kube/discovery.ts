@@ -1,7 +1,7 @@
-import type { KubeClient } from './client';
-import type { Kind } from './kinds';
-import { apiVersionPath } from './query';
-import { ignoring } from './transport';
+import type { KubeClient } from './client.ts';
+import type { Kind } from './kinds.ts';
+import { apiVersionPath } from './query.ts';
+import { ignoring } from './transport.ts';
 
 interface Resource {
   resource: string;

@@ -10,7 +10,7 @@ import type {
   Manifest,
   Pod,
   WebhookConfiguration,
-} from './objects';
+} from './objects.ts';
 
 export interface Kind<T extends KubeObject = KubeObject> {
   apiVersion: string;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { coveringSelectors, matchesSelector } from './labels';
+import { coveringSelectors, matchesSelector } from './labels.ts';
 
 test.each([
   ['In', true, false, false],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { KubeClient } from './client';
-import { liveLookup } from './lookup';
+import { KubeClient } from './client.ts';
+import { liveLookup } from './lookup.ts';
 
 test('a log of long lines still ends with its last line', async () => {
   const lines = [...Array(300).fill('x'.repeat(4000)), 'panic: the cause'];

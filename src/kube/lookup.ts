@@ -1,9 +1,9 @@
-import { textAt } from '../text/json';
-import type { KubeClient } from './client';
-import { discoverKind } from './discovery';
-import { Pods, type Kind } from './kinds';
-import { resourcePath } from './query';
-import { expectOk } from './transport';
+import { textAt } from '../text/json.ts';
+import type { KubeClient } from './client.ts';
+import { discoverKind } from './discovery.ts';
+import { Pods, type Kind } from './kinds.ts';
+import { resourcePath } from './query.ts';
+import { expectOk } from './transport.ts';
 
 /** Answers questions about a cluster: the live one, or one that was saved to a file. */
 export interface Lookup extends Pick<KubeClient, 'list' | 'find'> {

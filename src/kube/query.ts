@@ -1,5 +1,5 @@
-import type { Kind } from './kinds';
-import type { KubeObject } from './objects';
+import type { Kind } from './kinds.ts';
+import type { KubeObject } from './objects.ts';
 
 export interface Query<T extends KubeObject = KubeObject> {
   kind: Kind<T>;

@@ -1,7 +1,7 @@
-import type { KubeClient } from './client';
-import type { Query } from './query';
-import { Snapshot, type ClusterFacts, type Reading } from './snapshot';
-import { ignoring } from './transport';
+import type { KubeClient } from './client.ts';
+import type { Query } from './query.ts';
+import { Snapshot, type ClusterFacts, type Reading } from './snapshot.ts';
+import { ignoring } from './transport.ts';
 
 /** Reads once. A query that is refused, or whose API is absent, leaves its kind unseen. */
 export async function readSnapshot(

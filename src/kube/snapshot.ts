@@ -1,5 +1,5 @@
-import { groupOf, type Kind } from './kinds';
-import { nameOf, namespaceOf, type KubeObject } from './objects';
+import { groupOf, type Kind } from './kinds.ts';
+import { nameOf, namespaceOf, type KubeObject } from './objects.ts';
 
 /** The objects of one kind that could be read in one namespace, or everywhere if there is none. */
 export interface Reading {

@@ -1,4 +1,4 @@
-import { jsonOrUndefined, textAt } from '../text/json';
+import { jsonOrUndefined, textAt } from '../text/json.ts';
 
 export interface KubeRequest {
   method?: string;

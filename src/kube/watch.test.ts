@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { KubeClient } from './client';
-import { Pods } from './kinds';
-import { watchOver } from './watch';
+import { KubeClient } from './client.ts';
+import { Pods } from './kinds.ts';
+import { watchOver } from './watch.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -1,8 +1,8 @@
-import type { KubeClient } from './client';
-import type { KubeObject } from './objects';
-import { pause } from './pause';
-import { acceptHeader, queryPath, withKind, type Query } from './query';
-import { ApiError, expectOk, hasCode, messageOf } from './transport';
+import type { KubeClient } from './client.ts';
+import type { KubeObject } from './objects.ts';
+import { pause } from './pause.ts';
+import { acceptHeader, queryPath, withKind, type Query } from './query.ts';
+import { ApiError, expectOk, hasCode, messageOf } from './transport.ts';
 
 export type WatchEvent<T extends KubeObject = KubeObject> =
   | { type: 'listed'; objects: T[] }

@@ -1,8 +1,8 @@
-import type { KubeClient } from '../kube/client';
-import { messageOf } from '../kube/transport';
-import { credentialsOf } from './credentials';
-import { loadContext, type KubeconfigChoice, type KubeContext } from './load';
-import { clientOver, send, type Upstream } from './upstream';
+import type { KubeClient } from '../kube/client.ts';
+import { messageOf } from '../kube/transport.ts';
+import { credentialsOf } from './credentials.ts';
+import { loadContext, type KubeconfigChoice, type KubeContext } from './load.ts';
+import { clientOver, send, type Upstream } from './upstream.ts';
 
 export interface Connection {
   context: KubeContext;

@@ -3,9 +3,9 @@ import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { getProxyForUrl } from 'proxy-from-env';
-import { runExecPlugin } from './execPlugin';
-import type { KubeContext } from './load';
-import type { UserEntry } from './schema';
+import { runExecPlugin } from './execPlugin.ts';
+import type { KubeContext } from './load.ts';
+import type { UserEntry } from './schema.ts';
 
 export interface Credentials {
   agent: Agent;

@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { z } from 'zod';
-import { jsonOrUndefined } from '../text/json';
-import type { ClusterEntry, ExecEntry } from './schema';
+import { jsonOrUndefined } from '../text/json.ts';
+import type { ClusterEntry, ExecEntry } from './schema.ts';
 
 const credential = z.object({
   status: z.object({

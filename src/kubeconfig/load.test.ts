@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { scratch } from '../../tests/support/scratch';
-import { loadContext } from './load';
+import { scratch } from '../../tests/support/scratch.ts';
+import { loadContext } from './load.ts';
 
 const config = (server, current, user = {}) => ({
   'current-context': current,

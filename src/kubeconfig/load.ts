@@ -4,8 +4,8 @@ import { delimiter, dirname, join, resolve, sep } from 'node:path';
 import { decodeBuffer } from 'encoding-sniffer';
 import { parseAllDocuments } from 'yaml';
 import { ZodError } from 'zod';
-import { messageOf } from '../kube/transport';
-import { kubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './schema';
+import { messageOf } from '../kube/transport.ts';
+import { kubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './schema.ts';
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 const POD_CONTEXT = 'in-cluster';

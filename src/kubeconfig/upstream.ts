@@ -2,8 +2,8 @@ import { request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders 
 import { request as httpsRequest } from 'node:https';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { KubeClient } from '../kube/client';
-import type { Credentials } from './credentials';
+import { KubeClient } from '../kube/client.ts';
+import type { Credentials } from './credentials.ts';
 
 interface UpstreamRequest {
   method?: string;

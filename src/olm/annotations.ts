@@ -1,4 +1,4 @@
-import { jsonOrUndefined } from '../text/json';
+import { jsonOrUndefined } from '../text/json.ts';
 
 /** Annotations are typed by hand: reads `["a", "b"]`, and also `[a]` and `a, b`. */
 export function looseList(text = ''): string[] {

@@ -1,10 +1,10 @@
-import { Crds, Deployments, Jobs, Pods } from '../kube/kinds';
-import type { Container, Crd, Deployment, Job, KubeObject, Pod, PodSpec } from '../kube/objects';
-import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv';
-import { Csvs, InstallPlans, PackageManifests } from './kinds';
-import { propertiesOfStep, stepsOf } from './plans';
-import type { ApiDescriptions, Csv, InstallPlan, PackageManifest } from './types';
-import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './wishes';
+import { Crds, Deployments, Jobs, Pods } from '../kube/kinds.ts';
+import type { Container, Crd, Deployment, Job, KubeObject, Pod, PodSpec } from '../kube/objects.ts';
+import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv.ts';
+import { Csvs, InstallPlans, PackageManifests } from './kinds.ts';
+import { propertiesOfStep, stepsOf } from './plans.ts';
+import type { ApiDescriptions, Csv, InstallPlan, PackageManifest } from './types.ts';
+import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './wishes.ts';
 
 /** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
 export function brief(object: KubeObject): KubeObject {

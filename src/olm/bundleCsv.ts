@@ -1,9 +1,9 @@
-import { fromBase64 } from '../text/base64';
-import { fieldOf, textAt } from '../text/json';
-import { withProperCase } from './describeCsv';
-import type { BundleDocument } from './fileCatalog';
-import { Csvs } from './kinds';
-import type { Csv } from './types';
+import { fromBase64 } from '../text/base64.ts';
+import { fieldOf, textAt } from '../text/json.ts';
+import { withProperCase } from './describeCsv.ts';
+import type { BundleDocument } from './fileCatalog.ts';
+import { Csvs } from './kinds.ts';
+import type { Csv } from './types.ts';
 
 export const BUNDLE_OBJECT = 'olm.bundle.object';
 export const CSV_METADATA = 'olm.csv.metadata';

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { manifestOf } from '../../tests/support/fixtures';
-import { hasShared, realPackageManifests } from '../../tests/support/shared';
-import { looseList } from './annotations';
-import { applyFacets, FACETS, perFacet } from './catalogFacets';
-import { CatalogSearch } from './catalogSearch';
-import { joinCatalogs, summarize } from './catalogSummary';
-import { featuresOf } from './features';
+import { manifestOf } from '../../tests/support/fixtures.ts';
+import { hasShared, realPackageManifests } from '../../tests/support/shared.ts';
+import { looseList } from './annotations.ts';
+import { applyFacets, FACETS, perFacet } from './catalogFacets.ts';
+import { CatalogSearch } from './catalogSearch.ts';
+import { joinCatalogs, summarize } from './catalogSummary.ts';
+import { featuresOf } from './features.ts';
 
 test.each([
   ['["a", "b, c"]', ['a', 'b, c']],

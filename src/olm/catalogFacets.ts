@@ -1,5 +1,5 @@
-import type { Listing } from './listings';
-import { catalogKey } from './packages';
+import type { Listing } from './listings.ts';
+import { catalogKey } from './packages.ts';
 
 export const FACETS = [
   'installed',

@@ -1,5 +1,5 @@
-import type { State } from './status/check';
-import type { CatalogSource } from './types';
+import type { State } from './status/check.ts';
+import type { CatalogSource } from './types.ts';
 
 export type CatalogHealth = 'ready' | 'starting' | 'failing' | 'invalid';
 

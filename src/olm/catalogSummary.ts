@@ -1,10 +1,10 @@
-import { looseList } from './annotations';
-import { apisOf } from './csv';
-import { editionsOf, featuresOf, type Feature } from './features';
-import { supportedModes } from './installModes';
-import { channelOf, idOf, packageKey, titleOf, type PackageId } from './packages';
-import { platformsOf, USUAL_PLATFORMS } from './platforms';
-import type { InstallMode, PackageManifest } from './types';
+import { looseList } from './annotations.ts';
+import { apisOf } from './csv.ts';
+import { editionsOf, featuresOf, type Feature } from './features.ts';
+import { supportedModes } from './installModes.ts';
+import { channelOf, idOf, packageKey, titleOf, type PackageId } from './packages.ts';
+import { platformsOf, USUAL_PLATFORMS } from './platforms.ts';
+import type { InstallMode, PackageManifest } from './types.ts';
 
 /** What a tile shows, and what search and facets read. */
 export interface PackageSummary extends PackageId {

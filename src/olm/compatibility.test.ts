@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { allowsOpenShift, maxOpenShiftVersion, upgradeTarget } from './compatibility';
-import { PROPERTIES } from './csv';
+import { allowsOpenShift, maxOpenShiftVersion, upgradeTarget } from './compatibility.ts';
+import { PROPERTIES } from './csv.ts';
 
 test.each([
   [{ [PROPERTIES]: '{"properties":[{"type":"olm.maxOpenShiftVersion","value":4.20}]}' }, '4.20'],

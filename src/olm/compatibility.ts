@@ -1,8 +1,8 @@
 import coerce from 'semver/functions/coerce.js';
 import compare from 'semver/functions/compare.js';
-import type { KubeObject, Labels } from '../kube/objects';
-import { textAt } from '../text/json';
-import { PROPERTIES } from './csv';
+import type { KubeObject, Labels } from '../kube/objects.ts';
+import { textAt } from '../text/json.ts';
+import { PROPERTIES } from './csv.ts';
 
 // Read from the text, as OLM does: parsed as JSON, an unquoted 4.20 would be 4.2.
 const VALUE = '"value"\\s*:\\s*("[^"]*"|[^\\s,}]+)';

@@ -1,6 +1,6 @@
-import { containersOf, type KubeObject } from '../kube/objects';
-import { fieldOf, jsonOrUndefined, textAt } from '../text/json';
-import type { ApiDescription, BundleFacts, Csv } from './types';
+import { containersOf, type KubeObject } from '../kube/objects.ts';
+import { fieldOf, jsonOrUndefined, textAt } from '../text/json.ts';
+import type { ApiDescription, BundleFacts, Csv } from './types.ts';
 
 export const COPIED_FROM = 'olm.copiedFrom';
 export const ALONGSIDE = 'operatorframework.io/installed-alongside-';

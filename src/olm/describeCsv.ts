@@ -1,6 +1,6 @@
-import type { Labels } from '../kube/objects';
-import { imagesOf } from './csv';
-import type { ApiDescription, ApiDescriptions, BundleDescription, Csv } from './types';
+import type { Labels } from '../kube/objects.ts';
+import { imagesOf } from './csv.ts';
+import type { ApiDescription, ApiDescriptions, BundleDescription, Csv } from './types.ts';
 
 /** Go leaves empty strings and lists out of its JSON. */
 export function omitEmpty<T extends object>(object: T): T {

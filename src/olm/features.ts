@@ -1,7 +1,7 @@
-import type { Labels } from '../kube/objects';
-import { distinct } from '../text/groupBy';
-import { t } from '../text/translate';
-import { isLooselyTrue, looseList } from './annotations';
+import type { Labels } from '../kube/objects.ts';
+import { distinct } from '../text/groupBy.ts';
+import { t } from '../text/translate.ts';
+import { isLooselyTrue, looseList } from './annotations.ts';
 
 const LABELS = {
   disconnected: () => t('Disconnected'),

@@ -1,7 +1,7 @@
-import { ConfigMaps } from '../kube/kinds';
-import type { ConfigMap } from '../kube/objects';
-import type { Query } from '../kube/query';
-import type { Approval, Subscription } from './types';
+import { ConfigMaps } from '../kube/kinds.ts';
+import type { ConfigMap } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import type { Approval, Subscription } from './types.ts';
 
 /** On a Subscription that is Manual only until its plan has been checked. It holds the approval to set then. */
 export const GATE = 'operator-hub/approval-after-gate';

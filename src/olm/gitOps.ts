@@ -1,4 +1,4 @@
-import type { KubeObject } from '../kube/objects';
+import type { KubeObject } from '../kube/objects.ts';
 
 // app.kubernetes.io/instance is no sign: Argo CD can track by it, but every Helm chart sets it too.
 const TOOLS = [

@@ -1,8 +1,8 @@
-import { containersOf, containerStatusesOf, type Pod } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { distinct, groupBy } from '../text/groupBy';
-import { imagesOf } from './csv';
-import { podsOfOperator, type Operator } from './operators';
+import { containersOf, containerStatusesOf, type Pod } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { distinct, groupBy } from '../text/groupBy.ts';
+import { imagesOf } from './csv.ts';
+import { podsOfOperator, type Operator } from './operators.ts';
 
 export interface ImageUse {
   image: string;

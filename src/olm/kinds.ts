@@ -1,6 +1,13 @@
-import { ApiServices, namespacedKind } from '../kube/kinds';
-import type { Manifest } from '../kube/objects';
-import type { CatalogSource, Csv, InstallPlan, OperatorGroup, PackageManifest, Subscription } from './types';
+import { ApiServices, namespacedKind } from '../kube/kinds.ts';
+import type { Manifest } from '../kube/objects.ts';
+import type {
+  CatalogSource,
+  Csv,
+  InstallPlan,
+  OperatorGroup,
+  PackageManifest,
+  Subscription,
+} from './types.ts';
 
 const V1ALPHA1 = 'operators.coreos.com/v1alpha1';
 

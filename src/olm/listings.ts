@@ -1,7 +1,7 @@
-import { groupBy } from '../text/groupBy';
-import { fieldOf } from '../text/json';
-import type { PackageSummary } from './catalogSummary';
-import { runsOn, USUAL_PLATFORMS } from './platforms';
+import { groupBy } from '../text/groupBy.ts';
+import { fieldOf } from '../text/json.ts';
+import type { PackageSummary } from './catalogSummary.ts';
+import { runsOn, USUAL_PLATFORMS } from './platforms.ts';
 
 /** A package once, however many catalogs offer it. It speaks for the first of its offers. */
 export interface Listing extends PackageSummary {

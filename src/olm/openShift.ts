@@ -1,8 +1,8 @@
-import { clusterKind } from '../kube/kinds';
-import type { Conditioned, KubeObject } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { fieldOf, textAt } from '../text/json';
-import type { Feature } from './features';
+import { clusterKind } from '../kube/kinds.ts';
+import type { Conditioned, KubeObject } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { fieldOf, textAt } from '../text/json.ts';
+import type { Feature } from './features.ts';
 
 // OpenShift's own kinds. Each is absent elsewhere, and then so is the feature that reads it.
 

@@ -1,7 +1,7 @@
-import { namespaceOf } from '../kube/objects';
-import { listOf, t } from '../text/translate';
-import { ALL_NAMESPACES } from './installModes';
-import type { OperatorGroup } from './types';
+import { namespaceOf } from '../kube/objects.ts';
+import { listOf, t } from '../text/translate.ts';
+import { ALL_NAMESPACES } from './installModes.ts';
+import type { OperatorGroup } from './types.ts';
 
 export const PROVIDED_APIS = 'olm.providedAPIs';
 

@@ -1,14 +1,14 @@
-import { Crds, Deployments, Pods } from '../kube/kinds';
-import { coveringSelectors } from '../kube/labels';
-import { nameOf, namespaceOf, type KubeObject, type Pod } from '../kube/objects';
-import type { Query } from '../kube/query';
-import { perSnapshot, type Snapshot } from '../kube/snapshot';
-import { groupBy } from '../text/groupBy';
-import { COPIED_FROM, deploymentsOf, isCopied, packageOfCsv } from './csv';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from './kinds';
-import { titleOf, type PackageId } from './packages';
-import { holds, planFor } from './plans';
-import type { Csv, InstallPlan, Subscription } from './types';
+import { Crds, Deployments, Pods } from '../kube/kinds.ts';
+import { coveringSelectors } from '../kube/labels.ts';
+import { nameOf, namespaceOf, type KubeObject, type Pod } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import { perSnapshot, type Snapshot } from '../kube/snapshot.ts';
+import { groupBy } from '../text/groupBy.ts';
+import { COPIED_FROM, deploymentsOf, isCopied, packageOfCsv } from './csv.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from './kinds.ts';
+import { titleOf, type PackageId } from './packages.ts';
+import { holds, planFor } from './plans.ts';
+import type { Csv, InstallPlan, Subscription } from './types.ts';
 
 /** One install, joined from the objects that OLM spreads it over. It has a Subscription, a CSV, or both. */
 export interface Operator {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { manifestOf } from '../../tests/support/fixtures';
-import { hasShared } from '../../tests/support/shared';
-import { objectsOf, snapshotOf } from '../../tests/support/states';
-import { brief } from './brief';
-import { Csvs } from './kinds';
-import { dependsOn, ownershipIn } from './ownership';
-import { upgradePath } from './upgradePath';
+import { manifestOf } from '../../tests/support/fixtures.ts';
+import { hasShared } from '../../tests/support/shared.ts';
+import { objectsOf, snapshotOf } from '../../tests/support/states.ts';
+import { brief } from './brief.ts';
+import { Csvs } from './kinds.ts';
+import { dependsOn, ownershipIn } from './ownership.ts';
+import { upgradePath } from './upgradePath.ts';
 
 const marks = (objects, namespace) =>
   ownershipIn(snapshotOf(objects.map(brief)), namespace).map((plan) =>

@@ -1,10 +1,10 @@
-import { nameOf, namespaceOf } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { textAt } from '../text/json';
-import { apiGroup, apisOf, isCopied, packageOfCsv, propertiesOf } from './csv';
-import { Csvs, InstallPlans, Subscriptions } from './kinds';
-import { currentPlan, holds, isWaiting, packagesOf, stepsOf } from './plans';
-import type { Csv, InstallPlan, Subscription } from './types';
+import { nameOf, namespaceOf } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { textAt } from '../text/json.ts';
+import { apiGroup, apisOf, isCopied, packageOfCsv, propertiesOf } from './csv.ts';
+import { Csvs, InstallPlans, Subscriptions } from './kinds.ts';
+import { currentPlan, holds, isWaiting, packagesOf, stepsOf } from './plans.ts';
+import type { Csv, InstallPlan, Subscription } from './types.ts';
 
 /** OLM makes every Subscription in a namespace an owner of each new plan, so these three lists differ. */
 export interface PlanOwnership {

@@ -1,4 +1,4 @@
-import type { Channel, ChannelEntry, PackageManifest } from './types';
+import type { Channel, ChannelEntry, PackageManifest } from './types.ts';
 
 /** A name alone is ambiguous: several catalogs may hold the same package. */
 export interface PackageId {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { hasShared } from '../../tests/support/shared';
-import { objectsOf, snapshotOf } from '../../tests/support/states';
-import { InstallPlans } from './kinds';
-import { approvalObjection, isWaiting } from './plans';
+import { hasShared } from '../../tests/support/shared.ts';
+import { objectsOf, snapshotOf } from '../../tests/support/states.ts';
+import { InstallPlans } from './kinds.ts';
+import { approvalObjection, isWaiting } from './plans.ts';
 
 describe.skipIf(!hasShared)('which waiting plans may be approved', () => {
   test.each([

@@ -1,10 +1,10 @@
-import { nameOf, namespaceOf } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { jsonOrUndefined, textAt } from '../text/json';
-import { listOf, t } from '../text/translate';
-import { packageInProperties, PROPERTIES } from './csv';
-import { Csvs, InstallPlans, Subscriptions } from './kinds';
-import type { GroupVersionKind, InstallPlan, PlanStep, Subscription } from './types';
+import { nameOf, namespaceOf } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { jsonOrUndefined, textAt } from '../text/json.ts';
+import { listOf, t } from '../text/translate.ts';
+import { packageInProperties, PROPERTIES } from './csv.ts';
+import { Csvs, InstallPlans, Subscriptions } from './kinds.ts';
+import type { GroupVersionKind, InstallPlan, PlanStep, Subscription } from './types.ts';
 
 export const stepsOf = (plan: InstallPlan): PlanStep[] => plan.status?.plan ?? [];
 

@@ -1,4 +1,4 @@
-import type { Labels } from '../kube/objects';
+import type { Labels } from '../kube/objects.ts';
 
 /** What OLM's package server states for a bundle that says nothing. */
 export const USUAL_PLATFORMS = ['arch.amd64', 'os.linux'];

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { needInWords, parseResolverMessage } from './resolverMessage';
+import { needInWords, parseResolverMessage } from './resolverMessage.ts';
 
 const name = fc
   .stringMatching(/^[a-z][a-z0-9-]{0,8}[a-z0-9]$/)

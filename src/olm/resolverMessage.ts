@@ -1,4 +1,4 @@
-import { t } from '../text/translate';
+import { t } from '../text/translate.ts';
 
 /** A bundle as the resolver names it: `CATALOG/NAMESPACE/CHANNEL/CSV`, or `@existing/NAMESPACE//CSV`. */
 export interface BundleId {

@@ -1,12 +1,12 @@
-import { nameOf, namespaceOf, trueCondition, type KubeObject } from '../kube/objects';
-import type { Snapshot } from '../kube/snapshot';
-import { t } from '../text/translate';
-import { CATALOG_STATES, catalogHealth } from './catalogHealth';
-import { Subscriptions } from './kinds';
-import { isClusterCatalog, sourceKey, type Source, type SourceName, type SourceObject } from './sources';
-import { failureOf, isCurrent } from './v1/extensions';
-import { selectedCatalogs } from './v1/resolve';
-import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from './v1/types';
+import { nameOf, namespaceOf, trueCondition, type KubeObject } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { t } from '../text/translate.ts';
+import { CATALOG_STATES, catalogHealth } from './catalogHealth.ts';
+import { Subscriptions } from './kinds.ts';
+import { isClusterCatalog, sourceKey, type Source, type SourceName, type SourceObject } from './sources.ts';
+import { failureOf, isCurrent } from './v1/extensions.ts';
+import { selectedCatalogs } from './v1/resolve.ts';
+import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from './v1/types.ts';
 
 const MINUTES = { h: 60, m: 1, s: 1 / 60 };
 

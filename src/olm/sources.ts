@@ -1,10 +1,10 @@
-import { keyOf, nameOf } from '../kube/objects';
-import type { Query } from '../kube/query';
-import type { Snapshot } from '../kube/snapshot';
-import { CatalogSources } from './kinds';
-import type { State } from './status/check';
-import type { CatalogSource } from './types';
-import { ClusterCatalogs, V1_NAMESPACE, type ClusterCatalog } from './v1/types';
+import { keyOf, nameOf } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
+import { CatalogSources } from './kinds.ts';
+import type { State } from './status/check.ts';
+import type { CatalogSource } from './types.ts';
+import { ClusterCatalogs, V1_NAMESPACE, type ClusterCatalog } from './v1/types.ts';
 
 export type SourceObject = CatalogSource | ClusterCatalog;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { supportOf } from './support';
+import { supportOf } from './support.ts';
 
 const lifecycle = {
   versions: [

@@ -1,6 +1,6 @@
-import { t } from '../text/translate';
-import { compareMinors, compareOpenShift } from './compatibility';
-import type { Lifecycle } from './lifecycle';
+import { t } from '../text/translate.ts';
+import { compareMinors, compareOpenShift } from './compatibility.ts';
+import type { Lifecycle } from './lifecycle.ts';
 
 export interface Support {
   /** In order, with their first and last days. */

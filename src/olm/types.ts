@@ -6,7 +6,7 @@ import type {
   Labels,
   LabelSelector,
   PolicyRule,
-} from '../kube/objects';
+} from '../kube/objects.ts';
 
 export type Approval = 'Automatic' | 'Manual';
 export type InstallMode = 'AllNamespaces' | 'OwnNamespace' | 'SingleNamespace' | 'MultiNamespace';

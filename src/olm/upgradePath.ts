@@ -1,7 +1,7 @@
 import compare from 'semver/functions/compare.js';
-import { versionsOf } from './packages';
-import type { Channel, ChannelEntry } from './types';
-import { isVersion, parseVersionRange } from './versionRange';
+import { versionsOf } from './packages.ts';
+import type { Channel, ChannelEntry } from './types.ts';
+import { isVersion, parseVersionRange } from './versionRange.ts';
 
 export interface UpgradePath {
   /**

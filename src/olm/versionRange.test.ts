@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseVersionRange } from './versionRange';
+import { parseVersionRange } from './versionRange.ts';
 
 test.each([
   ['>=1.0.0 <2.0.0', '1.5.0-rc.1', true],

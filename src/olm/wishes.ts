@@ -1,11 +1,11 @@
-import { groupOf } from '../kube/kinds';
-import { isNamespaceName, type Labels, type Manifest } from '../kube/objects';
-import { groupBy } from '../text/groupBy';
-import { fieldOf, isRecord, textAt } from '../text/json';
-import { isLooselyTrue, looseJson, looseList } from './annotations';
-import { apiGroup, apisOf } from './csv';
-import { resourceName } from './status/apis';
-import type { ApiDescription, Csv } from './types';
+import { groupOf } from '../kube/kinds.ts';
+import { isNamespaceName, type Labels, type Manifest } from '../kube/objects.ts';
+import { groupBy } from '../text/groupBy.ts';
+import { fieldOf, isRecord, textAt } from '../text/json.ts';
+import { isLooselyTrue, looseJson, looseList } from './annotations.ts';
+import { apiGroup, apisOf } from './csv.ts';
+import { resourceName } from './status/apis.ts';
+import type { ApiDescription, Csv } from './types.ts';
 
 // What a bundle asks of whoever installs it, through its CSV's annotations. None of it is trusted.
 

@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toYaml } from '../actions/yaml';
-import { decodeBundle } from './bundle';
+import { toYaml } from '../actions/yaml.ts';
+import { decodeBundle } from './bundle.ts';
 
 const packed = (text) => ({
   metadata: { annotations: { 'olm.contentEncoding': 'gzip+base64' } },

@@ -1,8 +1,8 @@
-import type { ConfigMap, Manifest } from '../kube/objects';
-import { bytesOfBase64, fromBase64 } from '../text/base64';
-import { parseDocuments } from '../text/documents';
-import { textAt } from '../text/json';
-import { t } from '../text/translate';
+import type { ConfigMap, Manifest } from '../kube/objects.ts';
+import { bytesOfBase64, fromBase64 } from '../text/base64.ts';
+import { parseDocuments } from '../text/documents.ts';
+import { textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
 
 // The largest real bundles unpack to about 5 MB.
 const MAX_BYTES = 64 * 1024 * 1024;

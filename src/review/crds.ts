@@ -1,9 +1,9 @@
 import { dequal } from 'dequal';
-import { nameOf, schemaOf, type Crd, type Manifest, type Schema } from '../kube/objects';
-import { listOf, someOf, t } from '../text/translate';
-import { stop, type Concern } from './concern';
-import { placeOf, type Evidence } from './evidence';
-import { compareSchemas, prunedFields, type SchemaChange } from './schema';
+import { nameOf, schemaOf, type Crd, type Manifest, type Schema } from '../kube/objects.ts';
+import { listOf, someOf, t } from '../text/translate.ts';
+import { stop, type Concern } from './concern.ts';
+import { placeOf, type Evidence } from './evidence.ts';
+import { compareSchemas, prunedFields, type SchemaChange } from './schema.ts';
 
 export interface CrdChange extends SchemaChange {
   name: string;

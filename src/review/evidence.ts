@@ -1,5 +1,5 @@
-import type { KubeObject, Manifest } from '../kube/objects';
-import type { Csv, InstallPlan, Subscription } from '../olm/types';
+import type { KubeObject, Manifest } from '../kube/objects.ts';
+import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
 
 /** One operator of a plan. */
 export interface Incoming {

@@ -1,14 +1,14 @@
 import { dequal } from 'dequal';
-import { Crds, Deployments, ServiceAccounts } from '../kube/kinds';
-import { nameOf, type Manifest } from '../kube/objects';
-import { deploymentsOf } from '../olm/csv';
-import { Csvs } from '../olm/kinds';
-import { toBase64 } from '../text/base64';
-import { fieldOf, textAt } from '../text/json';
-import { listOf, someOf, t } from '../text/translate';
-import { stop, type Concern } from './concern';
-import { objectId, type Evidence, type Incoming } from './evidence';
-import { beyond, inWords, rightsOf, rulesOf } from './permissions';
+import { Crds, Deployments, ServiceAccounts } from '../kube/kinds.ts';
+import { nameOf, type Manifest } from '../kube/objects.ts';
+import { deploymentsOf } from '../olm/csv.ts';
+import { Csvs } from '../olm/kinds.ts';
+import { toBase64 } from '../text/base64.ts';
+import { fieldOf, textAt } from '../text/json.ts';
+import { listOf, someOf, t } from '../text/translate.ts';
+import { stop, type Concern } from './concern.ts';
+import { objectId, type Evidence, type Incoming } from './evidence.ts';
+import { beyond, inWords, rightsOf, rulesOf } from './permissions.ts';
 
 const isRole = ({ kind }: Manifest) => kind === 'Role' || kind === 'ClusterRole';
 

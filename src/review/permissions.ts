@@ -1,7 +1,7 @@
-import type { Manifest, PolicyRule } from '../kube/objects';
-import type { Csv } from '../olm/types';
-import { textAt } from '../text/json';
-import { listOf, t } from '../text/translate';
+import type { Manifest, PolicyRule } from '../kube/objects.ts';
+import type { Csv } from '../olm/types.ts';
+import { textAt } from '../text/json.ts';
+import { listOf, t } from '../text/translate.ts';
 
 /** One verb on one resource: the unit in which rules can be compared. */
 export interface Right {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { hasShared, realCatalogFolder } from '../../tests/support/shared';
-import { filesIn, loadCatalog } from '../sandbox/catalog/load';
-import { decodeBundle } from './bundle';
-import { objectId } from './evidence';
-import { reviewPlan } from './review';
-import { validatorFor } from './validation';
+import { hasShared, realCatalogFolder } from '../../tests/support/shared.ts';
+import { filesIn, loadCatalog } from '../sandbox/catalog/load.ts';
+import { decodeBundle } from './bundle.ts';
+import { objectId } from './evidence.ts';
+import { reviewPlan } from './review.ts';
+import { validatorFor } from './validation.ts';
 
 test.skipIf(!hasShared)(
   'every real bundle can be reviewed, and passes where its own objects exist already',

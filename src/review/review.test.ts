@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { recordedClient } from '../../tests/support/recordedClient';
-import { hasShared } from '../../tests/support/shared';
-import { EXPECTED, objectsOf, snapshotOf } from '../../tests/support/states';
-import { loadReview } from '../actions/loadEvidence';
-import { liveLookup } from '../kube/lookup';
-import { currentPlan } from '../olm/plans';
+import { recordedClient } from '../../tests/support/recordedClient.ts';
+import { hasShared } from '../../tests/support/shared.ts';
+import { EXPECTED, objectsOf, snapshotOf } from '../../tests/support/states.ts';
+import { loadReview } from '../actions/loadEvidence.ts';
+import { liveLookup } from '../kube/lookup.ts';
+import { currentPlan } from '../olm/plans.ts';
 
 /** Reviews the newest plan of the scenario's own namespace. */
 function review(objects, { asker, forbidden } = {}) {

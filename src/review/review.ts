@@ -1,16 +1,16 @@
 import coerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
-import { Crds } from '../kube/kinds';
-import { nameOf, type Crd } from '../kube/objects';
-import { imagesOf } from '../olm/csv';
-import { chosenApproval } from '../olm/gate';
-import type { InstallPlan } from '../olm/types';
-import { listOf, t } from '../text/translate';
-import { note, stop, type Concern } from './concern';
-import { changeOf, crdConcerns, type CrdChange } from './crds';
-import { objectId, type Evidence, type Incoming } from './evidence';
-import { deploymentConcerns, overwriteConcerns } from './overwrites';
-import { beyond, grantedRights, inWords, type PermissionLine } from './permissions';
+import { Crds } from '../kube/kinds.ts';
+import { nameOf, type Crd } from '../kube/objects.ts';
+import { imagesOf } from '../olm/csv.ts';
+import { chosenApproval } from '../olm/gate.ts';
+import type { InstallPlan } from '../olm/types.ts';
+import { listOf, t } from '../text/translate.ts';
+import { note, stop, type Concern } from './concern.ts';
+import { changeOf, crdConcerns, type CrdChange } from './crds.ts';
+import { objectId, type Evidence, type Incoming } from './evidence.ts';
+import { deploymentConcerns, overwriteConcerns } from './overwrites.ts';
+import { beyond, grantedRights, inWords, type PermissionLine } from './permissions.ts';
 
 export interface OperatorReview {
   csvName: string;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareSchemas, prunedFields } from './schema';
+import { compareSchemas, prunedFields } from './schema.ts';
 
 const object = (properties, rest) => ({ type: 'object', properties, ...rest });
 const [text, open] = [{ type: 'string' }, { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }];

@@ -1,4 +1,4 @@
-import type { Schema } from '../kube/objects';
+import type { Schema } from '../kube/objects.ts';
 
 export interface SchemaChange {
   added: string[];

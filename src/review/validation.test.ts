@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validatorFor } from './validation';
+import { validatorFor } from './validation.ts';
 
 const text = { type: 'string' };
 const validatorOf = (properties) => validatorFor({ type: 'object', properties });

@@ -1,7 +1,7 @@
 import { Validator, type Schema as JsonSchema } from '@cfworker/json-schema';
 import { RE2JS } from 're2js';
-import type { Schema } from '../kube/objects';
-import { fieldOf, isRecord, listAt } from '../text/json';
+import type { Schema } from '../kube/objects.ts';
+import { fieldOf, isRecord, listAt } from '../text/json.ts';
 
 // Only these are taken from a bundle. The validator would run others, such as `pattern`, with no bound on their time.
 const PLAIN_KEYWORDS =

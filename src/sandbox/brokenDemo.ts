@@ -1,9 +1,9 @@
-import type { KubeClient } from '../kube/client';
-import { headerOf, Namespaces } from '../kube/kinds';
-import { nameOf } from '../kube/objects';
-import { Csvs, OperatorGroups, Subscriptions } from '../olm/kinds';
-import { GLOBAL_NAMESPACE } from './olm/world';
-import { retryUntil } from './retry';
+import type { KubeClient } from '../kube/client.ts';
+import { headerOf, Namespaces } from '../kube/kinds.ts';
+import { nameOf } from '../kube/objects.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { GLOBAL_NAMESPACE } from './olm/world.ts';
+import { retryUntil } from './retry.ts';
 
 const NAMESPACE_PREFIX = 'demo-';
 

@@ -1,7 +1,7 @@
-import type { KubeClient } from '../kube/client';
-import type { KubeObject } from '../kube/objects';
-import type { Query } from '../kube/query';
-import { watchOver } from '../kube/watch';
+import type { KubeClient } from '../kube/client.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import { watchOver } from '../kube/watch.ts';
 
 /** Calls back for each object that is listed, changed or deleted, until the signal aborts. */
 export function follow<T extends KubeObject>(

@@ -1,5 +1,5 @@
-import { pause } from '../kube/pause';
-import { messageOf } from '../kube/transport';
+import { pause } from '../kube/pause.ts';
+import { messageOf } from '../kube/transport.ts';
 
 const PATIENCE_MS = 120_000;
 

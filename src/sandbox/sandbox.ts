@@ -3,20 +3,20 @@ import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ServiceAccounts } from '../kube/kinds';
-import { messageOf } from '../kube/transport';
-import type { Connection } from '../kubeconfig/connect';
-import { breakSomeOperators } from './brokenDemo';
-import { DEMO_OPERATORS } from './catalog/demo';
-import { inventedFile } from './catalog/invent';
-import { filesIn, loadCatalog } from './catalog/load';
-import { findBinaries } from './controlPlane/binaries';
-import { startControlPlane } from './controlPlane/controlPlane';
-import { Programs } from './controlPlane/programs';
-import { startKubelet } from './kubelet/kubelet';
-import { startStandIn } from './olm/standIn';
-import { retryUntil } from './retry';
-import { prepareV1 } from './v1/standIn';
+import { ServiceAccounts } from '../kube/kinds.ts';
+import { messageOf } from '../kube/transport.ts';
+import type { Connection } from '../kubeconfig/connect.ts';
+import { breakSomeOperators } from './brokenDemo.ts';
+import { DEMO_OPERATORS } from './catalog/demo.ts';
+import { inventedFile } from './catalog/invent.ts';
+import { filesIn, loadCatalog } from './catalog/load.ts';
+import { findBinaries } from './controlPlane/binaries.ts';
+import { startControlPlane } from './controlPlane/controlPlane.ts';
+import { Programs } from './controlPlane/programs.ts';
+import { startKubelet } from './kubelet/kubelet.ts';
+import { startStandIn } from './olm/standIn.ts';
+import { retryUntil } from './retry.ts';
+import { prepareV1 } from './v1/standIn.ts';
 
 export interface SandboxOptions {
   /** A file-based catalog. Without one, the invented operators are served. */

@@ -1,4 +1,4 @@
-import { hasCode, messageOf } from '../kube/transport';
+import { hasCode, messageOf } from '../kube/transport.ts';
 
 const RETRY_MS = 500;
 

@@ -1,8 +1,8 @@
-import { groupOf, Namespaces } from '../kube/kinds';
-import { namespaceOf, type KubeObject } from '../kube/objects';
-import { kindKey, type Reading } from '../kube/snapshot';
-import { Subscriptions } from '../olm/kinds';
-import { distinct, groupBy } from '../text/groupBy';
+import { groupOf, Namespaces } from '../kube/kinds.ts';
+import { namespaceOf, type KubeObject } from '../kube/objects.ts';
+import { kindKey, type Reading } from '../kube/snapshot.ts';
+import { Subscriptions } from '../olm/kinds.ts';
+import { distinct, groupBy } from '../text/groupBy.ts';
 
 const isOlms = (object: KubeObject) => groupOf(object) === groupOf(Subscriptions);
 

@@ -1,14 +1,14 @@
-import { ApiServices, clusterKind, Crds, groupOf, namespacedKind, Nodes } from '../kube/kinds';
-import { LOG_LINES, type LogRequest, type Lookup } from '../kube/lookup';
-import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
-import type { Query } from '../kube/query';
-import { kindKey, type Snapshot } from '../kube/snapshot';
-import { ApiError } from '../kube/transport';
-import { isRemovedBy } from '../olm/compatibility';
-import { Csvs, PackageManifests } from '../olm/kinds';
-import { groupBy } from '../text/groupBy';
-import { textAt } from '../text/json';
-import { t } from '../text/translate';
+import { ApiServices, clusterKind, Crds, groupOf, namespacedKind, Nodes } from '../kube/kinds.ts';
+import { LOG_LINES, type LogRequest, type Lookup } from '../kube/lookup.ts';
+import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
+import type { Query } from '../kube/query.ts';
+import { kindKey, type Snapshot } from '../kube/snapshot.ts';
+import { ApiError } from '../kube/transport.ts';
+import { isRemovedBy } from '../olm/compatibility.ts';
+import { Csvs, PackageManifests } from '../olm/kinds.ts';
+import { groupBy } from '../text/groupBy.ts';
+import { textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
 
 /** It counts as a refusal, since neither says that the thing is missing. */
 export class NotInFile extends ApiError {

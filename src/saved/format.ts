@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { keyOf, type KubeObject } from '../kube/objects';
-import { kindKey } from '../kube/snapshot';
-import { PackageManifests } from '../olm/kinds';
+import { keyOf, type KubeObject } from '../kube/objects.ts';
+import { kindKey } from '../kube/snapshot.ts';
+import { PackageManifests } from '../olm/kinds.ts';
 
 export const RECORD_KEY = 'operatorHub';
 

@@ -1,13 +1,13 @@
-import { Deployments, Jobs, Pods, Secrets } from '../kube/kinds';
-import type { KubeObject } from '../kube/objects';
-import { kindKey } from '../kube/snapshot';
-import { isCopied } from '../olm/csv';
-import { CatalogSources, Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds';
-import type { Csv, InstallPlan } from '../olm/types';
-import { ClusterCatalogs, ClusterExtensions } from '../olm/v1/types';
-import { placeOf } from '../review/evidence';
-import { fieldOf, textAt } from '../text/json';
-import { t } from '../text/translate';
+import { Deployments, Jobs, Pods, Secrets } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { kindKey } from '../kube/snapshot.ts';
+import { isCopied } from '../olm/csv.ts';
+import { CatalogSources, Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
+import type { Csv, InstallPlan } from '../olm/types.ts';
+import { ClusterCatalogs, ClusterExtensions } from '../olm/v1/types.ts';
+import { placeOf } from '../review/evidence.ts';
+import { fieldOf, textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
 
 type Shape = 'text' | 'object' | 'list';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { object } from '../../tests/support/fixtures';
-import { examineFile } from '../actions/examine';
-import { toYaml, toYamlStream } from '../actions/yaml';
-import { OperatorGroups, Subscriptions } from '../olm/kinds';
-import { contentsOf, savedCluster } from './read';
+import { object } from '../../tests/support/fixtures.ts';
+import { examineFile } from '../actions/examine.ts';
+import { toYaml, toYamlStream } from '../actions/yaml.ts';
+import { OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { contentsOf, savedCluster } from './read.ts';
 
 const text = fc.string({ unit: 'grapheme', maxLength: 12 });
 const subscription = fc

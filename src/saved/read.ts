@@ -1,19 +1,19 @@
-import type { Answer } from '../doctor/examination';
-import { groupOf } from '../kube/kinds';
-import type { Lookup } from '../kube/lookup';
-import type { KubeObject } from '../kube/objects';
-import { kindKey, Snapshot } from '../kube/snapshot';
-import { messageOf } from '../kube/transport';
-import { Subscriptions } from '../olm/kinds';
-import { ClusterExtensions } from '../olm/v1/types';
-import { parseDocuments } from '../text/documents';
-import { groupBy } from '../text/groupBy';
-import { fieldOf } from '../text/json';
-import { t } from '../text/translate';
-import { guessReadings } from './coverage';
-import { fileLookup, type ReadLog } from './fileLookup';
-import { itemId, RECORD_KEY, snapshotRecord, type SnapshotRecord } from './format';
-import { newestTime, objectsIn } from './objects';
+import type { Answer } from '../doctor/examination.ts';
+import { groupOf } from '../kube/kinds.ts';
+import type { Lookup } from '../kube/lookup.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { kindKey, Snapshot } from '../kube/snapshot.ts';
+import { messageOf } from '../kube/transport.ts';
+import { Subscriptions } from '../olm/kinds.ts';
+import { ClusterExtensions } from '../olm/v1/types.ts';
+import { parseDocuments } from '../text/documents.ts';
+import { groupBy } from '../text/groupBy.ts';
+import { fieldOf } from '../text/json.ts';
+import { t } from '../text/translate.ts';
+import { guessReadings } from './coverage.ts';
+import { fileLookup, type ReadLog } from './fileLookup.ts';
+import { itemId, RECORD_KEY, snapshotRecord, type SnapshotRecord } from './format.ts';
+import { newestTime, objectsIn } from './objects.ts';
 
 /** One JavaScript string ends just above this. */
 export const MAX_FILE_BYTES = 500 * 1000 * 1000;

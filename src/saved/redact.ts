@@ -1,11 +1,11 @@
-import { FOLLOWS_FROM_EARLIER, IS_AN_ERROR, STOPS_A_CONTROLLER } from '../doctor/causes/containerLog';
-import { denialsIn, missingKindIn } from '../doctor/denials';
-import { Deployments, Events, Pods } from '../kube/kinds';
-import type { KubeObject } from '../kube/objects';
-import { brief } from '../olm/brief';
-import { lastWords, logLines } from '../olm/status/log';
-import { textAt } from '../text/json';
-import { sentences } from '../text/translate';
+import { FOLLOWS_FROM_EARLIER, IS_AN_ERROR, STOPS_A_CONTROLLER } from '../doctor/causes/containerLog.ts';
+import { denialsIn, missingKindIn } from '../doctor/denials.ts';
+import { Deployments, Events, Pods } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { brief } from '../olm/brief.ts';
+import { lastWords, logLines } from '../olm/status/log.ts';
+import { textAt } from '../text/json.ts';
+import { sentences } from '../text/translate.ts';
 
 export const INCLUSIONS = ['env', 'instances', 'logs'] as const;
 

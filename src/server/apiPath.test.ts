@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { refusalOf } from './apiPath';
+import { refusalOf } from './apiPath.ts';
 
 test.each([
   '/version',

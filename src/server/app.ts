@@ -1,8 +1,8 @@
 import { fastifyHelmet } from '@fastify/helmet';
 import { fastify, type FastifyError, type FastifyInstance, type FastifyServerOptions } from 'fastify';
-import { ApiError, messageOf } from '../kube/transport';
-import type { Caller, Identify } from './access';
-import { expectSameOrigin } from './sameOrigin';
+import { ApiError, messageOf } from '../kube/transport.ts';
+import type { Caller, Identify } from './access.ts';
+import { expectSameOrigin } from './sameOrigin.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {

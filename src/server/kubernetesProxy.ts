@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { ApiError } from '../kube/transport';
-import { refusalOf } from './apiPath';
-import { KUBERNETES_PATH } from './protocol';
+import { ApiError } from '../kube/transport.ts';
+import { refusalOf } from './apiPath.ts';
+import { KUBERNETES_PATH } from './protocol.ts';
 
 // Nothing else crosses: no cookie, credential, impersonation or upgrade header.
 const REQUEST_HEADERS = ['accept', 'accept-encoding', 'content-type', 'if-none-match'];

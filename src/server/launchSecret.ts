@@ -2,8 +2,8 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { fastifyCookie } from '@fastify/cookie';
 import type { FastifyInstance } from 'fastify';
-import { ApiError } from '../kube/transport';
-import type { Caller, Identify } from './access';
+import { ApiError } from '../kube/transport.ts';
+import type { Caller, Identify } from './access.ts';
 
 const newSecret = () => randomBytes(32).toString('base64url');
 

@@ -1,13 +1,13 @@
 import getPort from 'get-port';
-import { pause } from '../kube/pause';
-import type { Connection } from '../kubeconfig/connect';
-import { createApp, requireCaller } from './app';
-import { catalogRoute, iconRoute } from './catalog/routes';
-import { kubernetesProxy } from './kubernetesProxy';
-import { LaunchSecret } from './launchSecret';
-import { servePages } from './pages';
-import { SESSION_PATH, type Session } from './protocol';
-import { serveWatches } from './watchSocket';
+import { pause } from '../kube/pause.ts';
+import type { Connection } from '../kubeconfig/connect.ts';
+import { createApp, requireCaller } from './app.ts';
+import { catalogRoute, iconRoute } from './catalog/routes.ts';
+import { kubernetesProxy } from './kubernetesProxy.ts';
+import { LaunchSecret } from './launchSecret.ts';
+import { servePages } from './pages.ts';
+import { SESSION_PATH, type Session } from './protocol.ts';
+import { serveWatches } from './watchSocket.ts';
 
 const HOST = '127.0.0.1';
 const USUAL_PORT = 8642;

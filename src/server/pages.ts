@@ -1,6 +1,6 @@
 import { fastifyStatic } from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-import { ApiError } from '../kube/transport';
+import { ApiError } from '../kube/transport.ts';
 
 export async function servePages(app: FastifyInstance, folder: string): Promise<void> {
   await app.register(fastifyStatic, {

@@ -1,7 +1,7 @@
-import type { Query } from '../kube/query';
-import type { WatchEvent } from '../kube/watch';
-import type { PackageSummary } from '../olm/catalogSummary';
-import type { OfferName, OfferParts, ReadOffer } from '../olm/v1/types';
+import type { Query } from '../kube/query.ts';
+import type { WatchEvent } from '../kube/watch.ts';
+import type { PackageSummary } from '../olm/catalogSummary.ts';
+import type { OfferName, OfferParts, ReadOffer } from '../olm/v1/types.ts';
 
 // What the server and its page say to each other. This file runs in both.
 

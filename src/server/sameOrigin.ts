@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { ApiError } from '../kube/transport';
+import { ApiError } from '../kube/transport.ts';
 
 /** SameSite cookies still come along from another port of the same host, so the origin is checked too. */
 export function expectSameOrigin({ headers, url = '' }: IncomingMessage): void {

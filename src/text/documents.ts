@@ -1,7 +1,7 @@
 import { CORE_SCHEMA, loadAll, Type } from 'js-yaml';
-import { dropNulls, jsonOrUndefined } from './json';
-import { jsonSplitter } from './jsonSplitter';
-import { t } from './translate';
+import { dropNulls, jsonOrUndefined } from './json.ts';
+import { jsonSplitter } from './jsonSplitter.ts';
+import { t } from './translate.ts';
 
 // Real CRDs nest about 40 deep.
 const MAX_DEPTH = 200;

@@ -1,3 +1,3 @@
-import { inEnglish, setTranslator } from './translate';
+import { inEnglish, setTranslator } from './translate.ts';
 
 setTranslator(inEnglish);

@@ -1,27 +1,27 @@
 import { lazy, Suspense } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { Navigate, Route, Routes, useLocation } from 'react-router';
-import { t } from '../text/translate';
-import { CatalogPage } from './catalog/CatalogPage';
-import { DialogLayer } from './components/DialogLayer';
-import { Crashed, Loading, Notice } from './components/PageStates';
+import { t } from '../text/translate.ts';
+import { CatalogPage } from './catalog/CatalogPage.tsx';
+import { DialogLayer } from './components/DialogLayer.tsx';
+import { Crashed, Loading, Notice } from './components/PageStates.tsx';
 import './hub.css';
-import { usePaths } from './paths';
+import { usePaths } from './paths.ts';
 
 // Only the catalog is part of the first download.
-const PackagePage = lazy(() => import('./package/PackagePage'));
-const InstallPage = lazy(() => import('./install/InstallPage'));
-const InstalledPage = lazy(() => import('./installed/InstalledPage'));
-const OperatorPage = lazy(() => import('./operator/OperatorPage'));
-const PlansPage = lazy(() => import('./plans/PlansPage'));
-const PlanPage = lazy(() => import('./plans/PlanPage'));
-const DoctorPage = lazy(() => import('./doctor/DoctorPage'));
-const ApisPage = lazy(() => import('./instances/ApisPage'));
-const NewInstancePage = lazy(() => import('./instances/NewInstancePage'));
-const InstancePage = lazy(() => import('./instances/InstancePage'));
-const SourcesPage = lazy(() => import('./sources/SourcesPage'));
-const ExtensionPage = lazy(() => import('./extension/ExtensionPage'));
-const OwnershipPage = lazy(() => import('./ownership/OwnershipPage'));
+const PackagePage = lazy(() => import('./package/PackagePage.tsx'));
+const InstallPage = lazy(() => import('./install/InstallPage.tsx'));
+const InstalledPage = lazy(() => import('./installed/InstalledPage.tsx'));
+const OperatorPage = lazy(() => import('./operator/OperatorPage.tsx'));
+const PlansPage = lazy(() => import('./plans/PlansPage.tsx'));
+const PlanPage = lazy(() => import('./plans/PlanPage.tsx'));
+const DoctorPage = lazy(() => import('./doctor/DoctorPage.tsx'));
+const ApisPage = lazy(() => import('./instances/ApisPage.tsx'));
+const NewInstancePage = lazy(() => import('./instances/NewInstancePage.tsx'));
+const InstancePage = lazy(() => import('./instances/InstancePage.tsx'));
+const SourcesPage = lazy(() => import('./sources/SourcesPage.tsx'));
+const ExtensionPage = lazy(() => import('./extension/ExtensionPage.tsx'));
+const OwnershipPage = lazy(() => import('./ownership/OwnershipPage.tsx'));
 
 export function HubRoutes() {
   const paths = usePaths();

@@ -1,11 +1,11 @@
 import { createContext, useContext } from 'react';
-import type { KubeClient } from '../kube/client';
-import type { CollectionStore } from '../kube/collectionStore';
-import type { KubeObject } from '../kube/objects';
-import type { PackageSummary } from '../olm/catalogSummary';
-import type { Lifecycle } from '../olm/lifecycle';
-import type { PackageId } from '../olm/packages';
-import type { ReadOffer } from '../olm/v1/types';
+import type { KubeClient } from '../kube/client.ts';
+import type { CollectionStore } from '../kube/collectionStore.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import type { PackageSummary } from '../olm/catalogSummary.ts';
+import type { Lifecycle } from '../olm/lifecycle.ts';
+import type { PackageId } from '../olm/packages.ts';
+import type { ReadOffer } from '../olm/v1/types.ts';
 
 export interface Catalog {
   packages: PackageSummary[];

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
-import { nameOf, namespaceOf, type KubeObject } from '../kube/objects';
-import type { PackageId } from '../olm/packages';
-import { useHost } from './host';
+import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
+import type { PackageId } from '../olm/packages.ts';
+import { useHost } from './host.ts';
 
 /** What an instance's pages say of its operator: the CSV as `namespace/name`, or the ClusterExtension. */
 export type Provider = Partial<Record<'csv' | 'extension', string>>;

@@ -1,6 +1,6 @@
-import { inventedFile } from '../../src/sandbox/catalog/invent';
-import { loadCatalog } from '../../src/sandbox/catalog/load';
-import { toPackageManifest } from '../../src/sandbox/catalog/packageManifest';
+import { inventedFile } from '../../src/sandbox/catalog/invent.ts';
+import { loadCatalog } from '../../src/sandbox/catalog/load.ts';
+import { toPackageManifest } from '../../src/sandbox/catalog/packageManifest.ts';
 
 export const object = (kind, namespace, name, rest = {}) => ({
   apiVersion: kind.apiVersion,

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { condaCreateArgs, findConda } from '../../src/sandbox/controlPlane/conda';
-import { ROOT } from './shared';
+import { condaCreateArgs, findConda } from '../../src/sandbox/controlPlane/conda.ts';
+import { ROOT } from './shared.ts';
 
 /** From PATH, else from conda-forge. Undefined where neither has it. */
 export function findHelm() {

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadContext } from '../../src/kubeconfig/load';
-import { ROOT } from './shared';
+import { loadContext } from '../../src/kubeconfig/load.ts';
+import { ROOT } from './shared.ts';
 
 export const CLI = join(ROOT, 'dist/cli/main.js');
 

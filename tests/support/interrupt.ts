@@ -1,17 +1,17 @@
 import pLimit from 'p-limit';
 import { expect, onTestFinished } from 'vitest';
-import { findIntent } from '../../src/actions/intent';
-import { proposeResume } from '../../src/actions/resume';
-import { runPlan } from '../../src/actions/runPlan';
-import { planLeftWaiting, readNamespace } from '../../src/actions/steps/gate';
-import { KubeClient } from '../../src/kube/client';
-import { ConfigMaps, Secrets } from '../../src/kube/kinds';
-import { nameOf } from '../../src/kube/objects';
-import { connect } from '../../src/kubeconfig/connect';
-import { GATE } from '../../src/olm/gate';
-import { CatalogSources, Csvs, OperatorGroups, Subscriptions } from '../../src/olm/kinds';
-import { unaccepted } from '../../src/review/concern';
-import { startHub } from './hub';
+import { findIntent } from '../../src/actions/intent.ts';
+import { proposeResume } from '../../src/actions/resume.ts';
+import { runPlan } from '../../src/actions/runPlan.ts';
+import { planLeftWaiting, readNamespace } from '../../src/actions/steps/gate.ts';
+import { KubeClient } from '../../src/kube/client.ts';
+import { ConfigMaps, Secrets } from '../../src/kube/kinds.ts';
+import { nameOf } from '../../src/kube/objects.ts';
+import { connect } from '../../src/kubeconfig/connect.ts';
+import { GATE } from '../../src/olm/gate.ts';
+import { CatalogSources, Csvs, OperatorGroups, Subscriptions } from '../../src/olm/kinds.ts';
+import { unaccepted } from '../../src/review/concern.ts';
+import { startHub } from './hub.ts';
 
 export const NOTHING = { plan: { steps: [] }, concerns: [] };
 

@@ -1,4 +1,4 @@
-import { KubeClient } from '../../src/kube/client';
+import { KubeClient } from '../../src/kube/client.ts';
 
 const CLUSTER_SCOPED = /^(Cluster(Role|RoleBinding)|CustomResourceDefinition|Namespace)$/;
 const ALWAYS_SERVED = ['v1/Secret', 'v1/Service'].map((id) => ({ apiVersion: 'v1', kind: id.split('/')[1] }));

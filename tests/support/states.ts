@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { examineFile } from '../../src/actions/examine';
-import { logKey } from '../../src/kube/lookup';
-import { Snapshot } from '../../src/kube/snapshot';
-import { contentsOf, savedCluster } from '../../src/saved/read';
-import { hasShared, sharedPath } from './shared';
+import { examineFile } from '../../src/actions/examine.ts';
+import { logKey } from '../../src/kube/lookup.ts';
+import { Snapshot } from '../../src/kube/snapshot.ts';
+import { contentsOf, savedCluster } from '../../src/saved/read.ts';
+import { hasShared, sharedPath } from './shared.ts';
 
 const readJson = (name) => JSON.parse(readFileSync(sharedPath('states', `${name}.json`), 'utf8'));
 

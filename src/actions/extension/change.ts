@@ -1,12 +1,12 @@
-import { nameOf } from '../../kube/objects';
-import type { PackageManifest } from '../../olm/types';
-import { nextBundle, upgradesAhead } from '../../olm/v1/resolve';
-import { ClusterExtensions, packageOfExtension, type ClusterExtension } from '../../olm/v1/types';
-import { note, refusal, stop } from '../../review/concern';
-import { t } from '../../text/translate';
-import { gitOpsConcern } from '../gitOps';
-import type { Proposal } from '../plan';
-import { awaitExtensionStep, obstacleConcerns, rangeConcerns } from './install';
+import { nameOf } from '../../kube/objects.ts';
+import type { PackageManifest } from '../../olm/types.ts';
+import { nextBundle, upgradesAhead } from '../../olm/v1/resolve.ts';
+import { ClusterExtensions, packageOfExtension, type ClusterExtension } from '../../olm/v1/types.ts';
+import { note, refusal, stop } from '../../review/concern.ts';
+import { t } from '../../text/translate.ts';
+import { gitOpsConcern } from '../gitOps.ts';
+import type { Proposal } from '../plan.ts';
+import { awaitExtensionStep, obstacleConcerns, rangeConcerns } from './install.ts';
 
 export interface ExtensionChange {
   channels: string[];

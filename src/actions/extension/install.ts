@@ -1,28 +1,28 @@
-import type { KubeClient } from '../../kube/client';
-import { Crds, headerOf, Namespaces, resourceNameOf, ServiceAccounts } from '../../kube/kinds';
-import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects';
-import { readSnapshot } from '../../kube/readSnapshot';
-import type { Snapshot } from '../../kube/snapshot';
-import { ignoring } from '../../kube/transport';
-import { channelOf, idOf } from '../../olm/packages';
-import type { ChannelEntry, PackageManifest } from '../../olm/types';
-import { describeObstacle } from '../../olm/v1/obstacles';
-import { extensionRange } from '../../olm/v1/range';
-import { nextBundle } from '../../olm/v1/resolve';
+import type { KubeClient } from '../../kube/client.ts';
+import { Crds, headerOf, Namespaces, resourceNameOf, ServiceAccounts } from '../../kube/kinds.ts';
+import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects.ts';
+import { readSnapshot } from '../../kube/readSnapshot.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { channelOf, idOf } from '../../olm/packages.ts';
+import type { ChannelEntry, PackageManifest } from '../../olm/types.ts';
+import { describeObstacle } from '../../olm/v1/obstacles.ts';
+import { extensionRange } from '../../olm/v1/range.ts';
+import { nextBundle } from '../../olm/v1/resolve.ts';
 import {
   CATALOG_NAME_LABEL,
   ClusterExtensions,
   packageOfExtension,
   type ClusterExtension,
   type ExtensionSource,
-} from '../../olm/v1/types';
-import { note, refusal, stop, type Concern } from '../../review/concern';
-import { contains } from '../../review/overwrites';
-import { distinct } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import { namespaceStep } from '../install/plan';
-import { namespaceExists } from '../install/request';
-import type { Proposal, Step } from '../plan';
+} from '../../olm/v1/types.ts';
+import { note, refusal, stop, type Concern } from '../../review/concern.ts';
+import { contains } from '../../review/overwrites.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import { namespaceStep } from '../install/plan.ts';
+import { namespaceExists } from '../install/request.ts';
+import type { Proposal, Step } from '../plan.ts';
 
 export interface ExtensionRequest {
   manifest: PackageManifest;

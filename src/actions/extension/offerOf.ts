@@ -1,16 +1,16 @@
-import type { KubeClient } from '../../kube/client';
-import { nameOf } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import type { Csv } from '../../olm/types';
-import { targetsOfExtension } from '../../olm/v1/extensions';
-import { selectedCatalogs } from '../../olm/v1/resolve';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import type { Csv } from '../../olm/types.ts';
+import { targetsOfExtension } from '../../olm/v1/extensions.ts';
+import { selectedCatalogs } from '../../olm/v1/resolve.ts';
 import {
   ClusterCatalogs,
   packageOfExtension,
   type ClusterExtension,
   type OfferParts,
   type ReadOffer,
-} from '../../olm/v1/types';
+} from '../../olm/v1/types.ts';
 
 /** From the catalog that OLM v1 would prefer, of those that have it. A bundle is the installed one. */
 export async function offerOfExtension<Part extends keyof OfferParts>(

@@ -1,19 +1,19 @@
-import type { KubeClient } from '../../kube/client';
-import { Crds, kindDefinedBy } from '../../kube/kinds';
-import { keyOf, nameOf, type KubeObject, type Manifest } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { csvsQuery } from '../../olm/operators';
-import { crdNamesOf } from '../../olm/ownership';
-import { ClusterExtensions, packageOfExtension, type ClusterExtension } from '../../olm/v1/types';
-import { refusal } from '../../review/concern';
-import { listOf, t } from '../../text/translate';
-import { deletionsManagedByGit } from '../gitOps';
-import type { Proposal, Step } from '../plan';
-import { readCascade } from '../removal/cascade';
-import { cascadeConcerns } from '../removal/concerns';
-import { removalStep } from '../removal/steps';
-import { crdsOfExtension, readExtension } from '../steps/extension';
-import { asWritten } from '../yaml';
+import type { KubeClient } from '../../kube/client.ts';
+import { Crds, kindDefinedBy } from '../../kube/kinds.ts';
+import { keyOf, nameOf, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { csvsQuery } from '../../olm/operators.ts';
+import { crdNamesOf } from '../../olm/ownership.ts';
+import { ClusterExtensions, packageOfExtension, type ClusterExtension } from '../../olm/v1/types.ts';
+import { refusal } from '../../review/concern.ts';
+import { listOf, t } from '../../text/translate.ts';
+import { deletionsManagedByGit } from '../gitOps.ts';
+import type { Proposal, Step } from '../plan.ts';
+import { readCascade } from '../removal/cascade.ts';
+import { cascadeConcerns } from '../removal/concerns.ts';
+import { removalStep } from '../removal/steps.ts';
+import { crdsOfExtension, readExtension } from '../steps/extension.ts';
+import { asWritten } from '../yaml.ts';
 
 export interface ExtensionRemoval extends Proposal {
   goes: KubeObject[];

@@ -1,14 +1,14 @@
-import type { KubeClient } from '../../kube/client';
-import { nameOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { ignoring } from '../../kube/transport';
-import { Csvs, OperatorGroups, PackageManifests, Subscriptions } from '../../olm/kinds';
-import { Consoles } from '../../olm/openShift';
-import { catalogKey, idOf } from '../../olm/packages';
-import { t } from '../../text/translate';
-import type { Plan } from '../plan';
-import type { Blocker } from './blockers';
-import type { InstallRequest } from './request';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { Csvs, OperatorGroups, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
+import { Consoles } from '../../olm/openShift.ts';
+import { catalogKey, idOf } from '../../olm/packages.ts';
+import { t } from '../../text/translate.ts';
+import type { Plan } from '../plan.ts';
+import type { Blocker } from './blockers.ts';
+import type { InstallRequest } from './request.ts';
 
 const EXCLUDE_GLOBAL = 'olm.operatorframework.io/exclude-global-namespace-resolution';
 

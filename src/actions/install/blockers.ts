@@ -1,14 +1,20 @@
-import { Namespaces } from '../../kube/kinds';
-import { isNamespaceName, nameOf, namespaceOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { apiId, apisOf } from '../../olm/csv';
-import { missingMode, modeLabel, supportedModes } from '../../olm/installModes';
-import { OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { describeTargets, hasTargets, overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups';
-import { operatorsIn, type Operator } from '../../olm/operators';
-import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types';
-import { listOf, someOf, t } from '../../text/translate';
-import type { InstallRequest } from './request';
+import { Namespaces } from '../../kube/kinds.ts';
+import { isNamespaceName, nameOf, namespaceOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { apiId, apisOf } from '../../olm/csv.ts';
+import { missingMode, modeLabel, supportedModes } from '../../olm/installModes.ts';
+import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import {
+  describeTargets,
+  hasTargets,
+  overlaps,
+  providedApisOf,
+  targetsOf,
+} from '../../olm/operatorGroups.ts';
+import { operatorsIn, type Operator } from '../../olm/operators.ts';
+import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types.ts';
+import { listOf, someOf, t } from '../../text/translate.ts';
+import type { InstallRequest } from './request.ts';
 
 export interface Blocker {
   code:

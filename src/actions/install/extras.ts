@@ -1,9 +1,9 @@
-import { groupOf, headerOf, RoleBindings, Roles, ServiceAccounts, type Kind } from '../../kube/kinds';
-import type { Labels, ObjectMeta } from '../../kube/objects';
-import type { Query } from '../../kube/query';
-import type { Snapshot } from '../../kube/snapshot';
-import { isLooselyTrue } from '../../olm/annotations';
-import { featuresOf } from '../../olm/features';
+import { groupOf, headerOf, RoleBindings, Roles, ServiceAccounts, type Kind } from '../../kube/kinds.ts';
+import type { Labels, ObjectMeta } from '../../kube/objects.ts';
+import type { Query } from '../../kube/query.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { isLooselyTrue } from '../../olm/annotations.ts';
+import { featuresOf } from '../../olm/features.ts';
 import {
   Authentications,
   CloudCredentials,
@@ -12,15 +12,15 @@ import {
   Infrastructures,
   MARKETPLACE,
   tokenAuthFor,
-} from '../../olm/openShift';
-import { catalogKey, idOf } from '../../olm/packages';
-import type { BundleDescription, PackageManifest } from '../../olm/types';
-import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/wishes';
-import { note, stop, type Concern } from '../../review/concern';
-import { listOf, t } from '../../text/translate';
-import type { StepOf } from '../plan';
-import { pluginTrust } from '../switchConsolePlugin';
-import type { InstallRequest } from './request';
+} from '../../olm/openShift.ts';
+import { catalogKey, idOf } from '../../olm/packages.ts';
+import type { BundleDescription, PackageManifest } from '../../olm/types.ts';
+import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/wishes.ts';
+import { note, stop, type Concern } from '../../review/concern.ts';
+import { listOf, t } from '../../text/translate.ts';
+import type { StepOf } from '../plan.ts';
+import { pluginTrust } from '../switchConsolePlugin.ts';
+import type { InstallRequest } from './request.ts';
 
 /** What a bundle asks for beyond being installed, as far as the user grants it. */
 export interface Extras {

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { manifestOf, object } from '../../../tests/support/fixtures';
-import { snapshotOf } from '../../../tests/support/states';
-import { Namespaces } from '../../kube/kinds';
-import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { planAsYaml } from '../yaml';
-import { blockersOf } from './blockers';
-import { planInstall } from './plan';
-import { completeRequest } from './request';
+import { manifestOf, object } from '../../../tests/support/fixtures.ts';
+import { snapshotOf } from '../../../tests/support/states.ts';
+import { Namespaces } from '../../kube/kinds.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { planAsYaml } from '../yaml.ts';
+import { blockersOf } from './blockers.ts';
+import { planInstall } from './plan.ts';
+import { completeRequest } from './request.ts';
 
 const group = (namespace, targetNamespaces, name = 'group') =>
   object(OperatorGroups, namespace, name, { spec: { targetNamespaces } });

@@ -1,17 +1,17 @@
-import { headerOf, Namespaces } from '../../kube/kinds';
-import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { GATE } from '../../olm/gate';
-import { OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { describeTargets } from '../../olm/operatorGroups';
-import { idOf } from '../../olm/packages';
-import { t } from '../../text/translate';
-import { gateSteps, readinessStep } from '../gateSteps';
-import { forgetIntent, saveIntent, type IntentOf } from '../intent';
-import type { Plan, Step } from '../plan';
-import { pluginStep } from '../switchConsolePlugin';
-import { monitoringSteps, namespaceMarks } from './extras';
-import { isHead, namespaceExists, type InstallRequest } from './request';
+import { headerOf, Namespaces } from '../../kube/kinds.ts';
+import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { GATE } from '../../olm/gate.ts';
+import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { describeTargets } from '../../olm/operatorGroups.ts';
+import { idOf } from '../../olm/packages.ts';
+import { t } from '../../text/translate.ts';
+import { gateSteps, readinessStep } from '../gateSteps.ts';
+import { forgetIntent, saveIntent, type IntentOf } from '../intent.ts';
+import type { Plan, Step } from '../plan.ts';
+import { pluginStep } from '../switchConsolePlugin.ts';
+import { monitoringSteps, namespaceMarks } from './extras.ts';
+import { isHead, namespaceExists, type InstallRequest } from './request.ts';
 
 export const INSTALL_STEPS = [
   'namespace',

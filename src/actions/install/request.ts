@@ -1,17 +1,17 @@
-import { Namespaces } from '../../kube/kinds';
-import { namespaceOf } from '../../kube/objects';
-import type { Query } from '../../kube/query';
-import type { Snapshot } from '../../kube/snapshot';
-import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/installModes';
-import { OperatorGroups } from '../../olm/kinds';
-import { isGlobal, targetsOf } from '../../olm/operatorGroups';
-import { csvsQuery, subscriptionsQuery } from '../../olm/operators';
-import { channelOf, versionsOf } from '../../olm/packages';
-import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } from '../../olm/types';
-import { ClusterExtensions } from '../../olm/v1/types';
-import { suggestedNamespace } from '../../olm/wishes';
-import { t } from '../../text/translate';
-import { grantedExtras, wishesOf, type Extras, type Wishes } from './extras';
+import { Namespaces } from '../../kube/kinds.ts';
+import { namespaceOf } from '../../kube/objects.ts';
+import type { Query } from '../../kube/query.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/installModes.ts';
+import { OperatorGroups } from '../../olm/kinds.ts';
+import { isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
+import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
+import { channelOf, versionsOf } from '../../olm/packages.ts';
+import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } from '../../olm/types.ts';
+import { ClusterExtensions } from '../../olm/v1/types.ts';
+import { suggestedNamespace } from '../../olm/wishes.ts';
+import { t } from '../../text/translate.ts';
+import { grantedExtras, wishesOf, type Extras, type Wishes } from './extras.ts';
 
 /** What the user said. The rest has defaults. */
 export interface InstallChoices {

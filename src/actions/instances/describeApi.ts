@@ -1,15 +1,15 @@
-import { specField, type Field } from '../../instances/field';
-import { hintsFrom } from '../../instances/hints';
-import type { KubeClient } from '../../kube/client';
-import { listableKinds } from '../../kube/discovery';
-import { Crds, groupOf, kindDefinedBy, resourceNameOf, type Kind } from '../../kube/kinds';
-import { schemaOf, type Manifest, type Schema } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { apisOf } from '../../olm/csv';
-import { resourceName } from '../../olm/status/apis';
-import type { ApiDescription, Csv } from '../../olm/types';
-import { examplesOf } from '../../olm/wishes';
-import { t } from '../../text/translate';
+import { specField, type Field } from '../../instances/field.ts';
+import { hintsFrom } from '../../instances/hints.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { listableKinds } from '../../kube/discovery.ts';
+import { Crds, groupOf, kindDefinedBy, resourceNameOf, type Kind } from '../../kube/kinds.ts';
+import { schemaOf, type Manifest, type Schema } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { apisOf } from '../../olm/csv.ts';
+import { resourceName } from '../../olm/status/apis.ts';
+import type { ApiDescription, Csv } from '../../olm/types.ts';
+import { examplesOf } from '../../olm/wishes.ts';
+import { t } from '../../text/translate.ts';
 
 /** All that an instance's pages need to know of its kind. */
 export interface InstanceApi {

@@ -1,13 +1,13 @@
-import type { KubeClient } from '../../kube/client';
-import type { Kind } from '../../kube/kinds';
-import type { KubeObject } from '../../kube/objects';
-import { objectId } from '../../review/evidence';
-import { t } from '../../text/translate';
-import { deletionsManagedByGit } from '../gitOps';
-import type { Proposal } from '../plan';
-import { readCascade } from '../removal/cascade';
-import { cascadeConcerns } from '../removal/concerns';
-import { removalStep } from '../removal/steps';
+import type { KubeClient } from '../../kube/client.ts';
+import type { Kind } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { objectId } from '../../review/evidence.ts';
+import { t } from '../../text/translate.ts';
+import { deletionsManagedByGit } from '../gitOps.ts';
+import type { Proposal } from '../plan.ts';
+import { readCascade } from '../removal/cascade.ts';
+import { cascadeConcerns } from '../removal/concerns.ts';
+import { removalStep } from '../removal/steps.ts';
 
 export async function proposeInstanceRemoval(
   client: KubeClient,

@@ -1,11 +1,11 @@
 import { dequal } from 'dequal';
-import { differences, mergePatch, pathKey, withValue } from '../../instances/path';
-import type { KubeClient, WriteOptions } from '../../kube/client';
-import type { Kind } from '../../kube/kinds';
-import { isNamespaceName, nameOf, namespaceOf, type Manifest } from '../../kube/objects';
-import { ApiError, ignoring } from '../../kube/transport';
-import { listAt, textAt } from '../../text/json';
-import { t } from '../../text/translate';
+import { differences, mergePatch, pathKey, withValue } from '../../instances/path.ts';
+import type { KubeClient, WriteOptions } from '../../kube/client.ts';
+import type { Kind } from '../../kube/kinds.ts';
+import { isNamespaceName, nameOf, namespaceOf, type Manifest } from '../../kube/objects.ts';
+import { ApiError, ignoring } from '../../kube/transport.ts';
+import { listAt, textAt } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
 
 export interface FieldError {
   /** As `pathKey` spells it; empty for the object as a whole. */

@@ -1,22 +1,22 @@
-import type { KubeClient } from '../../kube/client';
-import { liveLookup } from '../../kube/lookup';
-import { keyOf, nameOf, trueCondition } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { catalogHealth } from '../../olm/catalogHealth';
-import { chosenApproval } from '../../olm/gate';
-import { CatalogSources, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { subscribedPackage } from '../../olm/operators';
-import { catalogKey, versionsOf } from '../../olm/packages';
-import { holds, newestPlan } from '../../olm/plans';
-import type { Subscription } from '../../olm/types';
-import { note, refusal, type Concern } from '../../review/concern';
-import { objectId } from '../../review/evidence';
-import { neighbourChange } from '../../review/review';
-import { listOf, t } from '../../text/translate';
-import { findOffered } from '../findOffered';
-import { loadReview } from '../loadEvidence';
-import { heldUpgrades } from '../removal/concerns';
-import type { Survey } from '../removal/survey';
+import type { KubeClient } from '../../kube/client.ts';
+import { liveLookup } from '../../kube/lookup.ts';
+import { keyOf, nameOf, trueCondition } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { catalogHealth } from '../../olm/catalogHealth.ts';
+import { chosenApproval } from '../../olm/gate.ts';
+import { CatalogSources, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { subscribedPackage } from '../../olm/operators.ts';
+import { catalogKey, versionsOf } from '../../olm/packages.ts';
+import { holds, newestPlan } from '../../olm/plans.ts';
+import type { Subscription } from '../../olm/types.ts';
+import { note, refusal, type Concern } from '../../review/concern.ts';
+import { objectId } from '../../review/evidence.ts';
+import { neighbourChange } from '../../review/review.ts';
+import { listOf, t } from '../../text/translate.ts';
+import { findOffered } from '../findOffered.ts';
+import { loadReview } from '../loadEvidence.ts';
+import { heldUpgrades } from '../removal/concerns.ts';
+import type { Survey } from '../removal/survey.ts';
 
 /** All that would keep OLM from installing it again, found while it still runs. */
 export async function obstacles(

@@ -1,12 +1,12 @@
-import { Deployments, Secrets } from '../../kube/kinds';
-import { intentName } from '../../olm/gate';
-import { Csvs, Subscriptions } from '../../olm/kinds';
-import { t } from '../../text/translate';
-import { gateSteps, readinessStep } from '../gateSteps';
-import { forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent';
-import type { Doomed, Plan, Step } from '../plan';
-import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps';
-import type { Survey } from '../removal/survey';
+import { Deployments, Secrets } from '../../kube/kinds.ts';
+import { intentName } from '../../olm/gate.ts';
+import { Csvs, Subscriptions } from '../../olm/kinds.ts';
+import { t } from '../../text/translate.ts';
+import { gateSteps, readinessStep } from '../gateSteps.ts';
+import { forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent.ts';
+import type { Doomed, Plan, Step } from '../plan.ts';
+import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps.ts';
+import type { Survey } from '../removal/survey.ts';
 
 export const REINSTALL_STEPS = [
   'intent',

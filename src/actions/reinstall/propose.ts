@@ -1,16 +1,16 @@
-import type { KubeClient } from '../../kube/client';
-import { nameOf } from '../../kube/objects';
-import { chosenApproval } from '../../olm/gate';
-import type { Subscription } from '../../olm/types';
-import { refusal, stop, type Concern } from '../../review/concern';
-import { t } from '../../text/translate';
-import { deletionsManagedByGit } from '../gitOps';
-import { findIntent, unfinishedRefusal, type IntentOf } from '../intent';
-import type { Proposal } from '../plan';
-import { csvDeletionConcerns } from '../removal/concerns';
-import { surveyOperator, type Survey } from '../removal/survey';
-import { obstacles, whatTheGateWouldSay } from './obstacles';
-import { planReinstall } from './plan';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { chosenApproval } from '../../olm/gate.ts';
+import type { Subscription } from '../../olm/types.ts';
+import { refusal, stop, type Concern } from '../../review/concern.ts';
+import { t } from '../../text/translate.ts';
+import { deletionsManagedByGit } from '../gitOps.ts';
+import { findIntent, unfinishedRefusal, type IntentOf } from '../intent.ts';
+import type { Proposal } from '../plan.ts';
+import { csvDeletionConcerns } from '../removal/concerns.ts';
+import { surveyOperator, type Survey } from '../removal/survey.ts';
+import { obstacles, whatTheGateWouldSay } from './obstacles.ts';
+import { planReinstall } from './plan.ts';
 
 /** Picks up a reinstall that was cut short, if there is one. */
 export async function proposeReinstall(

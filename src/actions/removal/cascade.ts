@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
-import type { KubeClient } from '../../kube/client';
-import { listableKinds } from '../../kube/discovery';
+import type { KubeClient } from '../../kube/client.ts';
+import { listableKinds } from '../../kube/discovery.ts';
 import {
   ApiServices,
   ClusterRoleBindings,
@@ -11,14 +11,14 @@ import {
   resourceNameOf,
   WEBHOOK_KINDS,
   type Kind,
-} from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
-import { hasCode } from '../../kube/transport';
-import { COPIED_FROM } from '../../olm/csv';
-import { Csvs } from '../../olm/kinds';
-import { objectId } from '../../review/evidence';
-import { distinct, groupBy } from '../../text/groupBy';
-import type { Doomed } from '../plan';
+} from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects.ts';
+import { hasCode } from '../../kube/transport.ts';
+import { COPIED_FROM } from '../../olm/csv.ts';
+import { Csvs } from '../../olm/kinds.ts';
+import { objectId } from '../../review/evidence.ts';
+import { distinct, groupBy } from '../../text/groupBy.ts';
+import type { Doomed } from '../plan.ts';
 
 /** All that goes when some objects are deleted, and the kinds that could not be searched. */
 export interface Cascade {

@@ -1,13 +1,13 @@
-import { nameOf } from '../../kube/objects';
-import { approvalOf } from '../../olm/gate';
-import { Subscriptions } from '../../olm/kinds';
-import type { Subscription } from '../../olm/types';
-import { stop, type Concern } from '../../review/concern';
-import { objectId } from '../../review/evidence';
-import { listOf, someOf, t } from '../../text/translate';
-import type { Doomed } from '../plan';
-import { holdsData, type Cascade } from './cascade';
-import type { Survey } from './survey';
+import { nameOf } from '../../kube/objects.ts';
+import { approvalOf } from '../../olm/gate.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import type { Subscription } from '../../olm/types.ts';
+import { stop, type Concern } from '../../review/concern.ts';
+import { objectId } from '../../review/evidence.ts';
+import { listOf, someOf, t } from '../../text/translate.ts';
+import type { Doomed } from '../plan.ts';
+import { holdsData, type Cascade } from './cascade.ts';
+import type { Survey } from './survey.ts';
 
 /** Deleting a CSV is not harmless, whichever action does it. `chosen` are instances that the user chose to delete. */
 export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Concern[] {

@@ -1,6 +1,6 @@
-import { t } from '../../text/translate';
-import type { Doomed, Prerequisite, Step } from '../plan';
-import { holdsData, type Cascade } from './cascade';
+import { t } from '../../text/translate.ts';
+import type { Doomed, Prerequisite, Step } from '../plan.ts';
+import { holdsData, type Cascade } from './cascade.ts';
 
 export const goneFirst = (step: string, objects: Doomed[]): Prerequisite[] =>
   objects.map(({ kind, object: { metadata } }) => ({

@@ -1,14 +1,14 @@
-import type { OperatorName } from '../../doctor/finding';
-import type { KubeClient } from '../../kube/client';
-import { nameOf } from '../../kube/objects';
-import { Subscriptions } from '../../olm/kinds';
-import { upgradePath } from '../../olm/upgradePath';
-import { planCancel } from '../cancel';
-import { changeIntent, proposeChange } from '../change';
-import { findOffered } from '../findOffered';
-import { readNamespace, subscribed } from '../steps/gate';
-import { proposeEdits } from './edits';
-import type { RepairProposal } from './propose';
+import type { OperatorName } from '../../doctor/finding.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { upgradePath } from '../../olm/upgradePath.ts';
+import { planCancel } from '../cancel.ts';
+import { changeIntent, proposeChange } from '../change.ts';
+import { findOffered } from '../findOffered.ts';
+import { readNamespace, subscribed } from '../steps/gate.ts';
+import { proposeEdits } from './edits.ts';
+import type { RepairProposal } from './propose.ts';
 
 export async function proposeChannel(
   client: KubeClient,

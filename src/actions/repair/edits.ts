@@ -1,22 +1,22 @@
-import type { Edit } from '../../doctor/repair';
-import type { KubeClient } from '../../kube/client';
-import { Deployments, Pods } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
-import { chosenApproval } from '../../olm/gate';
-import { OperatorGroups, Subscriptions } from '../../olm/kinds';
-import type { Concern } from '../../review/concern';
-import { objectId, placeOf } from '../../review/evidence';
-import { textAt } from '../../text/json';
-import { t } from '../../text/translate';
-import { planCancel } from '../cancel';
-import { changeIntent, holdStep, RESOLUTION_MS } from '../change';
-import { gateSteps, readinessStep } from '../gateSteps';
-import { deletionsManagedByGit, gitOpsConcern } from '../gitOps';
-import { forgetIntent, saveIntent } from '../intent';
-import type { Step } from '../plan';
-import { readCascade } from '../removal/cascade';
-import { cascadeConcerns, releasedUpgrades } from '../removal/concerns';
-import type { RepairProposal } from './propose';
+import type { Edit } from '../../doctor/repair.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { Deployments, Pods } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects.ts';
+import { chosenApproval } from '../../olm/gate.ts';
+import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import type { Concern } from '../../review/concern.ts';
+import { objectId, placeOf } from '../../review/evidence.ts';
+import { textAt } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
+import { planCancel } from '../cancel.ts';
+import { changeIntent, holdStep, RESOLUTION_MS } from '../change.ts';
+import { gateSteps, readinessStep } from '../gateSteps.ts';
+import { deletionsManagedByGit, gitOpsConcern } from '../gitOps.ts';
+import { forgetIntent, saveIntent } from '../intent.ts';
+import type { Step } from '../plan.ts';
+import { readCascade } from '../removal/cascade.ts';
+import { cascadeConcerns, releasedUpgrades } from '../removal/concerns.ts';
+import type { RepairProposal } from './propose.ts';
 
 /** `releases` names a namespace in which installs that waited will go ahead once the edits are made. */
 export async function proposeEdits(

@@ -1,15 +1,15 @@
-import { findingId, type Finding } from '../../doctor/finding';
-import type { Repair } from '../../doctor/repair';
-import type { KubeClient } from '../../kube/client';
-import { distinct } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import { planCancel } from '../cancel';
-import { findIntent } from '../intent';
-import type { Plan, Proposal, Step } from '../plan';
-import { proposeReinstall } from '../reinstall/propose';
-import { proposeResume } from '../resume';
-import { proposeChannel } from './channel';
-import { proposeEdits } from './edits';
+import { findingId, type Finding } from '../../doctor/finding.ts';
+import type { Repair } from '../../doctor/repair.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import { planCancel } from '../cancel.ts';
+import { findIntent } from '../intent.ts';
+import type { Plan, Proposal, Step } from '../plan.ts';
+import { proposeReinstall } from '../reinstall/propose.ts';
+import { proposeResume } from '../resume.ts';
+import { proposeChannel } from './channel.ts';
+import { proposeEdits } from './edits.ts';
 
 export interface RepairProposal extends Proposal {
   /** What to run if the plan fails or is cancelled. */

@@ -1,11 +1,11 @@
-import type { KubeClient } from '../../kube/client';
-import type { KubeObject } from '../../kube/objects';
-import { hasCode } from '../../kube/transport';
-import { objectId } from '../../review/evidence';
-import { contains } from '../../review/overwrites';
-import { fieldOf } from '../../text/json';
-import { t } from '../../text/translate';
-import type { Doomed } from '../plan';
+import type { KubeClient } from '../../kube/client.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { hasCode } from '../../kube/transport.ts';
+import { objectId } from '../../review/evidence.ts';
+import { contains } from '../../review/overwrites.ts';
+import { fieldOf } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
+import type { Doomed } from '../plan.ts';
 
 // Controllers write statuses all the time, each of which is a new resourceVersion.
 const ATTEMPTS = 8;

@@ -1,10 +1,10 @@
 import { dequal } from 'dequal';
-import type { KubeClient } from '../../kube/client';
-import { nameOf, type KubeObject } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { fieldOf } from '../../text/json';
-import { t } from '../../text/translate';
-import type { Run, StepOf } from '../plan';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { fieldOf } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
+import type { Run, StepOf } from '../plan.ts';
 
 type Create = Pick<StepOf<'create'>, 'kind' | 'object' | 'same' | 'onlyOne' | 'replace'>;
 

@@ -1,15 +1,15 @@
-import type { KubeClient } from '../../kube/client';
-import { Crds, Deployments, kindDefinedBy } from '../../kube/kinds';
-import { nameOf, type Crd } from '../../kube/objects';
-import { readSnapshot } from '../../kube/readSnapshot';
-import { Snapshot } from '../../kube/snapshot';
-import { podQueries } from '../../olm/operators';
-import { extensionsIn, type CheckedExtension } from '../../olm/v1/extensions';
-import { ClusterExtensions, EXTENSION_LABEL } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import type { Run, StepOf } from '../plan';
-import { expectNoObjects } from './remove';
-import { failureTimer, Hopeless, waitUntil } from './waiting';
+import type { KubeClient } from '../../kube/client.ts';
+import { Crds, Deployments, kindDefinedBy } from '../../kube/kinds.ts';
+import { nameOf, type Crd } from '../../kube/objects.ts';
+import { readSnapshot } from '../../kube/readSnapshot.ts';
+import { Snapshot } from '../../kube/snapshot.ts';
+import { podQueries } from '../../olm/operators.ts';
+import { extensionsIn, type CheckedExtension } from '../../olm/v1/extensions.ts';
+import { ClusterExtensions, EXTENSION_LABEL } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { expectNoObjects } from './remove.ts';
+import { failureTimer, Hopeless, waitUntil } from './waiting.ts';
 
 export async function readExtension(client: KubeClient, name: string): Promise<CheckedExtension | undefined> {
   const extension = await client.find(ClusterExtensions, name);

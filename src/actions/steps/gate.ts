@@ -1,20 +1,20 @@
-import { liveLookup } from '../../kube/lookup';
-import { nameOf, trueCondition } from '../../kube/objects';
-import { readSnapshot } from '../../kube/readSnapshot';
-import type { Snapshot } from '../../kube/snapshot';
-import { approvalOf, GATE, gatedApproval, GENERATED_BY } from '../../olm/gate';
-import { InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { csvsQuery, findOperator, type Operator } from '../../olm/operators';
-import { installsFor, owns } from '../../olm/ownership';
-import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans';
-import { statusOf } from '../../olm/status/operatorStatus';
-import type { InstallPlan, Subscription } from '../../olm/types';
-import { unaccepted, type Concern } from '../../review/concern';
-import { t } from '../../text/translate';
-import { approve } from '../approve';
-import { loadReview } from '../loadEvidence';
-import type { Run, StepOf } from '../plan';
-import { failureTimer, Hopeless, waitUntil } from './waiting';
+import { liveLookup } from '../../kube/lookup.ts';
+import { nameOf, trueCondition } from '../../kube/objects.ts';
+import { readSnapshot } from '../../kube/readSnapshot.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { approvalOf, GATE, gatedApproval, GENERATED_BY } from '../../olm/gate.ts';
+import { InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { csvsQuery, findOperator, type Operator } from '../../olm/operators.ts';
+import { installsFor, owns } from '../../olm/ownership.ts';
+import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans.ts';
+import { statusOf } from '../../olm/status/operatorStatus.ts';
+import type { InstallPlan, Subscription } from '../../olm/types.ts';
+import { unaccepted, type Concern } from '../../review/concern.ts';
+import { t } from '../../text/translate.ts';
+import { approve } from '../approve.ts';
+import { loadReview } from '../loadEvidence.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { failureTimer, Hopeless, waitUntil } from './waiting.ts';
 
 // How long OLM gets to show that a channel holds an upgrade after all.
 const OPTIONAL_PLAN_MS = 15_000;

@@ -1,10 +1,10 @@
-import type { KubeObject } from '../../kube/objects';
-import { pause } from '../../kube/pause';
-import { hasCode, messageOf } from '../../kube/transport';
-import { contains } from '../../review/overwrites';
-import { t } from '../../text/translate';
-import type { Run, StepOf } from '../plan';
-import { asReviewed } from './asReviewed';
+import type { KubeObject } from '../../kube/objects.ts';
+import { pause } from '../../kube/pause.ts';
+import { hasCode, messageOf } from '../../kube/transport.ts';
+import { contains } from '../../review/overwrites.ts';
+import { t } from '../../text/translate.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { asReviewed } from './asReviewed.ts';
 
 export async function patch(
   { client, signal }: Run,

@@ -1,16 +1,16 @@
-import type { KubeClient } from '../../kube/client';
-import { nameOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { channelOf } from '../../olm/packages';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import { isRunning, statusOf } from '../../olm/status/operatorStatus';
-import { upgradePath } from '../../olm/upgradePath';
-import { t } from '../../text/translate';
-import { findOffered } from '../findOffered';
-import type { Run, StepOf } from '../plan';
-import { readOperators } from '../readOperators';
-import { allAutomatic, passGate, planLeftWaiting, subscribed } from './gate';
-import { failureTimer, Hopeless, waitUntil } from './waiting';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { channelOf } from '../../olm/packages.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import { isRunning, statusOf } from '../../olm/status/operatorStatus.ts';
+import { upgradePath } from '../../olm/upgradePath.ts';
+import { t } from '../../text/translate.ts';
+import { findOffered } from '../findOffered.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { readOperators } from '../readOperators.ts';
+import { allAutomatic, passGate, planLeftWaiting, subscribed } from './gate.ts';
+import { failureTimer, Hopeless, waitUntil } from './waiting.ts';
 
 // Below the head, a resolution that began behind the gate can still leave a Manual plan after it has opened.
 const NEXT_PLAN_MS = 20_000;

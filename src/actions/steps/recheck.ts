@@ -1,9 +1,9 @@
-import { findingId } from '../../doctor/finding';
-import { ignoring } from '../../kube/transport';
-import { t } from '../../text/translate';
-import { examineCluster } from '../examine';
-import type { Run, StepOf } from '../plan';
-import { Hopeless, waitUntil } from './waiting';
+import { findingId } from '../../doctor/finding.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { t } from '../../text/translate.ts';
+import { examineCluster } from '../examine.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { Hopeless, waitUntil } from './waiting.ts';
 
 // OLM can take a minute to look at a namespace again.
 const CURE_MS = 120_000;

@@ -1,16 +1,16 @@
-import type { KubeClient } from '../../kube/client';
-import type { Kind } from '../../kube/kinds';
-import { nameOf, type KubeObject } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { InstallPlans, Subscriptions } from '../../olm/kinds';
-import { isStale } from '../../olm/ownership';
-import { holds, isWaiting, packagesOf } from '../../olm/plans';
-import type { InstallPlan, Subscription } from '../../olm/types';
-import { objectId, placeOf } from '../../review/evidence';
-import { listOf, someOf, t } from '../../text/translate';
-import type { Doomed, Run, StepOf } from '../plan';
-import { asReviewed } from './asReviewed';
-import { waitUntil } from './waiting';
+import type { KubeClient } from '../../kube/client.ts';
+import type { Kind } from '../../kube/kinds.ts';
+import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { isStale } from '../../olm/ownership.ts';
+import { holds, isWaiting, packagesOf } from '../../olm/plans.ts';
+import type { InstallPlan, Subscription } from '../../olm/types.ts';
+import { objectId, placeOf } from '../../review/evidence.ts';
+import { listOf, someOf, t } from '../../text/translate.ts';
+import type { Doomed, Run, StepOf } from '../plan.ts';
+import { asReviewed } from './asReviewed.ts';
+import { waitUntil } from './waiting.ts';
 
 export async function remove(
   run: Run,

@@ -1,14 +1,14 @@
 import { dequal } from 'dequal';
-import { Services } from '../../kube/kinds';
-import { liveLookup } from '../../kube/lookup';
-import { nameOf, namespaceOf, ownerReferenceTo, type KubeObject, type Manifest } from '../../kube/objects';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import type { Csv } from '../../olm/types';
-import { t } from '../../text/translate';
-import type { Run, StepOf } from '../plan';
-import { readNamespace, subscribed } from './gate';
-import { readStash } from './stash';
-import { Hopeless, waitUntil } from './waiting';
+import { Services } from '../../kube/kinds.ts';
+import { liveLookup } from '../../kube/lookup.ts';
+import { nameOf, namespaceOf, ownerReferenceTo, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import type { Csv } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { readNamespace, subscribed } from './gate.ts';
+import { readStash } from './stash.ts';
+import { Hopeless, waitUntil } from './waiting.ts';
 
 // From a stale cache, OLM can run a plan once more after it has called it Complete.
 const SECOND_RUN_MS = 8000;

@@ -1,13 +1,13 @@
-import { Pods } from '../../kube/kinds';
-import { ignoring } from '../../kube/transport';
-import { CatalogSources, PackageManifests } from '../../olm/kinds';
-import { sourceOf } from '../../olm/sourceFacts';
-import { isClusterCatalog } from '../../olm/sources';
-import { troubleOf } from '../../olm/status/podTrouble';
-import { ClusterCatalogs, V1_NAMESPACE } from '../../olm/v1/types';
-import { sentences, t } from '../../text/translate';
-import type { Run, StepOf } from '../plan';
-import { Hopeless, waitUntil } from './waiting';
+import { Pods } from '../../kube/kinds.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { CatalogSources, PackageManifests } from '../../olm/kinds.ts';
+import { sourceOf } from '../../olm/sourceFacts.ts';
+import { isClusterCatalog } from '../../olm/sources.ts';
+import { troubleOf } from '../../olm/status/podTrouble.ts';
+import { ClusterCatalogs, V1_NAMESPACE } from '../../olm/v1/types.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { Hopeless, waitUntil } from './waiting.ts';
 
 export async function awaitSource(
   run: Run,

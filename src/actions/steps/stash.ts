@@ -1,14 +1,14 @@
-import { headerOf, Secrets, type Kind } from '../../kube/kinds';
-import { nameOf, type Manifest } from '../../kube/objects';
-import { chosenApproval, GATE } from '../../olm/gate';
-import { Subscriptions } from '../../olm/kinds';
-import type { Subscription } from '../../olm/types';
-import { fromBase64, toBase64 } from '../../text/base64';
-import { t } from '../../text/translate';
-import type { Run, StepOf } from '../plan';
-import { asWritten } from '../yaml';
-import { create } from './create';
-import { subscribeHeld } from './subscribe';
+import { headerOf, Secrets, type Kind } from '../../kube/kinds.ts';
+import { nameOf, type Manifest } from '../../kube/objects.ts';
+import { chosenApproval, GATE } from '../../olm/gate.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import type { Subscription } from '../../olm/types.ts';
+import { fromBase64, toBase64 } from '../../text/base64.ts';
+import { t } from '../../text/translate.ts';
+import type { Run, StepOf } from '../plan.ts';
+import { asWritten } from '../yaml.ts';
+import { create } from './create.ts';
+import { subscribeHeld } from './subscribe.ts';
 
 /** What a reinstall must carry over. Settings and Secrets may be in it, so it is kept in a Secret. */
 interface Stash {

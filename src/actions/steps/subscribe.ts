@@ -1,11 +1,11 @@
-import { nameOf, namespaceOf, trueCondition, type Manifest } from '../../kube/objects';
-import { HELD_CSV } from '../../olm/gate';
-import { Subscriptions } from '../../olm/kinds';
-import { textAt } from '../../text/json';
-import { t } from '../../text/translate';
-import type { Run } from '../plan';
-import { create } from './create';
-import { waitUntil } from './waiting';
+import { nameOf, namespaceOf, trueCondition, type Manifest } from '../../kube/objects.ts';
+import { HELD_CSV } from '../../olm/gate.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { textAt } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
+import type { Run } from '../plan.ts';
+import { create } from './create.ts';
+import { waitUntil } from './waiting.ts';
 
 // Longer than any one resolution takes, for an OLM that reports nothing.
 const SILENCE_MS = 30_000;

@@ -1,7 +1,7 @@
-import { pause } from '../../kube/pause';
-import { hasCode, messageOf } from '../../kube/transport';
-import { t } from '../../text/translate';
-import type { Run } from '../plan';
+import { pause } from '../../kube/pause.ts';
+import { hasCode, messageOf } from '../../kube/transport.ts';
+import { t } from '../../text/translate.ts';
+import type { Run } from '../plan.ts';
 
 /** The wait is pointless: what it waits for will not happen. */
 export class Hopeless extends Error {}

@@ -1,7 +1,7 @@
-import type { Manifest } from '../../kube/objects';
-import { OperatorGroups } from '../../olm/kinds';
-import type { Survey } from '../removal/survey';
-import { asWritten } from '../yaml';
+import type { Manifest } from '../../kube/objects.ts';
+import { OperatorGroups } from '../../olm/kinds.ts';
+import type { Survey } from '../removal/survey.ts';
+import { asWritten } from '../yaml.ts';
 
 /** What it takes to put the operator and its instances back, in the order in which that can be applied. */
 export function backupOf({ snapshot, namespace, subscriptions, crds }: Survey): Manifest[] {

@@ -1,14 +1,14 @@
-import { nameOf } from '../../kube/objects';
-import { Csvs } from '../../olm/kinds';
-import { dependsOn } from '../../olm/ownership';
-import { isRunning, statusOf } from '../../olm/status/operatorStatus';
-import { forbidsDeletingInstances } from '../../olm/wishes';
-import { note, refusal, stop, type Concern } from '../../review/concern';
-import { listOf, t } from '../../text/translate';
-import type { Doomed } from '../plan';
-import { csvDeletionConcerns } from '../removal/concerns';
-import type { Survey } from '../removal/survey';
-import type { UninstallChoices } from './propose';
+import { nameOf } from '../../kube/objects.ts';
+import { Csvs } from '../../olm/kinds.ts';
+import { dependsOn } from '../../olm/ownership.ts';
+import { isRunning, statusOf } from '../../olm/status/operatorStatus.ts';
+import { forbidsDeletingInstances } from '../../olm/wishes.ts';
+import { note, refusal, stop, type Concern } from '../../review/concern.ts';
+import { listOf, t } from '../../text/translate.ts';
+import type { Doomed } from '../plan.ts';
+import { csvDeletionConcerns } from '../removal/concerns.ts';
+import type { Survey } from '../removal/survey.ts';
+import type { UninstallChoices } from './propose.ts';
 
 /** What speaks against an uninstall that deletes these instances, and what else the user should know. */
 export function uninstallConcerns(survey: Survey, choices: UninstallChoices, instances: Doomed[]): Concern[] {

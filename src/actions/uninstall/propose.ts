@@ -1,24 +1,24 @@
-import type { KubeClient } from '../../kube/client';
-import { Crds } from '../../kube/kinds';
-import { nameOf, type KubeObject } from '../../kube/objects';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { CLUSTER, Consoles } from '../../olm/openShift';
-import { installedCsvs } from '../../olm/ownership';
-import type { Csv } from '../../olm/types';
-import { consolePluginsOf } from '../../olm/wishes';
-import { refusal } from '../../review/concern';
-import { distinct } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import { deletionsManagedByGit } from '../gitOps';
-import { findIntent, forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent';
-import type { Proposal, Step } from '../plan';
-import { readCascade } from '../removal/cascade';
-import { cascadeConcerns } from '../removal/concerns';
-import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps';
-import { surveyOperator, type Survey } from '../removal/survey';
-import { plansLeftBy } from '../steps/remove';
-import { pluginStep } from '../switchConsolePlugin';
-import { uninstallConcerns } from './concerns';
+import type { KubeClient } from '../../kube/client.ts';
+import { Crds } from '../../kube/kinds.ts';
+import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { CLUSTER, Consoles } from '../../olm/openShift.ts';
+import { installedCsvs } from '../../olm/ownership.ts';
+import type { Csv } from '../../olm/types.ts';
+import { consolePluginsOf } from '../../olm/wishes.ts';
+import { refusal } from '../../review/concern.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import { deletionsManagedByGit } from '../gitOps.ts';
+import { findIntent, forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent.ts';
+import type { Proposal, Step } from '../plan.ts';
+import { readCascade } from '../removal/cascade.ts';
+import { cascadeConcerns } from '../removal/concerns.ts';
+import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps.ts';
+import { surveyOperator, type Survey } from '../removal/survey.ts';
+import { plansLeftBy } from '../steps/remove.ts';
+import { pluginStep } from '../switchConsolePlugin.ts';
+import { uninstallConcerns } from './concerns.ts';
 
 export const UNINSTALL_STEPS = [
   'intent',

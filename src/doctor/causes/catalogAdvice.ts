@@ -1,10 +1,10 @@
-import { nameOf, trueCondition } from '../../kube/objects';
-import type { Channel } from '../../olm/types';
-import { upgradePath } from '../../olm/upgradePath';
-import { listOf, sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, quoteCondition, type Finding } from '../finding';
-import { followedChannel, offerOf, type Subscribed } from '../neighbourhood';
+import { nameOf, trueCondition } from '../../kube/objects.ts';
+import type { Channel } from '../../olm/types.ts';
+import { upgradePath } from '../../olm/upgradePath.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, quoteCondition, type Finding } from '../finding.ts';
+import { followedChannel, offerOf, type Subscribed } from '../neighbourhood.ts';
 
 const DEPRECATIONS = ['PackageDeprecated', 'ChannelDeprecated', 'BundleDeprecated'];
 

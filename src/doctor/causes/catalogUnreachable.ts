@@ -1,16 +1,16 @@
-import { Pods } from '../../kube/kinds';
-import { nameOf, namespaceOf, type Pod } from '../../kube/objects';
-import { catalogHealth } from '../../olm/catalogHealth';
-import { CatalogSources, Subscriptions } from '../../olm/kinds';
-import type { Operator } from '../../olm/operators';
-import { troubleOf } from '../../olm/status/podTrouble';
-import type { CatalogSource } from '../../olm/types';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, operatorKey, quote, subjectOf, type Finding, type OperatorName } from '../finding';
-import { isUnresolved, type CheckedOperator } from '../neighbourhood';
-import { GLOBAL_CATALOG_NAMESPACES } from '../queries';
-import { causeOfPod } from './pods';
+import { Pods } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type Pod } from '../../kube/objects.ts';
+import { catalogHealth } from '../../olm/catalogHealth.ts';
+import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { troubleOf } from '../../olm/status/podTrouble.ts';
+import type { CatalogSource } from '../../olm/types.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, operatorKey, quote, subjectOf, type Finding, type OperatorName } from '../finding.ts';
+import { isUnresolved, type CheckedOperator } from '../neighbourhood.ts';
+import { GLOBAL_CATALOG_NAMESPACES } from '../queries.ts';
+import { causeOfPod } from './pods.ts';
 
 const CATALOG_POD = 'olm.catalogSource';
 

@@ -1,4 +1,4 @@
-import { conditionOf, keyOf, nameOf } from '../../kube/objects';
+import { conditionOf, keyOf, nameOf } from '../../kube/objects.ts';
 import {
   allowsOpenShift,
   compareOpenShift,
@@ -7,16 +7,16 @@ import {
   maxOpenShiftVersion,
   openShiftVersion,
   type UpgradeTarget,
-} from '../../olm/compatibility';
-import { ClusterOperators, ClusterVersions } from '../../olm/openShift';
-import { apiVersionOf, stepsOf } from '../../olm/plans';
-import type { Csv } from '../../olm/types';
-import { upgradePath } from '../../olm/upgradePath';
-import { distinct } from '../../text/groupBy';
-import { listOf, sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, quoteCondition, type Finding } from '../finding';
-import { offerOf, type CheckedOperator } from '../neighbourhood';
+} from '../../olm/compatibility.ts';
+import { ClusterOperators, ClusterVersions } from '../../olm/openShift.ts';
+import { apiVersionOf, stepsOf } from '../../olm/plans.ts';
+import type { Csv } from '../../olm/types.ts';
+import { upgradePath } from '../../olm/upgradePath.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, quoteCondition, type Finding } from '../finding.ts';
+import { offerOf, type CheckedOperator } from '../neighbourhood.ts';
 
 const OLM_ON_OPENSHIFT = 'operator-lifecycle-manager';
 

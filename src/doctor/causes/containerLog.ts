@@ -1,10 +1,10 @@
-import type { ContainerStatus, Pod } from '../../kube/objects';
-import { lastWords, logLines, type LogLine } from '../../olm/status/log';
-import { lastExit } from '../../olm/status/podTrouble';
-import { t } from '../../text/translate';
-import { denialsIn, missingKindIn, type Denial } from '../denials';
-import type { Examination } from '../examination';
-import { quote, type Quote } from '../finding';
+import type { ContainerStatus, Pod } from '../../kube/objects.ts';
+import { lastWords, logLines, type LogLine } from '../../olm/status/log.ts';
+import { lastExit } from '../../olm/status/podTrouble.ts';
+import { t } from '../../text/translate.ts';
+import { denialsIn, missingKindIn, type Denial } from '../denials.ts';
+import type { Examination } from '../examination.ts';
+import { quote, type Quote } from '../finding.ts';
 
 /** What a container's log shows to be wrong. */
 export interface LogCause {

@@ -1,14 +1,14 @@
-import { Crds } from '../../kube/kinds';
-import { nameOf } from '../../kube/objects';
-import { crdNamesOf } from '../../olm/ownership';
-import { isMet } from '../../olm/status/csv';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import { distinct } from '../../text/groupBy';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { reinstalling } from '../repair';
+import { Crds } from '../../kube/kinds.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { crdNamesOf } from '../../olm/ownership.ts';
+import { isMet } from '../../olm/status/csv.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { reinstalling } from '../repair.ts';
 
 /** A CSV can go on saying Succeeded after its CRD has gone. */
 export function crdMissing(exam: Examination, operator: CheckedOperator): Finding[] {

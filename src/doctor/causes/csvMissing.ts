@@ -1,15 +1,15 @@
-import { nameOf, trueCondition } from '../../kube/objects';
-import { GENERATED_BY } from '../../olm/gate';
-import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';
-import type { Operator } from '../../olm/operators';
-import { owns } from '../../olm/ownership';
-import { holds } from '../../olm/plans';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import { listOf, sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, subjectFor, type Finding, type Quote } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { reinstalling, type Repair } from '../repair';
+import { nameOf, trueCondition } from '../../kube/objects.ts';
+import { GENERATED_BY } from '../../olm/gate.ts';
+import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { owns } from '../../olm/ownership.ts';
+import { holds } from '../../olm/plans.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, subjectFor, type Finding, type Quote } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { reinstalling, type Repair } from '../repair.ts';
 
 // OLM replaces a deleted plan within seconds, if it is going to.
 const REPLACING_SECONDS = 30;

@@ -1,13 +1,13 @@
-import { ApiServices, Namespaces, Services, WEBHOOK_KINDS, type Kind } from '../../kube/kinds';
-import { conditionOf, nameOf, type Crd, type KubeObject, type ServiceReference } from '../../kube/objects';
-import { Csvs, PACKAGE_API } from '../../olm/kinds';
-import { stop } from '../../review/concern';
-import { objectId } from '../../review/evidence';
-import { distinct } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, operatorKey, quote, quoteCondition, type Finding } from '../finding';
-import { deleting, type Repair } from '../repair';
+import { ApiServices, Namespaces, Services, WEBHOOK_KINDS, type Kind } from '../../kube/kinds.ts';
+import { conditionOf, nameOf, type Crd, type KubeObject, type ServiceReference } from '../../kube/objects.ts';
+import { Csvs, PACKAGE_API } from '../../olm/kinds.ts';
+import { stop } from '../../review/concern.ts';
+import { objectId } from '../../review/evidence.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, operatorKey, quote, quoteCondition, type Finding } from '../finding.ts';
+import { deleting, type Repair } from '../repair.ts';
 
 function isGone(exam: Examination, { namespace, name }: ServiceReference): boolean {
   const services = exam.objects({ kind: Services, namespace, view: 'metadata' });

@@ -1,12 +1,12 @@
 import { dequal } from 'dequal';
-import { byAge, trueCondition } from '../../kube/objects';
-import { Subscriptions } from '../../olm/kinds';
-import { stop } from '../../review/concern';
-import { groupBy } from '../../text/groupBy';
-import { listOf, t } from '../../text/translate';
-import { finding, quoteCondition, type Finding } from '../finding';
-import { isUnresolved, type Neighbourhood } from '../neighbourhood';
-import { deleting } from '../repair';
+import { byAge, trueCondition } from '../../kube/objects.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { stop } from '../../review/concern.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { listOf, t } from '../../text/translate.ts';
+import { finding, quoteCondition, type Finding } from '../finding.ts';
+import { isUnresolved, type Neighbourhood } from '../neighbourhood.ts';
+import { deleting } from '../repair.ts';
 
 export function duplicateSubscriptions({ subscribed, namespace }: Neighbourhood): Finding[] {
   const living = subscribed.filter(({ subscription }) => !subscription.metadata.deletionTimestamp);

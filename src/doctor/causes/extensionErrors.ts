@@ -1,10 +1,10 @@
-import { Namespaces } from '../../kube/kinds';
-import type { ClusterExtension } from '../../olm/v1/types';
-import { listOf, sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import type { Code, Finding } from '../finding';
-import { explainFailedWrite } from './failedWrite';
-import { pullRemedy } from './pods';
+import { Namespaces } from '../../kube/kinds.ts';
+import type { ClusterExtension } from '../../olm/v1/types.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import type { Code, Finding } from '../finding.ts';
+import { explainFailedWrite } from './failedWrite.ts';
+import { pullRemedy } from './pods.ts';
 
 type Explanation = Pick<Finding, 'code' | 'message' | 'remedy'>;
 

@@ -1,14 +1,14 @@
-import { Deployments } from '../../kube/kinds';
-import { conditionOf, nameOf, namespaceOf, trueCondition } from '../../kube/objects';
-import { sourceOf } from '../../olm/sourceFacts';
-import { failureOf, type CheckedExtension } from '../../olm/v1/extensions';
-import { ClusterCatalogs, type ClusterCatalog } from '../../olm/v1/types';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quoteCondition, type Finding } from '../finding';
-import { explainExtensionError } from './extensionErrors';
-import { partOf, type OlmPart } from './olmDown';
-import { causeOfDeployment, pullRemedy } from './pods';
+import { Deployments } from '../../kube/kinds.ts';
+import { conditionOf, nameOf, namespaceOf, trueCondition } from '../../kube/objects.ts';
+import { sourceOf } from '../../olm/sourceFacts.ts';
+import { failureOf, type CheckedExtension } from '../../olm/v1/extensions.ts';
+import { ClusterCatalogs, type ClusterCatalog } from '../../olm/v1/types.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quoteCondition, type Finding } from '../finding.ts';
+import { explainExtensionError } from './extensionErrors.ts';
+import { partOf, type OlmPart } from './olmDown.ts';
+import { causeOfDeployment, pullRemedy } from './pods.ts';
 
 const V1_PROGRAMS = ['operator-controller-controller-manager', 'catalogd-controller-manager'];
 

@@ -1,14 +1,14 @@
-import { Deployments } from '../../kube/kinds';
-import { nameOf } from '../../kube/objects';
-import { OperatorConditions } from '../../olm/kinds';
-import { lastFailure } from '../../olm/status/csv';
-import { stop } from '../../review/concern';
-import { t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, quoteCsv, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { deleting } from '../repair';
-import { explainFailedWrite } from './failedWrite';
+import { Deployments } from '../../kube/kinds.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { OperatorConditions } from '../../olm/kinds.ts';
+import { lastFailure } from '../../olm/status/csv.ts';
+import { stop } from '../../review/concern.ts';
+import { t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, quoteCsv, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { deleting } from '../repair.ts';
+import { explainFailedWrite } from './failedWrite.ts';
 
 /** OLM cannot write the CSV's Deployments. It retries in a loop, so the cause is a few phases back. */
 export function failedInstall(exam: Examination, operator: CheckedOperator): Finding[] {

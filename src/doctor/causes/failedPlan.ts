@@ -1,14 +1,14 @@
-import { Crds } from '../../kube/kinds';
-import { conditionOf, nameOf } from '../../kube/objects';
-import { holds, stepsOf } from '../../olm/plans';
-import type { InstallPlan } from '../../olm/types';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { reinstalling } from '../repair';
-import { csvDeleted } from './csvMissing';
-import { causeRemains, explainFailedWrite } from './failedWrite';
+import { Crds } from '../../kube/kinds.ts';
+import { conditionOf, nameOf } from '../../kube/objects.ts';
+import { holds, stepsOf } from '../../olm/plans.ts';
+import type { InstallPlan } from '../../olm/types.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { reinstalling } from '../repair.ts';
+import { csvDeleted } from './csvMissing.ts';
+import { causeRemains, explainFailedWrite } from './failedWrite.ts';
 
 /** A plan that has failed, or that retries a step which cannot succeed. */
 export function failedPlan(exam: Examination, operator: CheckedOperator): Finding[] {

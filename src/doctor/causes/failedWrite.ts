@@ -1,11 +1,11 @@
-import { Deployments } from '../../kube/kinds';
-import { logLines } from '../../olm/status/log';
-import { stop, type Concern } from '../../review/concern';
-import { sentences, t } from '../../text/translate';
-import { denialsIn, missingKindIn } from '../denials';
-import type { Examination } from '../examination';
-import type { Finding } from '../finding';
-import { explainDenials } from './forbidden';
+import { Deployments } from '../../kube/kinds.ts';
+import { logLines } from '../../olm/status/log.ts';
+import { stop, type Concern } from '../../review/concern.ts';
+import { sentences, t } from '../../text/translate.ts';
+import { denialsIn, missingKindIn } from '../denials.ts';
+import type { Examination } from '../examination.ts';
+import type { Finding } from '../finding.ts';
+import { explainDenials } from './forbidden.ts';
 
 type Explanation = Pick<Finding, 'code' | 'message' | 'remedy'>;
 

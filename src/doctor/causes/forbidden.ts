@@ -7,15 +7,15 @@ import {
   RoleBindings,
   Roles,
   ServiceAccounts,
-} from '../../kube/kinds';
-import { namespaceOf, type Pod } from '../../kube/objects';
-import { stop } from '../../review/concern';
-import { inWords, rightsOf } from '../../review/permissions';
-import { distinct } from '../../text/groupBy';
-import { listOf, sentences, t } from '../../text/translate';
-import { describeDenial, isGrantedNow, missingRoles, ruleFor, type Denial } from '../denials';
-import type { Examination } from '../examination';
-import { deleting, type Edit, type Repair } from '../repair';
+} from '../../kube/kinds.ts';
+import { namespaceOf, type Pod } from '../../kube/objects.ts';
+import { stop } from '../../review/concern.ts';
+import { inWords, rightsOf } from '../../review/permissions.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import { describeDenial, isGrantedNow, missingRoles, ruleFor, type Denial } from '../denials.ts';
+import type { Examination } from '../examination.ts';
+import { deleting, type Edit, type Repair } from '../repair.ts';
 
 const MAX_DESCRIBED = 5;
 

@@ -1,9 +1,9 @@
-import { gitOpsToolOf } from '../../olm/gitOps';
-import { Subscriptions } from '../../olm/kinds';
-import type { Operator } from '../../olm/operators';
-import { groupBy } from '../../text/groupBy';
-import { sentences, someOf, t } from '../../text/translate';
-import { finding, operatorKey, subjectFor, type Finding } from '../finding';
+import { gitOpsToolOf } from '../../olm/gitOps.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { sentences, someOf, t } from '../../text/translate.ts';
+import { finding, operatorKey, subjectFor, type Finding } from '../finding.ts';
 
 /** A repair in the cluster would be undone, so each finding says where to make it. */
 export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Finding[] {

@@ -1,17 +1,17 @@
-import { headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds';
-import { byAge, nameOf, type KubeObject } from '../../kube/objects';
-import { ALL_NAMESPACES, missingMode } from '../../olm/installModes';
-import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { describeTargets, isGlobal, targetsOf } from '../../olm/operatorGroups';
-import type { Operator } from '../../olm/operators';
-import type { BundleFacts, OperatorGroup } from '../../olm/types';
-import { stop, type Concern } from '../../review/concern';
-import { distinct } from '../../text/groupBy';
-import { listOf, sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, quoteCsv, type Finding } from '../finding';
-import { followedChannel, offerOf, type Neighbourhood } from '../neighbourhood';
-import { deleting, type Edit, type Repair } from '../repair';
+import { headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds.ts';
+import { byAge, nameOf, type KubeObject } from '../../kube/objects.ts';
+import { ALL_NAMESPACES, missingMode } from '../../olm/installModes.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { describeTargets, isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
+import type { Operator } from '../../olm/operators.ts';
+import type { BundleFacts, OperatorGroup } from '../../olm/types.ts';
+import { stop, type Concern } from '../../review/concern.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, quoteCsv, type Finding } from '../finding.ts';
+import { followedChannel, offerOf, type Neighbourhood } from '../neighbourhood.ts';
+import { deleting, type Edit, type Repair } from '../repair.ts';
 
 /** With none or two, OLM makes no plan and reports nothing. */
 export function wrongGroupCount(exam: Examination, hood: Neighbourhood): Finding[] {

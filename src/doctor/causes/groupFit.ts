@@ -1,18 +1,18 @@
-import { byAge, keyOf, nameOf, namespaceOf } from '../../kube/objects';
-import { apiId, apisOf } from '../../olm/csv';
-import { ALL_NAMESPACES, missingMode, supportedModes } from '../../olm/installModes';
-import { Csvs, OperatorGroups } from '../../olm/kinds';
-import { describeTargets, isGlobal, overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups';
-import type { Operator } from '../../olm/operators';
-import type { Csv, OperatorGroup } from '../../olm/types';
-import { stop } from '../../review/concern';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quoteCsv, type Finding } from '../finding';
-import type { CheckedOperator, Neighbourhood } from '../neighbourhood';
-import { csvsEverywhere } from '../queries';
-import type { Repair } from '../repair';
-import { widening } from './groupCount';
+import { byAge, keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
+import { apiId, apisOf } from '../../olm/csv.ts';
+import { ALL_NAMESPACES, missingMode, supportedModes } from '../../olm/installModes.ts';
+import { Csvs, OperatorGroups } from '../../olm/kinds.ts';
+import { describeTargets, isGlobal, overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups.ts';
+import type { Operator } from '../../olm/operators.ts';
+import type { Csv, OperatorGroup } from '../../olm/types.ts';
+import { stop } from '../../review/concern.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quoteCsv, type Finding } from '../finding.ts';
+import type { CheckedOperator, Neighbourhood } from '../neighbourhood.ts';
+import { csvsEverywhere } from '../queries.ts';
+import type { Repair } from '../repair.ts';
+import { widening } from './groupCount.ts';
 
 /** The operator does not fit the OperatorGroup of its namespace, or collides with another's. */
 export function groupMisfit(exam: Examination, operator: CheckedOperator, hood: Neighbourhood): Finding[] {

@@ -1,15 +1,15 @@
-import { Crds, groupOf, kindDefinedBy } from '../../kube/kinds';
-import { byAge, nameOf, namespaceOf, type Crd, type KubeObject } from '../../kube/objects';
-import { installedAlongside, packageOfCsv } from '../../olm/csv';
-import type { Operator } from '../../olm/operators';
-import { crdNamesOf } from '../../olm/ownership';
-import { packageByName } from '../../olm/plans';
-import { EXTENSION_LABEL } from '../../olm/v1/types';
-import { stop } from '../../review/concern';
-import { placeOf } from '../../review/evidence';
-import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
+import { Crds, groupOf, kindDefinedBy } from '../../kube/kinds.ts';
+import { byAge, nameOf, namespaceOf, type Crd, type KubeObject } from '../../kube/objects.ts';
+import { installedAlongside, packageOfCsv } from '../../olm/csv.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { crdNamesOf } from '../../olm/ownership.ts';
+import { packageByName } from '../../olm/plans.ts';
+import { EXTENSION_LABEL } from '../../olm/v1/types.ts';
+import { stop } from '../../review/concern.ts';
+import { placeOf } from '../../review/evidence.ts';
+import { distinct, groupBy } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
 import {
   describeSubject,
   finding,
@@ -18,11 +18,11 @@ import {
   subjectOf,
   type Finding,
   type OperatorName,
-} from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { csvsEverywhere } from '../queries';
-import type { Repair } from '../repair';
-import { deadConverter } from './deadServices';
+} from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { csvsEverywhere } from '../queries.ts';
+import type { Repair } from '../repair.ts';
+import { deadConverter } from './deadServices.ts';
 
 // OLM labels what it installs with `operators.coreos.com/PACKAGE.NAMESPACE`.
 const COMPONENT_OF = /^operators\.coreos\.com\/(.+)\.([^.]*)$/;

@@ -1,18 +1,18 @@
 import { distance } from 'fastest-levenshtein';
-import { conditionOf, nameOf } from '../../kube/objects';
-import { perSnapshot } from '../../kube/snapshot';
-import { CatalogSources, PackageManifests, Subscriptions } from '../../olm/kinds';
-import { subscribedPackage } from '../../olm/operators';
-import { catalogKey, idOf, versionsOf, type PackageId } from '../../olm/packages';
-import { upgradePath } from '../../olm/upgradePath';
-import { stop } from '../../review/concern';
-import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quoteCondition, type Finding } from '../finding';
-import { followedChannel, offerOf, offersOf, type Subscribed } from '../neighbourhood';
-import { GLOBAL_CATALOG_NAMESPACES } from '../queries';
-import type { Repair } from '../repair';
+import { conditionOf, nameOf } from '../../kube/objects.ts';
+import { perSnapshot } from '../../kube/snapshot.ts';
+import { CatalogSources, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
+import { subscribedPackage } from '../../olm/operators.ts';
+import { catalogKey, idOf, versionsOf, type PackageId } from '../../olm/packages.ts';
+import { upgradePath } from '../../olm/upgradePath.ts';
+import { stop } from '../../review/concern.ts';
+import { distinct, groupBy } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quoteCondition, type Finding } from '../finding.ts';
+import { followedChannel, offerOf, offersOf, type Subscribed } from '../neighbourhood.ts';
+import { GLOBAL_CATALOG_NAMESPACES } from '../queries.ts';
+import type { Repair } from '../repair.ts';
 
 const subscribersByCatalog = perSnapshot((snapshot) =>
   groupBy(snapshot.list(Subscriptions), (subscription) => catalogKey(subscribedPackage(subscription))),

@@ -1,17 +1,17 @@
-import { ApiServices, Deployments } from '../../kube/kinds';
-import { conditionOf, nameOf, namespaceOf, type Deployment } from '../../kube/objects';
-import { imagesIn, type ImageUse } from '../../olm/images';
-import { PACKAGE_API, PackageManifests, Subscriptions } from '../../olm/kinds';
-import { podsOf } from '../../olm/operators';
-import { troubleOf } from '../../olm/status/podTrouble';
-import { judgeDeployment } from '../../olm/status/workloads';
-import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quoteCondition, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { OLM_PROGRAMS } from '../queries';
-import { causeOfDeployment, type PodCause } from './pods';
+import { ApiServices, Deployments } from '../../kube/kinds.ts';
+import { conditionOf, nameOf, namespaceOf, type Deployment } from '../../kube/objects.ts';
+import { imagesIn, type ImageUse } from '../../olm/images.ts';
+import { PACKAGE_API, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
+import { podsOf } from '../../olm/operators.ts';
+import { troubleOf } from '../../olm/status/podTrouble.ts';
+import { judgeDeployment } from '../../olm/status/workloads.ts';
+import { distinct, groupBy } from '../../text/groupBy.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quoteCondition, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { OLM_PROGRAMS } from '../queries.ts';
+import { causeOfDeployment, type PodCause } from './pods.ts';
 
 export interface OlmPart {
   name: string;

@@ -1,18 +1,18 @@
-import { ConfigMaps } from '../../kube/kinds';
-import { nameOf } from '../../kube/objects';
-import { packageOfCsv } from '../../olm/csv';
-import { GENERATED_BY, intentName } from '../../olm/gate';
-import { InstallPlans, Subscriptions } from '../../olm/kinds';
-import type { Operator } from '../../olm/operators';
-import { packageByName } from '../../olm/plans';
-import type { Clause } from '../../olm/resolverMessage';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import type { Csv } from '../../olm/types';
-import { t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, quoteCondition, subjectOf, type Finding } from '../finding';
-import type { Neighbourhood, Subscribed } from '../neighbourhood';
-import { reinstalling } from '../repair';
+import { ConfigMaps } from '../../kube/kinds.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { packageOfCsv } from '../../olm/csv.ts';
+import { GENERATED_BY, intentName } from '../../olm/gate.ts';
+import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { packageByName } from '../../olm/plans.ts';
+import type { Clause } from '../../olm/resolverMessage.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import type { Csv } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, quoteCondition, subjectOf, type Finding } from '../finding.ts';
+import type { Neighbourhood, Subscribed } from '../neighbourhood.ts';
+import { reinstalling } from '../repair.ts';
 
 /** CSVs with no Subscription, and those that a Subscription never recorded as its own. */
 export function unreferencedCsvs(exam: Examination, hood: Neighbourhood, clauses: Clause[]): Finding[] {

@@ -1,4 +1,4 @@
-import { Deployments } from '../../kube/kinds';
+import { Deployments } from '../../kube/kinds.ts';
 import {
   byAge,
   containersOf,
@@ -6,19 +6,19 @@ import {
   trueCondition,
   type ContainerStatus,
   type Pod,
-} from '../../kube/objects';
-import { deploymentsOf } from '../../olm/csv';
-import { podsOf } from '../../olm/operators';
-import { lastWords, logLines } from '../../olm/status/log';
-import { crashMessage, lastExit, troubleOf } from '../../olm/status/podTrouble';
-import { judgeDeployment } from '../../olm/status/workloads';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, quoteCondition, type Finding, type Quote } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { warningsAbout } from '../queries';
-import { causeOfCrash, causeWhileRunning, crashLog, type LogCause } from './containerLog';
-import { explainDenials, granting } from './forbidden';
+} from '../../kube/objects.ts';
+import { deploymentsOf } from '../../olm/csv.ts';
+import { podsOf } from '../../olm/operators.ts';
+import { lastWords, logLines } from '../../olm/status/log.ts';
+import { crashMessage, lastExit, troubleOf } from '../../olm/status/podTrouble.ts';
+import { judgeDeployment } from '../../olm/status/workloads.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, quoteCondition, type Finding, type Quote } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { warningsAbout } from '../queries.ts';
+import { causeOfCrash, causeWhileRunning, crashLog, type LogCause } from './containerLog.ts';
+import { explainDenials, granting } from './forbidden.ts';
 
 /** A finding, short of whom it is about. OLM's own pods and the catalogs' fail in the same ways as operators'. */
 export type PodCause = Pick<Finding, 'code' | 'message' | 'remedy' | 'evidence'> &

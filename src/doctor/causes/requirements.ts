@@ -1,13 +1,13 @@
-import { nameOf } from '../../kube/objects';
-import { apiVersionOf } from '../../olm/plans';
-import { isMet } from '../../olm/status/csv';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import type { Requirement } from '../../olm/types';
-import { someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Code, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { reinstalling, type Repair } from '../repair';
+import { nameOf } from '../../kube/objects.ts';
+import { apiVersionOf } from '../../olm/plans.ts';
+import { isMet } from '../../olm/status/csv.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import type { Requirement } from '../../olm/types.ts';
+import { someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Code, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { reinstalling, type Repair } from '../repair.ts';
 
 /** Why a CSV stays Pending. Where it can, it checks OLM's word against the cluster, as that is often out of date. */
 export function unmetRequirements(exam: Examination, operator: CheckedOperator): Finding[] {

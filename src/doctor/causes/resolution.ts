@@ -1,20 +1,20 @@
-import { trueCondition } from '../../kube/objects';
-import { catalogHealth } from '../../olm/catalogHealth';
-import { HELD_CSV } from '../../olm/gate';
-import { CatalogSources, Csvs } from '../../olm/kinds';
-import { subscribedPackage } from '../../olm/operators';
-import { catalogKey } from '../../olm/packages';
-import { parseResolverMessage, type Clause } from '../../olm/resolverMessage';
-import { groupBy } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quoteCondition, type Finding, type OperatorName, type Quote } from '../finding';
-import { isUnresolved, type Neighbourhood } from '../neighbourhood';
-import { unreachableCatalog } from './catalogUnreachable';
-import { duplicateSubscriptions } from './duplicates';
-import { catalogMissing, channelNotFound, packageNotFound, versionNotFound } from './notOffered';
-import { unreferencedCsvs } from './orphanedCsv';
-import { brokenChannel, unsatisfiable } from './unsatisfiable';
+import { trueCondition } from '../../kube/objects.ts';
+import { catalogHealth } from '../../olm/catalogHealth.ts';
+import { HELD_CSV } from '../../olm/gate.ts';
+import { CatalogSources, Csvs } from '../../olm/kinds.ts';
+import { subscribedPackage } from '../../olm/operators.ts';
+import { catalogKey } from '../../olm/packages.ts';
+import { parseResolverMessage, type Clause } from '../../olm/resolverMessage.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quoteCondition, type Finding, type OperatorName, type Quote } from '../finding.ts';
+import { isUnresolved, type Neighbourhood } from '../neighbourhood.ts';
+import { unreachableCatalog } from './catalogUnreachable.ts';
+import { duplicateSubscriptions } from './duplicates.ts';
+import { catalogMissing, channelNotFound, packageNotFound, versionNotFound } from './notOffered.ts';
+import { unreferencedCsvs } from './orphanedCsv.ts';
+import { brokenChannel, unsatisfiable } from './unsatisfiable.ts';
 
 interface Failure {
   message: string;

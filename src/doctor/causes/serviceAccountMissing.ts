@@ -1,13 +1,13 @@
-import { ServiceAccounts } from '../../kube/kinds';
-import { nameOf } from '../../kube/objects';
-import { podsOfOperator } from '../../olm/operators';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import { distinct } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { reinstalling } from '../repair';
+import { ServiceAccounts } from '../../kube/kinds.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { podsOfOperator } from '../../olm/operators.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { reinstalling } from '../repair.ts';
 
 /** OLM notices only when it next looks at the CSV, and the pod runs on until its token is refused. */
 export function serviceAccountMissing(exam: Examination, operator: CheckedOperator): Finding[] {

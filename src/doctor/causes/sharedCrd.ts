@@ -1,17 +1,17 @@
 import compare from 'semver/functions/compare.js';
-import { Crds } from '../../kube/kinds';
-import { byAge, keyOf } from '../../kube/objects';
-import { installedAlongside, packageOfCsv } from '../../olm/csv';
-import type { Operator } from '../../olm/operators';
-import { crdNamesOf } from '../../olm/ownership';
-import type { Csv } from '../../olm/types';
-import { isVersion } from '../../olm/versionRange';
-import { distinct, groupBy } from '../../text/groupBy';
-import { sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { CheckedOperator } from '../neighbourhood';
-import { csvsEverywhere } from '../queries';
+import { Crds } from '../../kube/kinds.ts';
+import { byAge, keyOf } from '../../kube/objects.ts';
+import { installedAlongside, packageOfCsv } from '../../olm/csv.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { crdNamesOf } from '../../olm/ownership.ts';
+import type { Csv } from '../../olm/types.ts';
+import { isVersion } from '../../olm/versionRange.ts';
+import { distinct, groupBy } from '../../text/groupBy.ts';
+import { sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { CheckedOperator } from '../neighbourhood.ts';
+import { csvsEverywhere } from '../queries.ts';
 
 /** A CRD is the whole cluster's, so the version that was installed last decides its schema for all. */
 export function sharedCrdVersions(exam: Examination, operators: CheckedOperator[]): Finding[] {

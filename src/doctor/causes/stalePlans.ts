@@ -1,14 +1,14 @@
-import { byAge, nameOf } from '../../kube/objects';
-import { InstallPlans, Subscriptions } from '../../olm/kinds';
-import { isClearable } from '../../olm/ownership';
-import { holds, isWaiting } from '../../olm/plans';
-import { objectId } from '../../review/evidence';
-import { distinct } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { Neighbourhood } from '../neighbourhood';
-import { deleting } from '../repair';
+import { byAge, nameOf } from '../../kube/objects.ts';
+import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { isClearable } from '../../olm/ownership.ts';
+import { holds, isWaiting } from '../../olm/plans.ts';
+import { objectId } from '../../review/evidence.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { Neighbourhood } from '../neighbourhood.ts';
+import { deleting } from '../repair.ts';
 
 /** Plans that outlived their operators, and block nothing yet. `reported` are those that do. */
 export function stalePlans(

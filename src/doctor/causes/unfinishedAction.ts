@@ -1,12 +1,12 @@
-import { ConfigMaps } from '../../kube/kinds';
-import { namespaceOf } from '../../kube/objects';
-import { INTENT_LABEL } from '../../olm/gate';
-import { stop } from '../../review/concern';
-import { jsonOrUndefined, textAt } from '../../text/json';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { Repair } from '../repair';
+import { ConfigMaps } from '../../kube/kinds.ts';
+import { namespaceOf } from '../../kube/objects.ts';
+import { INTENT_LABEL } from '../../olm/gate.ts';
+import { stop } from '../../review/concern.ts';
+import { jsonOrUndefined, textAt } from '../../text/json.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { Repair } from '../repair.ts';
 
 // As long as the CLI waits by default.
 const ABANDONED_SECONDS = 300;

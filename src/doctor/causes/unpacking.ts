@@ -1,4 +1,4 @@
-import { ConfigMaps, headerOf, Jobs, Pods, type Kind } from '../../kube/kinds';
+import { ConfigMaps, headerOf, Jobs, Pods, type Kind } from '../../kube/kinds.ts';
 import {
   conditionOf,
   containersOf,
@@ -8,21 +8,21 @@ import {
   type Job,
   type KubeObject,
   type PodSpec,
-} from '../../kube/objects';
-import { Subscriptions } from '../../olm/kinds';
-import { distinct } from '../../text/groupBy';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quoteCondition, type Finding, type Quote } from '../finding';
+} from '../../kube/objects.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quoteCondition, type Finding, type Quote } from '../finding.ts';
 import {
   followedChannel,
   isUnresolved,
   offerOf,
   type Neighbourhood,
   type Subscribed,
-} from '../neighbourhood';
-import { deleting } from '../repair';
-import { causeOfPod, type PodCause } from './pods';
+} from '../neighbourhood.ts';
+import { deleting } from '../repair.ts';
+import { causeOfPod, type PodCause } from './pods.ts';
 
 const UNPACK_REF = 'operatorframework.io/bundle-unpack-ref';
 

@@ -1,8 +1,8 @@
-import { trueCondition } from '../../kube/objects';
-import { PATIENCE_SECONDS } from '../../olm/status/check';
-import { isPlanRunning } from '../../olm/status/installPlan';
-import { sentences, t } from '../../text/translate';
-import type { Examination } from '../examination';
+import { trueCondition } from '../../kube/objects.ts';
+import { PATIENCE_SECONDS } from '../../olm/status/check.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import { sentences, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
 import {
   finding,
   quote,
@@ -12,9 +12,9 @@ import {
   type Finding,
   type Quote,
   type Severity,
-} from '../finding';
-import { isUnresolved, type CheckedOperator } from '../neighbourhood';
-import { warningsAbout } from '../queries';
+} from '../finding.ts';
+import { isUnresolved, type CheckedOperator } from '../neighbourhood.ts';
+import { warningsAbout } from '../queries.ts';
 
 // Image pulls and OLM's own deadline for a Deployment both end before this.
 const STALLED_SECONDS = 900;

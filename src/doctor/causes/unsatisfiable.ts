@@ -1,10 +1,10 @@
-import { Namespaces } from '../../kube/kinds';
-import { packageByName } from '../../olm/plans';
-import { needInWords, type BundleId, type Clause } from '../../olm/resolverMessage';
-import { distinct, groupBy } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import { finding, type Finding } from '../finding';
-import { isUnresolved, type Neighbourhood, type Subscribed } from '../neighbourhood';
+import { Namespaces } from '../../kube/kinds.ts';
+import { packageByName } from '../../olm/plans.ts';
+import { needInWords, type BundleId, type Clause } from '../../olm/resolverMessage.ts';
+import { distinct, groupBy } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import { finding, type Finding } from '../finding.ts';
+import { isUnresolved, type Neighbourhood, type Subscribed } from '../neighbourhood.ts';
 
 const bundlesOf = (clause: Clause): BundleId[] => ('bundles' in clause ? clause.bundles : []);
 

@@ -1,14 +1,14 @@
-import { nameOf } from '../../kube/objects';
-import { approvalOf, chosenApproval } from '../../olm/gate';
-import { InstallPlans } from '../../olm/kinds';
-import { approvalObjection, holds, isWaiting } from '../../olm/plans';
-import type { Approval, InstallPlan } from '../../olm/types';
-import { groupBy } from '../../text/groupBy';
-import { listOf, sentences, someOf, t } from '../../text/translate';
-import type { Examination } from '../examination';
-import { finding, quote, type Finding } from '../finding';
-import type { Neighbourhood, Subscribed } from '../neighbourhood';
-import { deleting } from '../repair';
+import { nameOf } from '../../kube/objects.ts';
+import { approvalOf, chosenApproval } from '../../olm/gate.ts';
+import { InstallPlans } from '../../olm/kinds.ts';
+import { approvalObjection, holds, isWaiting } from '../../olm/plans.ts';
+import type { Approval, InstallPlan } from '../../olm/types.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import type { Examination } from '../examination.ts';
+import { finding, quote, type Finding } from '../finding.ts';
+import type { Neighbourhood, Subscribed } from '../neighbourhood.ts';
+import { deleting } from '../repair.ts';
 
 const waitsFor = (plan: InstallPlan, { subscription, csv }: Subscribed) => {
   const wanted = subscription.status?.currentCSV;

@@ -1,13 +1,13 @@
 import { useActiveNamespace } from '@openshift-console/dynamic-plugin-sdk';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
-import { groupOf } from '../../kube/kinds';
-import type { KubeObject } from '../../kube/objects';
-import { createQueryClient } from '../../ui/cluster/queryClient';
-import { HostContext, type Host } from '../../ui/host';
-import { createBackend } from './backend';
-import { useImpersonation } from './impersonation';
-import { useConsoleLanguage } from './language';
+import { groupOf } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { createQueryClient } from '../../ui/cluster/queryClient.ts';
+import { HostContext, type Host } from '../../ui/host.ts';
+import { createBackend } from './backend.ts';
+import { useImpersonation } from './impersonation.ts';
+import { useConsoleLanguage } from './language.ts';
 
 const ALL_PROJECTS = '#ALL_NS#';
 

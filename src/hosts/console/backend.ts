@@ -1,20 +1,20 @@
 import { consoleFetch } from '@openshift-console/dynamic-plugin-sdk';
 import { name as pluginName } from '../../../package.json' with { type: 'json' };
-import type { ClusterCatalogCache } from '../../actions/extension/catalogs';
-import { KubeClient } from '../../kube/client';
-import { CollectionStore } from '../../kube/collectionStore';
-import { ApiError, ignoring, messageOf, type KubeRequest } from '../../kube/transport';
-import { watchOver } from '../../kube/watch';
-import { joinCatalogs, summarize } from '../../olm/catalogSummary';
-import { PackageManifests } from '../../olm/kinds';
-import type { Lifecycle } from '../../olm/lifecycle';
-import { bothOlms } from '../../olm/listings';
-import type { PackageId } from '../../olm/packages';
-import type { ReadOffer } from '../../olm/v1/types';
-import { catalogIn, catalogUrl, offersOver } from '../../server/protocol';
-import { fieldOf, textAt } from '../../text/json';
-import type { Catalog } from '../../ui/host';
-import { changesOverSockets } from './socketChanges';
+import type { ClusterCatalogCache } from '../../actions/extension/catalogs.ts';
+import { KubeClient } from '../../kube/client.ts';
+import { CollectionStore } from '../../kube/collectionStore.ts';
+import { ApiError, ignoring, messageOf, type KubeRequest } from '../../kube/transport.ts';
+import { watchOver } from '../../kube/watch.ts';
+import { joinCatalogs, summarize } from '../../olm/catalogSummary.ts';
+import { PackageManifests } from '../../olm/kinds.ts';
+import type { Lifecycle } from '../../olm/lifecycle.ts';
+import { bothOlms } from '../../olm/listings.ts';
+import type { PackageId } from '../../olm/packages.ts';
+import type { ReadOffer } from '../../olm/v1/types.ts';
+import { catalogIn, catalogUrl, offersOver } from '../../server/protocol.ts';
+import { fieldOf, textAt } from '../../text/json.ts';
+import type { Catalog } from '../../ui/host.ts';
+import { changesOverSockets } from './socketChanges.ts';
 
 const NO_TIMEOUT = 0;
 
@@ -42,7 +42,7 @@ async function fetchLifecycle({ catalogNamespace, catalog, name }: PackageId): P
   // 503 is also its answer for a catalog that is too old to be asked.
   const response = await viaConsole(`api/olm/lifecycle/${path}`).catch(ignoring(404, 503));
   if (!response) return null;
-  const { lifecycleDocument } = await import('../../olm/lifecycle');
+  const { lifecycleDocument } = await import('../../olm/lifecycle.ts');
   return lifecycleDocument.safeParse(await response.json()).data ?? null;
 }
 
@@ -59,7 +59,9 @@ export function createBackend(impersonation: string[] | undefined) {
     impersonation ? direct() : viaProxy().catch(direct);
   let cache: Promise<ClusterCatalogCache> | undefined;
   const inBrowser = () =>
-    (cache ??= import('../../actions/extension/catalogs').then((loaded) => new loaded.ClusterCatalogCache()));
+    (cache ??= import('../../actions/extension/catalogs.ts').then(
+      (loaded) => new loaded.ClusterCatalogCache(),
+    ));
 
   async function fromApiServer(namespace: string | undefined): Promise<Catalog> {
     const v1 = inBrowser().then((catalogs) => catalogs.summaries(client));

@@ -1,6 +1,6 @@
 // The classic script that the console loads on every page. It is built alone, and may import only types.
 import type * as ReactModule from 'react';
-import type * as Pages from './pages';
+import type * as Pages from './pages.tsx';
 
 type ShareScope = Record<string, Record<string, { get: () => Promise<() => unknown> }> | undefined>;
 

@@ -1,6 +1,6 @@
 import { useSelector } from 'react-redux';
-import { fieldOf } from '../../text/json';
-import { t } from '../../text/translate';
+import { fieldOf } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
 
 /**
  * The socket subprotocols of whoever is being impersonated. The console has no public API for this, so if

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next';
-import { inEnglish, setTranslator } from '../../text/translate';
+import { inEnglish, setTranslator } from '../../text/translate.ts';
 
 const NAMESPACE = 'plugin__operator-hub';
 

@@ -1,12 +1,12 @@
 import { NamespaceBar } from '@openshift-console/dynamic-plugin-sdk';
 import { lazy, Suspense } from 'react';
-import type { KubeObject } from '../../kube/objects';
-import { DialogLayer } from '../../ui/components/DialogLayer';
-import { HubRoutes } from '../../ui/HubRoutes';
-import { ConsoleHost } from './ConsoleHost';
+import type { KubeObject } from '../../kube/objects.ts';
+import { DialogLayer } from '../../ui/components/DialogLayer.tsx';
+import { HubRoutes } from '../../ui/HubRoutes.tsx';
+import { ConsoleHost } from './ConsoleHost.tsx';
 
-const ObjectStatus = lazy(() => import('../../ui/operator/ObjectStatus'));
-const HealthSummary = lazy(() => import('../../ui/installed/HealthSummary'));
+const ObjectStatus = lazy(() => import('../../ui/operator/ObjectStatus.tsx'));
+const HealthSummary = lazy(() => import('../../ui/installed/HealthSummary.tsx'));
 
 export function Hub() {
   return (

@@ -1,5 +1,5 @@
-import type { OpenChanges } from '../../kube/watch';
-import { t } from '../../text/translate';
+import type { OpenChanges } from '../../kube/watch.ts';
+import { t } from '../../text/translate.ts';
 
 /** One socket for each watch, as the console's own pages do. Its subprotocols carry any impersonation. */
 export function changesOverSockets(apiUrl: string, subprotocols: string[]): OpenChanges {

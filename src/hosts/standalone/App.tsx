@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
-import type { Session } from '../../server/protocol';
-import { t } from '../../text/translate';
-import { Notice } from '../../ui/components/PageStates';
-import { HostContext, type Host } from '../../ui/host';
-import { HubRoutes } from '../../ui/HubRoutes';
-import { backend, fetchSession } from './backend';
-import { Shell } from './Shell';
-import { useStored } from './useStored';
+import type { Session } from '../../server/protocol.ts';
+import { t } from '../../text/translate.ts';
+import { Notice } from '../../ui/components/PageStates.tsx';
+import { HostContext, type Host } from '../../ui/host.ts';
+import { HubRoutes } from '../../ui/HubRoutes.tsx';
+import { backend, fetchSession } from './backend.ts';
+import { Shell } from './Shell.tsx';
+import { useStored } from './useStored.ts';
 
-const LoginPage = lazy(() => import('./LoginPage'));
+const LoginPage = lazy(() => import('./LoginPage.tsx'));
 
 const REMEMBERED_NAMESPACES = 20;
 const SESSION_CHECK_MS = 30_000;

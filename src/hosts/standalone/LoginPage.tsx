@@ -2,11 +2,11 @@ import { Alert, Button, Card, CardBody, Form, FormGroup, TextInput, Title } from
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocation } from 'react-router';
-import { AUTH_PATHS } from '../../server/protocol';
-import { t } from '../../text/translate';
-import { Hint } from '../../ui/components/Hint';
-import { logInWithToken } from './backend';
-import { useDarkTheme } from './useDarkTheme';
+import { AUTH_PATHS } from '../../server/protocol.ts';
+import { t } from '../../text/translate.ts';
+import { Hint } from '../../ui/components/Hint.tsx';
+import { logInWithToken } from './backend.ts';
+import { useDarkTheme } from './useDarkTheme.ts';
 
 export default function LoginPage({ oidc, cluster }: { oidc: boolean; cluster: string }) {
   useDarkTheme();

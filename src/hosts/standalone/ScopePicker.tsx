@@ -1,8 +1,8 @@
 import { useState } from 'react';
-import { isNamespaceName } from '../../kube/objects';
-import { t } from '../../text/translate';
-import { NamespaceInput } from '../../ui/components/NamespaceInput';
-import { useHost } from '../../ui/host';
+import { isNamespaceName } from '../../kube/objects.ts';
+import { t } from '../../text/translate.ts';
+import { NamespaceInput } from '../../ui/components/NamespaceInput.tsx';
+import { useHost } from '../../ui/host.ts';
 
 export default function ScopePicker({ onNamespace }: { onNamespace: (name: string | undefined) => void }) {
   const { activeNamespace = '' } = useHost();

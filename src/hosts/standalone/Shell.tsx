@@ -12,16 +12,16 @@ import { AdjustIcon } from '@patternfly/react-icons';
 import page from '@patternfly/react-styles/css/components/Page/page';
 import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
-import { pause } from '../../kube/pause';
-import type { Session } from '../../server/protocol';
-import { t } from '../../text/translate';
-import { usePaths } from '../../ui/paths';
-import { logOut } from './backend';
+import { pause } from '../../kube/pause.ts';
+import type { Session } from '../../server/protocol.ts';
+import { t } from '../../text/translate.ts';
+import { usePaths } from '../../ui/paths.ts';
+import { logOut } from './backend.ts';
 import logo from './logo.svg';
-import { useDarkTheme } from './useDarkTheme';
+import { useDarkTheme } from './useDarkTheme.ts';
 
 // Its menu need not hold up the first tiles.
-const ScopePicker = lazy(() => pause(200).then(() => import('./ScopePicker')));
+const ScopePicker = lazy(() => pause(200).then(() => import('./ScopePicker.tsx')));
 
 const MAIN_ID = 'main';
 

@@ -1,6 +1,6 @@
-import { KubeClient } from '../../kube/client';
-import { CollectionStore } from '../../kube/collectionStore';
-import { expectOk } from '../../kube/transport';
+import { KubeClient } from '../../kube/client.ts';
+import { CollectionStore } from '../../kube/collectionStore.ts';
+import { expectOk } from '../../kube/transport.ts';
 import {
   AUTH_PATHS,
   catalogIn,
@@ -11,8 +11,8 @@ import {
   SESSION_PATH,
   WATCH_PATH,
   type Session,
-} from '../../server/protocol';
-import { watchOverSocket } from './watchSocket';
+} from '../../server/protocol.ts';
+import { watchOverSocket } from './watchSocket.ts';
 
 export const fetchSession = async () => (await (await expectOk(fetch(SESSION_PATH))).json()) as Session;
 

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useSyncExternalStore } from 'react';
-import { useStored } from './useStored';
+import { useStored } from './useStored.ts';
 
 const system = matchMedia('(prefers-color-scheme: dark)');
 

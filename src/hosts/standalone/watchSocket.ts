@@ -1,7 +1,7 @@
-import type { Query } from '../../kube/query';
-import type { Watch, WatchEvent } from '../../kube/watch';
-import { HEARTBEAT_MS, RECONNECT_CODE, type WatchReply, type WatchRequest } from '../../server/protocol';
-import { t } from '../../text/translate';
+import type { Query } from '../../kube/query.ts';
+import type { Watch, WatchEvent } from '../../kube/watch.ts';
+import { HEARTBEAT_MS, RECONNECT_CODE, type WatchReply, type WatchRequest } from '../../server/protocol.ts';
+import { t } from '../../text/translate.ts';
 
 /** Carries every watch over one socket, and starts them all again when that had to be reopened. */
 export function watchOverSocket(openSocket: () => WebSocket): Watch {

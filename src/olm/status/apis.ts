@@ -1,11 +1,11 @@
-import { Crds } from '../../kube/kinds';
-import { conditionOf, type Crd } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { t } from '../../text/translate';
-import { apiGroup, apisOf } from '../csv';
-import type { Operator } from '../operators';
-import type { ApiDescription, Csv } from '../types';
-import { verdict, type Check, type Verdict } from './check';
+import { Crds } from '../../kube/kinds.ts';
+import { conditionOf, type Crd } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { t } from '../../text/translate.ts';
+import { apiGroup, apisOf } from '../csv.ts';
+import type { Operator } from '../operators.ts';
+import type { ApiDescription, Csv } from '../types.ts';
+import { verdict, type Check, type Verdict } from './check.ts';
 
 export const neededApis = (csv: Csv): ApiDescription[] => [
   ...apisOf(csv.spec, 'owned'),

@@ -1,11 +1,11 @@
-import { nameOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { t } from '../../text/translate';
-import { Csvs } from '../kinds';
-import type { Operator } from '../operators';
-import type { Csv, Requirement } from '../types';
-import { secondsSince, verdict, type Check, type Verdict } from './check';
-import { isPlanRunning } from './installPlan';
+import { nameOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { t } from '../../text/translate.ts';
+import { Csvs } from '../kinds.ts';
+import type { Operator } from '../operators.ts';
+import type { Csv, Requirement } from '../types.ts';
+import { secondsSince, verdict, type Check, type Verdict } from './check.ts';
+import { isPlanRunning } from './installPlan.ts';
 
 // A new CSV fails its requirements for a moment, until OLM has seen the plan's last steps.
 const SETTLING_SECONDS = 30;

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { hasShared } from '../../../tests/support/shared';
-import { EXPECTED, objectsOf, snapshotOf } from '../../../tests/support/states';
-import { brief } from '../brief';
-import { operatorsIn } from '../operators';
-import { statusOf } from './operatorStatus';
+import { hasShared } from '../../../tests/support/shared.ts';
+import { EXPECTED, objectsOf, snapshotOf } from '../../../tests/support/states.ts';
+import { brief } from '../brief.ts';
+import { operatorsIn } from '../operators.ts';
+import { statusOf } from './operatorStatus.ts';
 
 function statuses(objects, facts) {
   const snapshot = snapshotOf(objects, facts);

@@ -1,12 +1,12 @@
-import type { Snapshot } from '../../kube/snapshot';
-import { t } from '../../text/translate';
-import type { Operator } from '../operators';
-import { checkApis } from './apis';
-import { bySeverity, verdict, type Check, type Verdict } from './check';
-import { checkCsv, isSymptom } from './csv';
-import { checkInstallPlan } from './installPlan';
-import { checkOperatorGroup, checkSubscription } from './subscription';
-import { checkWorkloads } from './workloads';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { t } from '../../text/translate.ts';
+import type { Operator } from '../operators.ts';
+import { checkApis } from './apis.ts';
+import { bySeverity, verdict, type Check, type Verdict } from './check.ts';
+import { checkCsv, isSymptom } from './csv.ts';
+import { checkInstallPlan } from './installPlan.ts';
+import { checkOperatorGroup, checkSubscription } from './subscription.ts';
+import { checkWorkloads } from './workloads.ts';
 
 export interface OperatorStatus extends Verdict {
   checks: Record<'subscription' | 'plan' | 'csv' | 'apis' | 'workloads', Check[]>;

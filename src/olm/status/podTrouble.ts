@@ -1,7 +1,13 @@
-import { conditionOf, containerStatusesOf, nameOf, type ContainerStatus, type Pod } from '../../kube/objects';
-import { t } from '../../text/translate';
-import { secondsSince } from './check';
-import { gistOf, lastWords, logLines } from './log';
+import {
+  conditionOf,
+  containerStatusesOf,
+  nameOf,
+  type ContainerStatus,
+  type Pod,
+} from '../../kube/objects.ts';
+import { t } from '../../text/translate.ts';
+import { secondsSince } from './check.ts';
+import { gistOf, lastWords, logLines } from './log.ts';
 
 // The kubelet's back-off tops out at five minutes, and resets after ten without a crash.
 const CALM_SECONDS = 600;

@@ -1,12 +1,12 @@
-import { trueCondition } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { listOf, t } from '../../text/translate';
-import { HELD_CSV } from '../gate';
-import { Csvs, OperatorGroups, Subscriptions } from '../kinds';
-import { describeTargets, targetsOf } from '../operatorGroups';
-import type { Operator } from '../operators';
-import type { Subscription } from '../types';
-import { PATIENCE_SECONDS, secondsSince, verdict, type Check, type Verdict } from './check';
+import { trueCondition } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { listOf, t } from '../../text/translate.ts';
+import { HELD_CSV } from '../gate.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../kinds.ts';
+import { describeTargets, targetsOf } from '../operatorGroups.ts';
+import type { Operator } from '../operators.ts';
+import type { Subscription } from '../types.ts';
+import { PATIENCE_SECONDS, secondsSince, verdict, type Check, type Verdict } from './check.ts';
 
 /** With none or two, OLM makes no plan and reports nothing. */
 export function checkOperatorGroup({ namespace }: Operator, snapshot: Snapshot): Check[] {

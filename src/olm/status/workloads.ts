@@ -1,4 +1,4 @@
-import { Deployments, Pods } from '../../kube/kinds';
+import { Deployments, Pods } from '../../kube/kinds.ts';
 import {
   conditionOf,
   nameOf,
@@ -6,13 +6,13 @@ import {
   trueCondition,
   type Deployment,
   type Pod,
-} from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { t } from '../../text/translate';
-import { deploymentsOf } from '../csv';
-import { podsOf, type Operator } from '../operators';
-import { verdict, type Check, type Verdict } from './check';
-import { troubleOf } from './podTrouble';
+} from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { t } from '../../text/translate.ts';
+import { deploymentsOf } from '../csv.ts';
+import { podsOf, type Operator } from '../operators.ts';
+import { verdict, type Check, type Verdict } from './check.ts';
+import { troubleOf } from './podTrouble.ts';
 
 /** Each Deployment's pods, then the Deployment: a pod's trouble is the cause of its Deployment's. */
 export function checkWorkloads({ csv, namespace }: Operator, snapshot: Snapshot): Check[] {

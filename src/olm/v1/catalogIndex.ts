@@ -1,10 +1,10 @@
 import compareBuild from 'semver/functions/compare-build.js';
 import * as z from 'zod/mini';
-import { headerOf } from '../../kube/kinds';
-import type { Labels } from '../../kube/objects';
-import { dropNulls, jsonOrUndefined } from '../../text/json';
-import { csvFromMetadata, embeddedCsv, versionOfBundle, type Property } from '../bundleCsv';
-import { describeCsv } from '../describeCsv';
+import { headerOf } from '../../kube/kinds.ts';
+import type { Labels } from '../../kube/objects.ts';
+import { dropNulls, jsonOrUndefined } from '../../text/json.ts';
+import { csvFromMetadata, embeddedCsv, versionOfBundle, type Property } from '../bundleCsv.ts';
+import { describeCsv } from '../describeCsv.ts';
 import {
   catalogDocument,
   deprecationOf,
@@ -12,13 +12,21 @@ import {
   type ChannelDocument,
   type Deprecation,
   type PackageDocument,
-} from '../fileCatalog';
-import { supportedModes } from '../installModes';
-import { PackageManifests } from '../kinds';
-import { LIFECYCLE_SCHEMA, lifecycleDocument, type Lifecycle } from '../lifecycle';
-import type { BundleDescription, BundleFacts, Channel, Csv, Icon, Obstacle, PackageManifest } from '../types';
-import { isVersion } from '../versionRange';
-import { V1_NAMESPACE } from './types';
+} from '../fileCatalog.ts';
+import { supportedModes } from '../installModes.ts';
+import { PackageManifests } from '../kinds.ts';
+import { LIFECYCLE_SCHEMA, lifecycleDocument, type Lifecycle } from '../lifecycle.ts';
+import type {
+  BundleDescription,
+  BundleFacts,
+  Channel,
+  Csv,
+  Icon,
+  Obstacle,
+  PackageManifest,
+} from '../types.ts';
+import { isVersion } from '../versionRange.ts';
+import { V1_NAMESPACE } from './types.ts';
 
 interface IndexedBundle {
   version: string;

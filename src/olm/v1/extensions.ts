@@ -1,4 +1,4 @@
-import { Crds, Deployments } from '../../kube/kinds';
+import { Crds, Deployments } from '../../kube/kinds.ts';
 import {
   conditionOf,
   nameOf,
@@ -10,15 +10,15 @@ import {
   type Deployment,
   type KubeObject,
   type Pod,
-} from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { groupBy } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import { ALL_NAMESPACES } from '../installModes';
-import { podsOf } from '../operators';
-import { bySeverity, verdict, type Check, type Verdict } from '../status/check';
-import { checkDeployment } from '../status/workloads';
-import { ClusterExtensions, EXTENSION_LABEL, type ClusterExtension } from './types';
+} from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import { ALL_NAMESPACES } from '../installModes.ts';
+import { podsOf } from '../operators.ts';
+import { bySeverity, verdict, type Check, type Verdict } from '../status/check.ts';
+import { checkDeployment } from '../status/workloads.ts';
+import { ClusterExtensions, EXTENSION_LABEL, type ClusterExtension } from './types.ts';
 
 /** A ClusterExtension with what it has installed. Its `namespace` is empty, as in its path and its findings. */
 export interface CheckedExtension {

@@ -1,5 +1,5 @@
-import { t } from '../../text/translate';
-import type { Obstacle } from '../types';
+import { t } from '../../text/translate.ts';
+import type { Obstacle } from '../types.ts';
 
 export function describeObstacle(obstacle: Obstacle): string {
   switch (obstacle) {

@@ -1,7 +1,7 @@
 import compare from 'semver/functions/compare.js';
 import prerelease from 'semver/functions/prerelease.js';
 import valid from 'semver/functions/valid.js';
-import type { VersionRange } from '../versionRange';
+import type { VersionRange } from '../versionRange.ts';
 
 // OLM v1 reads ranges with Masterminds' semver. It differs from npm's in commas, `!=` and prereleases.
 

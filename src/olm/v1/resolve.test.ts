@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { invent } from '../../sandbox/catalog/invent';
-import { CatalogIndex } from './catalogIndex';
-import { nextBundle, upgradesAhead } from './resolve';
+import { invent } from '../../sandbox/catalog/invent.ts';
+import { CatalogIndex } from './catalogIndex.ts';
+import { nextBundle, upgradesAhead } from './resolve.ts';
 
 function manifestFrom(invention, order = (documents) => documents) {
   const index = new CatalogIndex();

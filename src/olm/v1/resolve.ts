@@ -1,10 +1,10 @@
 import compareBuild from 'semver/functions/compare-build.js';
-import { matchesSelector } from '../../kube/labels';
-import { nameOf, type LabelSelector } from '../../kube/objects';
-import type { ChannelEntry, PackageManifest } from '../types';
-import { skips } from '../upgradePath';
-import { extensionRange } from './range';
-import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from './types';
+import { matchesSelector } from '../../kube/labels.ts';
+import { nameOf, type LabelSelector } from '../../kube/objects.ts';
+import type { ChannelEntry, PackageManifest } from '../types.ts';
+import { skips } from '../upgradePath.ts';
+import { extensionRange } from './range.ts';
+import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from './types.ts';
 
 type Installed = { name: string; version: string };
 

@@ -1,7 +1,7 @@
-import { clusterKind } from '../../kube/kinds';
-import type { Condition, Conditioned, KubeObject, LabelSelector } from '../../kube/objects';
-import type { Lifecycle } from '../lifecycle';
-import type { Csv, PackageManifest } from '../types';
+import { clusterKind } from '../../kube/kinds.ts';
+import type { Condition, Conditioned, KubeObject, LabelSelector } from '../../kube/objects.ts';
+import type { Lifecycle } from '../lifecycle.ts';
+import type { Csv, PackageManifest } from '../types.ts';
 
 export interface ClusterCatalog extends Conditioned {
   spec: {

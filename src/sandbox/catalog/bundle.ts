@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Labels, Manifest } from '../../kube/objects';
+import type { Labels, Manifest } from '../../kube/objects.ts';
 import {
   BUNDLE_OBJECT,
   CSV_METADATA,
@@ -8,11 +8,11 @@ import {
   encodedObjects,
   versionOfBundle,
   type Property,
-} from '../../olm/bundleCsv';
-import { describeCsv } from '../../olm/describeCsv';
-import type { BundleDocument } from '../../olm/fileCatalog';
-import type { BundleDescription, Icon } from '../../olm/types';
-import { isVersion } from '../../olm/versionRange';
+} from '../../olm/bundleCsv.ts';
+import { describeCsv } from '../../olm/describeCsv.ts';
+import type { BundleDocument } from '../../olm/fileCatalog.ts';
+import type { BundleDescription, Icon } from '../../olm/types.ts';
+import { isVersion } from '../../olm/versionRange.ts';
 
 /** What stays in memory of a bundle. Its manifests are read again when it is installed. */
 export interface Bundle {

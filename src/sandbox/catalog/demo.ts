@@ -1,5 +1,5 @@
-import { SIMULATE } from '../kubelet/podStatus';
-import type { Invention } from './invent';
+import { SIMULATE } from '../kubelet/podStatus.ts';
+import type { Invention } from './invent.ts';
 
 const features = (...names: string[]) =>
   Object.fromEntries(names.map((name) => [`features.operators.openshift.io/${name}`, 'true']));

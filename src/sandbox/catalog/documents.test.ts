@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { MAX_DOCUMENT_CHARS, splitDocuments } from './documents';
+import { MAX_DOCUMENT_CHARS, splitDocuments } from './documents.ts';
 
 async function parseAll(chunks) {
   const values = [];

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
 import { parse } from 'yaml';
-import { jsonSplitter, type Splitter } from '../../text/jsonSplitter';
+import { jsonSplitter, type Splitter } from '../../text/jsonSplitter.ts';
 
 /** One document of a catalog file, not yet parsed. */
 export interface RawDocument {

@@ -1,5 +1,5 @@
-import type { InstallMode } from '../../olm/types';
-import type { CatalogFile } from './load';
+import type { InstallMode } from '../../olm/types.ts';
+import type { CatalogFile } from './load.ts';
 
 /** Enough to make up an operator. Its API is `<Kind>.v1.<name>.example.com`. */
 export interface Invention {

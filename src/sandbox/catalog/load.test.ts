@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { scratch } from '../../../tests/support/scratch';
-import { hasShared, realCatalogFolder, realPackageManifests } from '../../../tests/support/shared';
-import { DEMO_OPERATORS } from './demo';
-import { invent, inventedFile } from './invent';
-import { filesIn, loadCatalog } from './load';
-import { toPackageManifest } from './packageManifest';
+import { scratch } from '../../../tests/support/scratch.ts';
+import { hasShared, realCatalogFolder, realPackageManifests } from '../../../tests/support/shared.ts';
+import { DEMO_OPERATORS } from './demo.ts';
+import { invent, inventedFile } from './invent.ts';
+import { filesIn, loadCatalog } from './load.ts';
+import { toPackageManifest } from './packageManifest.ts';
 
 const source = {
   metadata: { name: 'demo', namespace: 'olm' },

@@ -2,13 +2,13 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { globby } from 'globby';
 import { config, core, locales } from 'zod';
-import type { Manifest } from '../../kube/objects';
-import { messageOf } from '../../kube/transport';
-import { catalogDocument, KNOWN_SCHEMAS } from '../../olm/fileCatalog';
-import { textAt } from '../../text/json';
-import { manifestsOf, readBundle } from './bundle';
-import { documentsOf, type RawDocument } from './documents';
-import { assemblePackage, type Catalog, type CatalogPackage, type PackageParts } from './package';
+import type { Manifest } from '../../kube/objects.ts';
+import { messageOf } from '../../kube/transport.ts';
+import { catalogDocument, KNOWN_SCHEMAS } from '../../olm/fileCatalog.ts';
+import { textAt } from '../../text/json.ts';
+import { manifestsOf, readBundle } from './bundle.ts';
+import { documentsOf, type RawDocument } from './documents.ts';
+import { assemblePackage, type Catalog, type CatalogPackage, type PackageParts } from './package.ts';
 
 config(locales.en());
 

@@ -1,6 +1,6 @@
-import type { ChannelDocument, Deprecation, PackageDocument } from '../../olm/fileCatalog';
-import { parseVersionRange, type VersionRange } from '../../olm/versionRange';
-import type { Bundle } from './bundle';
+import type { ChannelDocument, Deprecation, PackageDocument } from '../../olm/fileCatalog.ts';
+import { parseVersionRange, type VersionRange } from '../../olm/versionRange.ts';
+import type { Bundle } from './bundle.ts';
 
 export interface Entry {
   bundle: Bundle;

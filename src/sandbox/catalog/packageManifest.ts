@@ -1,11 +1,11 @@
 import rcompare from 'semver/functions/rcompare.js';
-import { nameOf, namespaceOf, type Labels } from '../../kube/objects';
-import { omitEmpty, stringValues } from '../../olm/describeCsv';
-import { deprecationOf } from '../../olm/fileCatalog';
-import { PackageManifests } from '../../olm/kinds';
-import type { CatalogSource, Channel, Icon, PackageManifest } from '../../olm/types';
-import type { Bundle } from './bundle';
-import type { CatalogChannel, CatalogPackage } from './package';
+import { nameOf, namespaceOf, type Labels } from '../../kube/objects.ts';
+import { omitEmpty, stringValues } from '../../olm/describeCsv.ts';
+import { deprecationOf } from '../../olm/fileCatalog.ts';
+import { PackageManifests } from '../../olm/kinds.ts';
+import type { CatalogSource, Channel, Icon, PackageManifest } from '../../olm/types.ts';
+import type { Bundle } from './bundle.ts';
+import type { CatalogChannel, CatalogPackage } from './package.ts';
 
 const defaultHead = ({ channels, defaultChannel }: CatalogPackage): Bundle | undefined =>
   channels.find(({ name }) => name === defaultChannel)?.entries[0].bundle;

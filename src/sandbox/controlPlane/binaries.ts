@@ -5,9 +5,9 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import envPaths from 'env-paths';
 import which from 'which';
-import { messageOf } from '../../kube/transport';
-import { condaCreateArgs, findConda } from './conda';
-import { downloadRelease, KUBERNETES_VERSION } from './releases';
+import { messageOf } from '../../kube/transport.ts';
+import { condaCreateArgs, findConda } from './conda.ts';
+import { downloadRelease, KUBERNETES_VERSION } from './releases.ts';
 
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 type Program = (typeof PROGRAMS)[number];

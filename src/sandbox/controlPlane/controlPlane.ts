@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import getPort from 'get-port';
-import { expectOk } from '../../kube/transport';
-import { connect } from '../../kubeconfig/connect';
-import { retryUntil } from '../retry';
-import type { Binaries } from './binaries';
-import { writeCredentials } from './credentials';
-import { startPodNetwork } from './podNetwork';
-import type { Programs } from './programs';
+import { expectOk } from '../../kube/transport.ts';
+import { connect } from '../../kubeconfig/connect.ts';
+import { retryUntil } from '../retry.ts';
+import type { Binaries } from './binaries.ts';
+import { writeCredentials } from './credentials.ts';
+import { startPodNetwork } from './podNetwork.ts';
+import type { Programs } from './programs.ts';
 
 const HOST = '127.0.0.1';
 

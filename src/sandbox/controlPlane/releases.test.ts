@@ -4,8 +4,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { create } from 'tar';
 import { describe, expect, test } from 'vitest';
-import { listen, scratch } from '../../../tests/support/scratch';
-import { downloadRelease } from './releases';
+import { listen, scratch } from '../../../tests/support/scratch.ts';
+import { downloadRelease } from './releases.ts';
 
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 

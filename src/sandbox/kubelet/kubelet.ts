@@ -1,11 +1,11 @@
-import type { KubeClient } from '../../kube/client';
-import { Pods } from '../../kube/kinds';
-import { keyOf, type Pod } from '../../kube/objects';
-import { bundlesOf, type Catalog } from '../catalog/package';
-import { follow } from '../follow';
-import { WorkQueue } from '../workQueue';
-import { outcomeOf, podStatus } from './podStatus';
-import { unpack, unpackOrder } from './unpack';
+import type { KubeClient } from '../../kube/client.ts';
+import { Pods } from '../../kube/kinds.ts';
+import { keyOf, type Pod } from '../../kube/objects.ts';
+import { bundlesOf, type Catalog } from '../catalog/package.ts';
+import { follow } from '../follow.ts';
+import { WorkQueue } from '../workQueue.ts';
+import { outcomeOf, podStatus } from './podStatus.ts';
+import { unpack, unpackOrder } from './unpack.ts';
 
 // Long enough to see a pod start.
 const START_DELAY_MS = 400;

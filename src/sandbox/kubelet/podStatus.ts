@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Container, ContainerStatus, Pod } from '../../kube/objects';
+import type { Container, ContainerStatus, Pod } from '../../kube/objects.ts';
 
 /** On a pod, `image-pull` or `crash-loop`. OLM copies a CSV's annotations to its pods. */
 export const SIMULATE = 'operator-hub.example.com/simulate';

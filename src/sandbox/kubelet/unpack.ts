@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
-import type { KubeClient } from '../../kube/client';
-import { ConfigMaps } from '../../kube/kinds';
-import { nameOf, namespaceOf, type Pod } from '../../kube/objects';
-import type { Bundle } from '../catalog/bundle';
+import type { KubeClient } from '../../kube/client.ts';
+import { ConfigMaps } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type Pod } from '../../kube/objects.ts';
+import type { Bundle } from '../catalog/bundle.ts';
 
 /** The bundle image and the ConfigMap to fill, if this is the pod of one of OLM's unpack Jobs. */
 export function unpackOrder({ spec }: Pod): { image: string; configMap: string } | undefined {

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import { Crds, headerOf, ServiceAccounts } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject, type Manifest } from '../../kube/objects';
-import { PROPERTIES } from '../../olm/csv';
-import { stringValues, withProperCase } from '../../olm/describeCsv';
-import { Csvs, Subscriptions } from '../../olm/kinds';
-import type { Csv, Permission } from '../../olm/types';
-import { dropNulls } from '../../text/json';
-import type { Bundle } from '../catalog/bundle';
-import type { Choice } from './resolver';
+import { Crds, headerOf, ServiceAccounts } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import { PROPERTIES } from '../../olm/csv.ts';
+import { stringValues, withProperCase } from '../../olm/describeCsv.ts';
+import { Csvs, Subscriptions } from '../../olm/kinds.ts';
+import type { Csv, Permission } from '../../olm/types.ts';
+import { dropNulls } from '../../text/json.ts';
+import type { Bundle } from '../catalog/bundle.ts';
+import type { Choice } from './resolver.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

@@ -1,17 +1,17 @@
-import { ClusterRoleBindings, ClusterRoles, Crds, Deployments, Jobs, Namespaces } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects';
-import { COPIED_FROM } from '../../olm/csv';
-import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
-import { follow } from '../follow';
-import { WorkQueue } from '../workQueue';
-import { reconcileCopies } from './csvCopies';
-import { reconcileCsv } from './csvPhases';
-import { reconcileGroups } from './groups';
-import { readNamespace } from './namespaceState';
-import { executePlan } from './planExecution';
-import { reconcileSubscriptions } from './subscriptions';
-import { UNPACK_LABEL } from './unpackJobs';
-import { isServed, ownerLabels, setStatus, type World } from './world';
+import { ClusterRoleBindings, ClusterRoles, Crds, Deployments, Jobs, Namespaces } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects.ts';
+import { COPIED_FROM } from '../../olm/csv.ts';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { follow } from '../follow.ts';
+import { WorkQueue } from '../workQueue.ts';
+import { reconcileCopies } from './csvCopies.ts';
+import { reconcileCsv } from './csvPhases.ts';
+import { reconcileGroups } from './groups.ts';
+import { readNamespace } from './namespaceState.ts';
+import { executePlan } from './planExecution.ts';
+import { reconcileSubscriptions } from './subscriptions.ts';
+import { UNPACK_LABEL } from './unpackJobs.ts';
+import { isServed, ownerLabels, setStatus, type World } from './world.ts';
 
 /** Whatever changes, the namespaces that it can affect are looked at again. */
 export function startController(world: World, report: (line: string) => void, signal: AbortSignal): void {

@@ -1,6 +1,6 @@
-import { Crds, groupOf, headerOf, type Kind } from '../../kube/kinds';
-import type { Crd } from '../../kube/objects';
-import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import { Crds, groupOf, headerOf, type Kind } from '../../kube/kinds.ts';
+import type { Crd } from '../../kube/objects.ts';
+import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 
 const OPEN = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 const TEXT = { type: 'string' };

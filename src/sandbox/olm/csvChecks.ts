@@ -1,13 +1,13 @@
 import semverCoerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
-import { Crds, ServiceAccounts } from '../../kube/kinds';
-import { namespaceOf, trueCondition } from '../../kube/objects';
-import { apiId, apisOf } from '../../olm/csv';
-import { missingMode } from '../../olm/installModes';
-import { OperatorGroups } from '../../olm/kinds';
-import { overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups';
-import type { Csv, CsvPhase, OperatorGroup, Requirement } from '../../olm/types';
-import type { World } from './world';
+import { Crds, ServiceAccounts } from '../../kube/kinds.ts';
+import { namespaceOf, trueCondition } from '../../kube/objects.ts';
+import { apiId, apisOf } from '../../olm/csv.ts';
+import { missingMode } from '../../olm/installModes.ts';
+import { OperatorGroups } from '../../olm/kinds.ts';
+import { overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups.ts';
+import type { Csv, CsvPhase, OperatorGroup, Requirement } from '../../olm/types.ts';
+import type { World } from './world.ts';
 
 const failed = (reason: string, message: string): CsvPhase => ({ phase: 'Failed', reason, message });
 

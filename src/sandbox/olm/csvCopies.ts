@@ -1,13 +1,13 @@
-import { Namespaces } from '../../kube/kinds';
-import { keyOf, nameOf, namespaceOf } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { COPIED_FROM } from '../../olm/csv';
-import { Csvs } from '../../olm/kinds';
-import { isGlobal, targetsOf } from '../../olm/operatorGroups';
-import type { Csv } from '../../olm/types';
-import { GROUP_FAILURES } from './groups';
-import type { NamespaceState } from './namespaceState';
-import type { World } from './world';
+import { Namespaces } from '../../kube/kinds.ts';
+import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { COPIED_FROM } from '../../olm/csv.ts';
+import { Csvs } from '../../olm/kinds.ts';
+import { isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
+import type { Csv } from '../../olm/types.ts';
+import { GROUP_FAILURES } from './groups.ts';
+import type { NamespaceState } from './namespaceState.ts';
+import type { World } from './world.ts';
 
 const SOURCE_VERSION = 'olm.operatorframework.io/sourceResourceVersion';
 

@@ -1,15 +1,15 @@
-import { nameOf } from '../../kube/objects';
-import { hasCode, messageOf } from '../../kube/transport';
-import { Csvs } from '../../olm/kinds';
-import { targetsOf } from '../../olm/operatorGroups';
-import { isMet } from '../../olm/status/csv';
-import type { Csv, CsvPhase } from '../../olm/types';
-import { timestamp } from '../kubelet/podStatus';
-import { groupFailure, requirementsOf } from './csvChecks';
-import { applyDeployments, deploymentTrouble } from './deployments';
-import { GROUP_FAILURES } from './groups';
-import type { NamespaceState } from './namespaceState';
-import { setStatus, type World } from './world';
+import { nameOf } from '../../kube/objects.ts';
+import { hasCode, messageOf } from '../../kube/transport.ts';
+import { Csvs } from '../../olm/kinds.ts';
+import { targetsOf } from '../../olm/operatorGroups.ts';
+import { isMet } from '../../olm/status/csv.ts';
+import type { Csv, CsvPhase } from '../../olm/types.ts';
+import { timestamp } from '../kubelet/podStatus.ts';
+import { groupFailure, requirementsOf } from './csvChecks.ts';
+import { applyDeployments, deploymentTrouble } from './deployments.ts';
+import { GROUP_FAILURES } from './groups.ts';
+import type { NamespaceState } from './namespaceState.ts';
+import { setStatus, type World } from './world.ts';
 
 type Status = NonNullable<Csv['status']>;
 

@@ -1,4 +1,4 @@
-import { Deployments, headerOf } from '../../kube/kinds';
+import { Deployments, headerOf } from '../../kube/kinds.ts';
 import {
   conditionOf,
   nameOf,
@@ -6,11 +6,11 @@ import {
   type Deployment,
   type PodSpec,
   ownerReferenceTo,
-} from '../../kube/objects';
-import { deploymentsOf } from '../../olm/csv';
-import type { Csv, Subscription } from '../../olm/types';
-import { shortHash } from './bundleObjects';
-import { ownerLabels, type World } from './world';
+} from '../../kube/objects.ts';
+import { deploymentsOf } from '../../olm/csv.ts';
+import type { Csv, Subscription } from '../../olm/types.ts';
+import { shortHash } from './bundleObjects.ts';
+import { ownerLabels, type World } from './world.ts';
 
 const SPEC_HASH = 'olm.deployment-spec-hash';
 

@@ -1,12 +1,12 @@
-import { Namespaces } from '../../kube/kinds';
-import { matchesSelector } from '../../kube/labels';
-import { nameOf } from '../../kube/objects';
-import { apiId, apisOf } from '../../olm/csv';
-import { OperatorGroups } from '../../olm/kinds';
-import { hasSelector, PROVIDED_APIS, providedApisOf, targetsOf } from '../../olm/operatorGroups';
-import type { Csv } from '../../olm/types';
-import type { NamespaceState } from './namespaceState';
-import { setStatus, type World } from './world';
+import { Namespaces } from '../../kube/kinds.ts';
+import { matchesSelector } from '../../kube/labels.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { apiId, apisOf } from '../../olm/csv.ts';
+import { OperatorGroups } from '../../olm/kinds.ts';
+import { hasSelector, PROVIDED_APIS, providedApisOf, targetsOf } from '../../olm/operatorGroups.ts';
+import type { Csv } from '../../olm/types.ts';
+import type { NamespaceState } from './namespaceState.ts';
+import { setStatus, type World } from './world.ts';
 
 export const GROUP_FAILURES = [
   'NoOperatorGroup',

@@ -1,6 +1,6 @@
-import type { KubeClient } from '../../kube/client';
-import { COPIED_FROM } from '../../olm/csv';
-import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds';
+import type { KubeClient } from '../../kube/client.ts';
+import { COPIED_FROM } from '../../olm/csv.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 
 export type NamespaceState = Awaited<ReturnType<typeof readNamespace>>;
 

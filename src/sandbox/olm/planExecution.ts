@@ -1,16 +1,16 @@
-import { discoverKind } from '../../kube/discovery';
-import { Crds, headerOf, ServiceAccounts, type Kind } from '../../kube/kinds';
-import { nameOf, type Crd, type KubeObject, ownerReferenceTo } from '../../kube/objects';
-import { hasCode, messageOf } from '../../kube/transport';
-import { packageInProperties } from '../../olm/csv';
-import { GENERATED_BY } from '../../olm/gate';
-import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';
-import { stepsOf } from '../../olm/plans';
-import type { InstallPlan, PlanStep } from '../../olm/types';
-import { jsonOrUndefined, textAt } from '../../text/json';
-import { bundlesOf } from '../catalog/package';
-import { objectsOf, shortHash } from './bundleObjects';
-import { ownerLabels, setStatus, type World } from './world';
+import { discoverKind } from '../../kube/discovery.ts';
+import { Crds, headerOf, ServiceAccounts, type Kind } from '../../kube/kinds.ts';
+import { nameOf, type Crd, type KubeObject, ownerReferenceTo } from '../../kube/objects.ts';
+import { hasCode, messageOf } from '../../kube/transport.ts';
+import { packageInProperties } from '../../olm/csv.ts';
+import { GENERATED_BY } from '../../olm/gate.ts';
+import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { stepsOf } from '../../olm/plans.ts';
+import type { InstallPlan, PlanStep } from '../../olm/types.ts';
+import { jsonOrUndefined, textAt } from '../../text/json.ts';
+import { bundlesOf } from '../catalog/package.ts';
+import { objectsOf, shortHash } from './bundleObjects.ts';
+import { ownerLabels, setStatus, type World } from './world.ts';
 
 class Fatal extends Error {}
 

@@ -1,11 +1,11 @@
-import { groupOf } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject, ownerReferenceTo } from '../../kube/objects';
-import { InstallPlans } from '../../olm/kinds';
-import type { InstallPlan, PlanStep, Subscription } from '../../olm/types';
-import { dependencySubscription, objectsOf, propertiesOf } from './bundleObjects';
-import type { Choice } from './resolver';
-import { configMapName } from './unpackJobs';
-import { setStatus, type World } from './world';
+import { groupOf } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject, ownerReferenceTo } from '../../kube/objects.ts';
+import { InstallPlans } from '../../olm/kinds.ts';
+import type { InstallPlan, PlanStep, Subscription } from '../../olm/types.ts';
+import { dependencySubscription, objectsOf, propertiesOf } from './bundleObjects.ts';
+import type { Choice } from './resolver.ts';
+import { configMapName } from './unpackJobs.ts';
+import { setStatus, type World } from './world.ts';
 
 const KEPT_PLANS = 5;
 

@@ -1,11 +1,11 @@
-import { nameOf, namespaceOf } from '../../kube/objects';
-import type { Property } from '../../olm/bundleCsv';
-import { apiGroup, apisOf, packageOfCsv } from '../../olm/csv';
-import type { CatalogSource, Csv, GroupVersionKind, Subscription } from '../../olm/types';
-import { parseVersionRange } from '../../olm/versionRange';
-import { textAt } from '../../text/json';
-import type { Bundle } from '../catalog/bundle';
-import type { Catalog, CatalogChannel } from '../catalog/package';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import type { Property } from '../../olm/bundleCsv.ts';
+import { apiGroup, apisOf, packageOfCsv } from '../../olm/csv.ts';
+import type { CatalogSource, Csv, GroupVersionKind, Subscription } from '../../olm/types.ts';
+import { parseVersionRange } from '../../olm/versionRange.ts';
+import { textAt } from '../../text/json.ts';
+import type { Bundle } from '../catalog/bundle.ts';
+import type { Catalog, CatalogChannel } from '../catalog/package.ts';
 
 // A greedy resolver: it takes each first choice and never backtracks. Its errors use OLM's words.
 

@@ -1,4 +1,4 @@
-import { servedApis } from '../../kube/discovery';
+import { servedApis } from '../../kube/discovery.ts';
 import {
   ApiServices,
   ClusterRoles,
@@ -8,8 +8,8 @@ import {
   Namespaces,
   Services,
   type Kind,
-} from '../../kube/kinds';
-import { keyOf, nameOf } from '../../kube/objects';
+} from '../../kube/kinds.ts';
+import { keyOf, nameOf } from '../../kube/objects.ts';
 import {
   CatalogSources,
   Csvs,
@@ -17,16 +17,16 @@ import {
   OperatorGroups,
   PackageManifests,
   Subscriptions,
-} from '../../olm/kinds';
-import type { CatalogSource } from '../../olm/types';
-import type { Catalog } from '../catalog/package';
-import type { ControlPlane } from '../controlPlane/controlPlane';
-import { follow } from '../follow';
-import { retryUntil } from '../retry';
-import { startController } from './controller';
-import { OLM_CRDS } from './crds';
-import { startPackageServer } from './packageServer';
-import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed } from './world';
+} from '../../olm/kinds.ts';
+import type { CatalogSource } from '../../olm/types.ts';
+import type { Catalog } from '../catalog/package.ts';
+import type { ControlPlane } from '../controlPlane/controlPlane.ts';
+import { follow } from '../follow.ts';
+import { retryUntil } from '../retry.ts';
+import { startController } from './controller.ts';
+import { OLM_CRDS } from './crds.ts';
+import { startPackageServer } from './packageServer.ts';
+import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed } from './world.ts';
 
 const rule = (verbs: string[], ...kinds: Kind[]) => ({
   verbs,

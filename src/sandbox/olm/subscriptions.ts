@@ -1,13 +1,13 @@
-import { nameOf, namespaceOf, type Condition } from '../../kube/objects';
-import { deprecationOf } from '../../olm/fileCatalog';
-import { GENERATED_BY } from '../../olm/gate';
-import { CatalogSources, Subscriptions } from '../../olm/kinds';
-import type { CatalogSource, InstallPlan, Subscription } from '../../olm/types';
-import type { NamespaceState } from './namespaceState';
-import { createPlan } from './planning';
-import { resolve, Unsatisfiable, type Choice } from './resolver';
-import { isUnpacked } from './unpackJobs';
-import { GLOBAL_NAMESPACE, isServed, setStatus, type World } from './world';
+import { nameOf, namespaceOf, type Condition } from '../../kube/objects.ts';
+import { deprecationOf } from '../../olm/fileCatalog.ts';
+import { GENERATED_BY } from '../../olm/gate.ts';
+import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
+import type { CatalogSource, InstallPlan, Subscription } from '../../olm/types.ts';
+import type { NamespaceState } from './namespaceState.ts';
+import { createPlan } from './planning.ts';
+import { resolve, Unsatisfiable, type Choice } from './resolver.ts';
+import { isUnpacked } from './unpackJobs.ts';
+import { GLOBAL_NAMESPACE, isServed, setStatus, type World } from './world.ts';
 
 type Status = NonNullable<Subscription['status']>;
 

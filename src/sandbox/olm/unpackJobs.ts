@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { ConfigMaps, headerOf, Jobs } from '../../kube/kinds';
-import { namespaceOf, ownerReferenceTo } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import type { Choice } from './resolver';
-import { type World } from './world';
+import { ConfigMaps, headerOf, Jobs } from '../../kube/kinds.ts';
+import { namespaceOf, ownerReferenceTo } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import type { Choice } from './resolver.ts';
+import { type World } from './world.ts';
 
 export const UNPACK_LABEL = 'operatorframework.io/bundle-unpack-ref';
 

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { KubeClient } from '../../kube/client';
-import type { Kind } from '../../kube/kinds';
-import { nameOf, namespaceOf, type KubeObject, type Labels } from '../../kube/objects';
-import type { CatalogSource } from '../../olm/types';
-import type { Catalog } from '../catalog/package';
+import type { KubeClient } from '../../kube/client.ts';
+import type { Kind } from '../../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject, type Labels } from '../../kube/objects.ts';
+import type { CatalogSource } from '../../olm/types.ts';
+import type { Catalog } from '../catalog/package.ts';
 
 export const GLOBAL_NAMESPACE = 'olm';
 

@@ -10,13 +10,13 @@ import {
   ServiceAccounts,
   Services,
   type Kind,
-} from '../../kube/kinds';
-import type { Pod } from '../../kube/objects';
-import type { ClusterCatalog } from '../../olm/v1/types';
-import type { CatalogFile } from '../catalog/load';
-import type { ControlPlane } from '../controlPlane/controlPlane';
-import { POD_ADDRESS } from '../controlPlane/podNetwork';
-import { podStatus, timestamp } from '../kubelet/podStatus';
+} from '../../kube/kinds.ts';
+import type { Pod } from '../../kube/objects.ts';
+import type { ClusterCatalog } from '../../olm/v1/types.ts';
+import type { CatalogFile } from '../catalog/load.ts';
+import type { ControlPlane } from '../controlPlane/controlPlane.ts';
+import { POD_ADDRESS } from '../controlPlane/podNetwork.ts';
+import { podStatus, timestamp } from '../kubelet/podStatus.ts';
 
 const NAMESPACE = 'olmv1-system';
 const SERVICE = 'catalogd-service';

@@ -1,16 +1,16 @@
-import type { KubeClient } from '../../kube/client';
-import { discoverKind } from '../../kube/discovery';
-import { Deployments, headerOf } from '../../kube/kinds';
-import { nameOf, ownerReferenceTo, trueCondition } from '../../kube/objects';
-import { messageOf } from '../../kube/transport';
-import { deploymentsOf } from '../../olm/csv';
-import type { Csv, Obstacle } from '../../olm/types';
-import type { IndexedPackage } from '../../olm/v1/catalogIndex';
-import { nextBundle, selectedCatalogs } from '../../olm/v1/resolve';
-import { ClusterCatalogs, EXTENSION_LABEL, type ClusterExtension } from '../../olm/v1/types';
-import type { Bundle } from '../catalog/bundle';
-import { bundlesOf, type Catalog } from '../catalog/package';
-import { objectsOf } from '../olm/bundleObjects';
+import type { KubeClient } from '../../kube/client.ts';
+import { discoverKind } from '../../kube/discovery.ts';
+import { Deployments, headerOf } from '../../kube/kinds.ts';
+import { nameOf, ownerReferenceTo, trueCondition } from '../../kube/objects.ts';
+import { messageOf } from '../../kube/transport.ts';
+import { deploymentsOf } from '../../olm/csv.ts';
+import type { Csv, Obstacle } from '../../olm/types.ts';
+import type { IndexedPackage } from '../../olm/v1/catalogIndex.ts';
+import { nextBundle, selectedCatalogs } from '../../olm/v1/resolve.ts';
+import { ClusterCatalogs, EXTENSION_LABEL, type ClusterExtension } from '../../olm/v1/types.ts';
+import type { Bundle } from '../catalog/bundle.ts';
+import { bundlesOf, type Catalog } from '../catalog/package.ts';
+import { objectsOf } from '../olm/bundleObjects.ts';
 
 export interface V1World {
   client: KubeClient;

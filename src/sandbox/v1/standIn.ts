@@ -1,16 +1,16 @@
-import { Crds, headerOf, Namespaces, type Kind } from '../../kube/kinds';
-import { CatalogIndex } from '../../olm/v1/catalogIndex';
-import { ClusterCatalogs, ClusterExtensions } from '../../olm/v1/types';
-import type { CatalogFile } from '../catalog/load';
-import type { Catalog } from '../catalog/package';
-import type { ControlPlane } from '../controlPlane/controlPlane';
-import { follow } from '../follow';
-import { crdFor } from '../olm/crds';
-import { setStatus } from '../olm/world';
-import { retryUntil } from '../retry';
-import { WorkQueue } from '../workQueue';
-import { CATALOG_IMAGE, catalogStatus, jsonLines, startCatalogd } from './catalogd';
-import { reconcileExtension } from './extensions';
+import { Crds, headerOf, Namespaces, type Kind } from '../../kube/kinds.ts';
+import { CatalogIndex } from '../../olm/v1/catalogIndex.ts';
+import { ClusterCatalogs, ClusterExtensions } from '../../olm/v1/types.ts';
+import type { CatalogFile } from '../catalog/load.ts';
+import type { Catalog } from '../catalog/package.ts';
+import type { ControlPlane } from '../controlPlane/controlPlane.ts';
+import { follow } from '../follow.ts';
+import { crdFor } from '../olm/crds.ts';
+import { setStatus } from '../olm/world.ts';
+import { retryUntil } from '../retry.ts';
+import { WorkQueue } from '../workQueue.ts';
+import { CATALOG_IMAGE, catalogStatus, jsonLines, startCatalogd } from './catalogd.ts';
+import { reconcileExtension } from './extensions.ts';
 
 const CRDS = [
   crdFor(ClusterCatalogs, [], {}, { required: ['source'] }),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { manifestOf, object } from '../../../tests/support/fixtures';
-import { CatalogSources } from '../../olm/kinds';
-import { CatalogCache } from './cache';
+import { manifestOf, object } from '../../../tests/support/fixtures.ts';
+import { CatalogSources } from '../../olm/kinds.ts';
+import { CatalogCache } from './cache.ts';
 
 async function setUp() {
   const cluster = {

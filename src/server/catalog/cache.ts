@@ -1,8 +1,8 @@
-import type { KubeClient } from '../../kube/client';
-import { nameOf, namespaceOf } from '../../kube/objects';
-import { ApiError, ignoring } from '../../kube/transport';
-import { summarize, type PackageSummary } from '../../olm/catalogSummary';
-import { CatalogSources, PackageManifests } from '../../olm/kinds';
+import type { KubeClient } from '../../kube/client.ts';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { ApiError, ignoring } from '../../kube/transport.ts';
+import { summarize, type PackageSummary } from '../../olm/catalogSummary.ts';
+import { CatalogSources, PackageManifests } from '../../olm/kinds.ts';
 
 /** A part of the package list that is the same for everyone who may see it. */
 interface Slice {

@@ -1,16 +1,16 @@
 import type { FastifyInstance } from 'fastify';
-import { ClusterCatalogCache } from '../../actions/extension/catalogs';
-import { readIcon } from '../../actions/readIcon';
-import type { KubeClient } from '../../kube/client';
-import { isNamespaceName } from '../../kube/objects';
-import { ApiError } from '../../kube/transport';
-import type { PackageSummary } from '../../olm/catalogSummary';
-import { bothOlms } from '../../olm/listings';
-import { textAt } from '../../text/json';
-import { untilClosed } from '../kubernetesProxy';
-import { CATALOG_PATH, ICON_PATH, OFFER_PATH, PARTIAL_HEADER } from '../protocol';
-import { CatalogCache } from './cache';
-import { EncodedBody, EncodedSummaries } from './encodedSummary';
+import { ClusterCatalogCache } from '../../actions/extension/catalogs.ts';
+import { readIcon } from '../../actions/readIcon.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { isNamespaceName } from '../../kube/objects.ts';
+import { ApiError } from '../../kube/transport.ts';
+import type { PackageSummary } from '../../olm/catalogSummary.ts';
+import { bothOlms } from '../../olm/listings.ts';
+import { textAt } from '../../text/json.ts';
+import { untilClosed } from '../kubernetesProxy.ts';
+import { CATALOG_PATH, ICON_PATH, OFFER_PATH, PARTIAL_HEADER } from '../protocol.ts';
+import { CatalogCache } from './cache.ts';
+import { EncodedBody, EncodedSummaries } from './encodedSummary.ts';
 
 const STRAGGLER_MS = 200;
 

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { createSecureContext } from 'node:tls';
 import type { FastifyBaseLogger } from 'fastify';
-import { acceptHeader } from '../../kube/query';
-import { ApiError } from '../../kube/transport';
-import { changesOverHttp, linesIn, type OpenChanges } from '../../kube/watch';
-import { clientOver, send, type Upstream } from '../../kubeconfig/upstream';
-import type { Caller } from '../access';
-import { onFilesChanged } from './reload';
-import { WatchConnections } from './watchConnections';
+import { acceptHeader } from '../../kube/query.ts';
+import { ApiError } from '../../kube/transport.ts';
+import { changesOverHttp, linesIn, type OpenChanges } from '../../kube/watch.ts';
+import { clientOver, send, type Upstream } from '../../kubeconfig/upstream.ts';
+import type { Caller } from '../access.ts';
+import { onFilesChanged } from './reload.ts';
+import { WatchConnections } from './watchConnections.ts';
 
 /** The API server as the holder of a token sees it. The server has no credentials of its own. */
 export type CallerFor = (token: string) => Caller;

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer, Server as HttpsServer } from 'node:https';
 import { LogController } from 'fastify';
-import { pause } from '../../kube/pause';
-import { createApp } from '../app';
-import { apiServerAt } from './apiServer';
-import type { LoginSettings } from './login';
-import { servePlugin, serveTeam } from './modes';
-import { operationsFor } from './operations';
-import { onFilesChanged } from './reload';
+import { pause } from '../../kube/pause.ts';
+import { createApp } from '../app.ts';
+import { apiServerAt } from './apiServer.ts';
+import type { LoginSettings } from './login.ts';
+import { servePlugin, serveTeam } from './modes.ts';
+import { operationsFor } from './operations.ts';
+import { onFilesChanged } from './reload.ts';
 
 export interface DeployedSettings {
   host?: string;

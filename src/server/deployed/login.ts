@@ -1,13 +1,13 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { Subscriptions } from '../../olm/kinds';
-import { ApiError, hasCode, ignoring, messageOf } from '../../kube/transport';
-import { textAt } from '../../text/json';
-import type { Caller, Identify } from '../access';
-import { AUTH_PATHS, SESSION_PATH, type Session } from '../protocol';
-import { expectSameOrigin } from '../sameOrigin';
-import type { CallerFor } from './apiServer';
-import { Oidc, type Attempt, type OidcSettings, type Tokens } from './oidc';
-import { SealedCookie } from './sealedCookie';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { ApiError, hasCode, ignoring, messageOf } from '../../kube/transport.ts';
+import { textAt } from '../../text/json.ts';
+import type { Caller, Identify } from '../access.ts';
+import { AUTH_PATHS, SESSION_PATH, type Session } from '../protocol.ts';
+import { expectSameOrigin } from '../sameOrigin.ts';
+import type { CallerFor } from './apiServer.ts';
+import { Oidc, type Attempt, type OidcSettings, type Tokens } from './oidc.ts';
+import { SealedCookie } from './sealedCookie.ts';
 
 export interface LoginSettings {
   sessionSecret: string;

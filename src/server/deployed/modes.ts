@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { fastifyStatic } from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-import { ApiError } from '../../kube/transport';
-import { requireCaller } from '../app';
-import { catalogRoute, iconRoute } from '../catalog/routes';
-import { kubernetesProxy } from '../kubernetesProxy';
-import { servePages } from '../pages';
-import { serveWatches } from '../watchSocket';
-import type { CallerFor } from './apiServer';
-import { Logins, type LoginSettings } from './login';
+import { ApiError } from '../../kube/transport.ts';
+import { requireCaller } from '../app.ts';
+import { catalogRoute, iconRoute } from '../catalog/routes.ts';
+import { kubernetesProxy } from '../kubernetesProxy.ts';
+import { servePages } from '../pages.ts';
+import { serveWatches } from '../watchSocket.ts';
+import type { CallerFor } from './apiServer.ts';
+import { Logins, type LoginSettings } from './login.ts';
 
 /** The plugin's files, which the console fetches with no token, and the catalog summary. */
 export async function servePlugin(app: FastifyInstance, callerFor: CallerFor, dist: string): Promise<void> {

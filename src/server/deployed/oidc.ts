@@ -1,5 +1,5 @@
 import * as openid from 'openid-client';
-import { AUTH_PATHS } from '../protocol';
+import { AUTH_PATHS } from '../protocol.ts';
 
 export interface OidcSettings {
   issuer: URL;

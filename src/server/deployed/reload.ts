@@ -1,6 +1,6 @@
 import { readFileSync, watchFile } from 'node:fs';
 import type { FastifyBaseLogger } from 'fastify';
-import { messageOf } from '../../kube/transport';
+import { messageOf } from '../../kube/transport.ts';
 
 /**
  * Calls back with the files' contents when any of them changes. It polls, because the kubelet swaps a

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { fastifyCookie } from '@fastify/cookie';
 import type { FastifyReply } from 'fastify';
 import { EncryptJWT, jwtDecrypt } from 'jose';
-import { ApiError } from '../../kube/transport';
+import { ApiError } from '../../kube/transport.ts';
 
 // Browsers keep 4 kB of a cookie, and an ID token with many groups is more. Node reads 16 kB of headers.
 const PART_LENGTH = 3800;

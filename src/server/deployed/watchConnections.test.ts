@@ -3,7 +3,7 @@ import { createServer } from 'node:http2';
 import { text } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
-import { WatchConnections } from './watchConnections';
+import { WatchConnections } from './watchConnections.ts';
 
 async function apiServer() {
   const sessions = [];

@@ -1,11 +1,11 @@
 import { Button, Modal, ModalBody, ModalFooter, ModalHeader } from '@patternfly/react-core';
 import { useId, type ReactNode } from 'react';
-import type { Plan, Proposal, Step } from '../../actions/plan';
-import { t } from '../../text/translate';
-import { Loading, Notice } from '../components/PageStates';
-import { useConcerns } from './Concerns';
-import { Steps } from './Steps';
-import { useAction } from './useAction';
+import type { Plan, Proposal, Step } from '../../actions/plan.ts';
+import { t } from '../../text/translate.ts';
+import { Loading, Notice } from '../components/PageStates.tsx';
+import { useConcerns } from './Concerns.tsx';
+import { Steps } from './Steps.tsx';
+import { useAction } from './useAction.ts';
 
 interface Props {
   title: string;

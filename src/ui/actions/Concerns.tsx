@@ -1,8 +1,8 @@
 import { Alert, Checkbox } from '@patternfly/react-core';
 import { useId, useState } from 'react';
-import type { Concern } from '../../review/concern';
-import { t } from '../../text/translate';
-import { YamlView } from '../components/YamlView';
+import type { Concern } from '../../review/concern.ts';
+import { t } from '../../text/translate.ts';
+import { YamlView } from '../components/YamlView.tsx';
 
 /** Shows what speaks against an action. It is `cleared` once nothing refuses it and each stop is ticked. */
 export function useConcerns(concerns: Concern[]) {

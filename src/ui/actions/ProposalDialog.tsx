@@ -1,8 +1,8 @@
 import type { ComponentProps } from 'react';
-import type { Proposal } from '../../actions/plan';
-import type { KubeClient } from '../../kube/client';
-import { ActionDialog } from './ActionDialog';
-import { useOnce } from './useOnce';
+import type { Proposal } from '../../actions/plan.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { ActionDialog } from './ActionDialog.tsx';
+import { useOnce } from './useOnce.ts';
 
 type Props = Omit<ComponentProps<typeof ActionDialog>, 'proposal' | 'error'> & {
   propose: (client: KubeClient) => Promise<Proposal>;

@@ -1,8 +1,8 @@
-import { proposeReinstall } from '../../actions/reinstall/propose';
-import { t } from '../../text/translate';
-import { ActionDialog } from './ActionDialog';
-import type { DialogProps } from './UninstallDialog';
-import { useOnce } from './useOnce';
+import { proposeReinstall } from '../../actions/reinstall/propose.ts';
+import { t } from '../../text/translate.ts';
+import { ActionDialog } from './ActionDialog.tsx';
+import type { DialogProps } from './UninstallDialog.tsx';
+import { useOnce } from './useOnce.ts';
 
 export function ReinstallDialog({ namespace, name, onClose }: DialogProps) {
   const { data, error } = useOnce((client) => proposeReinstall(client, namespace, name));

@@ -1,11 +1,11 @@
 import { Alert, Button, List, ListItem } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
-import type { Plan } from '../../actions/plan';
-import { t } from '../../text/translate';
-import { StateIcon } from '../components/StateLabel';
-import { ReviewDetails } from '../plans/ReviewDetails';
-import { useConcerns } from './Concerns';
-import type { ActionState } from './useAction';
+import type { Plan } from '../../actions/plan.ts';
+import { t } from '../../text/translate.ts';
+import { StateIcon } from '../components/StateLabel.tsx';
+import { ReviewDetails } from '../plans/ReviewDetails.tsx';
+import { useConcerns } from './Concerns.tsx';
+import type { ActionState } from './useAction.ts';
 
 /** A plan's steps, and how far a run of it has come. */
 export function Steps({ plan, state, children }: { plan: Plan; state?: ActionState; children?: ReactNode }) {

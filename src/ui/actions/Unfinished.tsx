@@ -1,16 +1,16 @@
 import { Alert, AlertActionLink, PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
-import { planCancel } from '../../actions/cancel';
-import { readIntent, type Intent, type IntentOf } from '../../actions/intent';
-import { proposeResume } from '../../actions/resume';
-import { ConfigMaps } from '../../kube/kinds';
-import { intentsQuery } from '../../olm/gate';
-import { t } from '../../text/translate';
-import { useSnapshot } from '../cluster/useSnapshot';
-import { ActionDialog } from './ActionDialog';
-import { ReinstallDialog } from './ReinstallDialog';
-import { UninstallDialog } from './UninstallDialog';
-import { useOnce } from './useOnce';
+import { planCancel } from '../../actions/cancel.ts';
+import { readIntent, type Intent, type IntentOf } from '../../actions/intent.ts';
+import { proposeResume } from '../../actions/resume.ts';
+import { ConfigMaps } from '../../kube/kinds.ts';
+import { intentsQuery } from '../../olm/gate.ts';
+import { t } from '../../text/translate.ts';
+import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { ActionDialog } from './ActionDialog.tsx';
+import { ReinstallDialog } from './ReinstallDialog.tsx';
+import { UninstallDialog } from './UninstallDialog.tsx';
+import { useOnce } from './useOnce.ts';
 
 interface Chosen {
   intent: Intent;

@@ -1,13 +1,17 @@
 import { Checkbox } from '@patternfly/react-core';
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { useId, useState } from 'react';
-import { backupOf } from '../../actions/uninstall/backup';
-import { proposeUninstall, surveyForUninstall, type UninstallChoices } from '../../actions/uninstall/propose';
-import { t } from '../../text/translate';
-import { useHost } from '../host';
-import { ActionDialog } from './ActionDialog';
-import { BackupButton, ObjectList, TypedName } from './removalParts';
-import { useOnce } from './useOnce';
+import { backupOf } from '../../actions/uninstall/backup.ts';
+import {
+  proposeUninstall,
+  surveyForUninstall,
+  type UninstallChoices,
+} from '../../actions/uninstall/propose.ts';
+import { t } from '../../text/translate.ts';
+import { useHost } from '../host.ts';
+import { ActionDialog } from './ActionDialog.tsx';
+import { BackupButton, ObjectList, TypedName } from './removalParts.tsx';
+import { useOnce } from './useOnce.ts';
 
 export interface DialogProps {
   namespace: string;

@@ -1,9 +1,9 @@
 import { Button, FormGroup, TextInput } from '@patternfly/react-core';
-import { toYamlStream } from '../../actions/yaml';
-import type { KubeObject, Manifest } from '../../kube/objects';
-import { placeOf } from '../../review/evidence';
-import { t } from '../../text/translate';
-import { download } from './download';
+import { toYamlStream } from '../../actions/yaml.ts';
+import type { KubeObject, Manifest } from '../../kube/objects.ts';
+import { placeOf } from '../../review/evidence.ts';
+import { t } from '../../text/translate.ts';
+import { download } from './download.ts';
 
 export function BackupButton({ name, objects }: { name: string; objects: () => Manifest[] }) {
   return (

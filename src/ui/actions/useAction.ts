@@ -1,9 +1,9 @@
 import { useEffect, useRef, useState } from 'react';
-import type { Plan, Run, Step } from '../../actions/plan';
-import { runPlan } from '../../actions/runPlan';
-import { messageOf } from '../../kube/transport';
-import type { Review } from '../../review/review';
-import { useHost } from '../host';
+import type { Plan, Run, Step } from '../../actions/plan.ts';
+import { runPlan } from '../../actions/runPlan.ts';
+import { messageOf } from '../../kube/transport.ts';
+import type { Review } from '../../review/review.ts';
+import { useHost } from '../host.ts';
 
 export interface ActionState {
   plan: Plan;

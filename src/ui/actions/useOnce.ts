@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
-import type { KubeClient } from '../../kube/client';
-import { useHost } from '../host';
+import type { KubeClient } from '../../kube/client.ts';
+import { useHost } from '../host.ts';
 
 /** Reads once for this component. What the user is about to confirm must not change under them. */
 export function useOnce<T>(read: (client: KubeClient) => Promise<T>) {

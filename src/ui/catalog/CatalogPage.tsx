@@ -1,22 +1,22 @@
 import { Button, PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
-import { ApiServices } from '../../kube/kinds';
-import { conditionOf } from '../../kube/objects';
-import { applyFacets, FACETS, perFacet } from '../../olm/catalogFacets';
-import type { PackageSummary } from '../../olm/catalogSummary';
-import { PACKAGE_API, PACKAGE_API_QUERY } from '../../olm/kinds';
-import { sentences, t } from '../../text/translate';
-import { useSnapshot, useStable } from '../cluster/useSnapshot';
-import { PageHeader } from '../components/PageHeader';
-import { CatalogError, Loading, Notice } from '../components/PageStates';
-import { SearchBox } from '../components/SearchBox';
-import { useUrlParams } from '../components/useUrlParams';
-import { usePaths } from '../paths';
-import { FacetPanel } from './FacetPanel';
-import { TileGrid } from './TileGrid';
-import { useCatalog, useSearch } from './useCatalog';
-import { useListings } from './useListings';
+import { ApiServices } from '../../kube/kinds.ts';
+import { conditionOf } from '../../kube/objects.ts';
+import { applyFacets, FACETS, perFacet } from '../../olm/catalogFacets.ts';
+import type { PackageSummary } from '../../olm/catalogSummary.ts';
+import { PACKAGE_API, PACKAGE_API_QUERY } from '../../olm/kinds.ts';
+import { sentences, t } from '../../text/translate.ts';
+import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { CatalogError, Loading, Notice } from '../components/PageStates.tsx';
+import { SearchBox } from '../components/SearchBox.tsx';
+import { useUrlParams } from '../components/useUrlParams.ts';
+import { usePaths } from '../paths.ts';
+import { FacetPanel } from './FacetPanel.tsx';
+import { TileGrid } from './TileGrid.tsx';
+import { useCatalog, useSearch } from './useCatalog.ts';
+import { useListings } from './useListings.ts';
 
 export function CatalogPage() {
   const { data, error } = useCatalog();

@@ -1,12 +1,12 @@
 import { Button, Checkbox } from '@patternfly/react-core';
 import { memo, useId, useMemo, useState } from 'react';
-import { FACETS, type Facet, type FacetCounts, type Selection } from '../../olm/catalogFacets';
-import type { PackageSummary } from '../../olm/catalogSummary';
-import { featureLabel, isFeature, SEPARATE_SUBSCRIPTION } from '../../olm/features';
-import { modeLabel } from '../../olm/installModes';
-import { catalogKey } from '../../olm/packages';
-import type { InstallMode } from '../../olm/types';
-import { t } from '../../text/translate';
+import { FACETS, type Facet, type FacetCounts, type Selection } from '../../olm/catalogFacets.ts';
+import type { PackageSummary } from '../../olm/catalogSummary.ts';
+import { featureLabel, isFeature, SEPARATE_SUBSCRIPTION } from '../../olm/features.ts';
+import { modeLabel } from '../../olm/installModes.ts';
+import { catalogKey } from '../../olm/packages.ts';
+import type { InstallMode } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
 
 const SHOWN_AT_FIRST = 6;
 

@@ -1,9 +1,9 @@
 import { memo, useEffect, useState } from 'react';
 import { Link } from 'react-router';
-import type { PackageSummary } from '../../olm/catalogSummary';
-import { t } from '../../text/translate';
-import { LetterIcon, PackageIcon } from '../components/PackageIcon';
-import { usePaths } from '../paths';
+import type { PackageSummary } from '../../olm/catalogSummary.ts';
+import { t } from '../../text/translate.ts';
+import { LetterIcon, PackageIcon } from '../components/PackageIcon.tsx';
+import { usePaths } from '../paths.ts';
 
 // So that icons never hold up the text of the tiles.
 const ICON_DELAY_MS = 100;

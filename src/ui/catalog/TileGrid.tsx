@@ -1,10 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useLayoutEffect, useState } from 'react';
-import type { Listing } from '../../olm/listings';
-import { catalogKey, packageKey } from '../../olm/packages';
-import { t } from '../../text/translate';
-import { Tile } from './Tile';
-import { useIsChanging } from './useIsChanging';
+import type { Listing } from '../../olm/listings.ts';
+import { catalogKey, packageKey } from '../../olm/packages.ts';
+import { t } from '../../text/translate.ts';
+import { Tile } from './Tile.tsx';
+import { useIsChanging } from './useIsChanging.ts';
 
 // In rem, so that tiles grow with the user's font size.
 const TILE = { minWidth: 16, height: 10.5, gap: 1 };

@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
-import { CatalogSearch } from '../../olm/catalogSearch';
-import type { Listing } from '../../olm/listings';
-import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources';
-import { whereAllowed } from '../cluster/namespaces';
-import { useSnapshot } from '../cluster/useSnapshot';
-import { useHost } from '../host';
-import { useIsChanging } from './useIsChanging';
+import { CatalogSearch } from '../../olm/catalogSearch.ts';
+import type { Listing } from '../../olm/listings.ts';
+import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources.ts';
+import { whereAllowed } from '../cluster/namespaces.ts';
+import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { useHost } from '../host.ts';
+import { useIsChanging } from './useIsChanging.ts';
 
 // The package server lags behind a changed CatalogSource, so the catalog is read often for a while.
 const REFRESH_MS = { settled: 60_000, changing: 3000, partial: 300 };

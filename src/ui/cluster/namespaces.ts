@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { KubeClient } from '../../kube/client';
-import { Namespaces, Projects } from '../../kube/kinds';
-import { nameOf } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { Subscriptions } from '../../olm/kinds';
-import { useHost, type Host } from '../host';
+import type { KubeClient } from '../../kube/client.ts';
+import { Namespaces, Projects } from '../../kube/kinds.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { useHost, type Host } from '../host.ts';
 
 /** OpenShift tells any user their projects. Elsewhere a restricted user has to name their namespaces. */
 async function listNamespaces(client: KubeClient, known: string[]): Promise<string[]> {

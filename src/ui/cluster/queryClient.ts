@@ -1,5 +1,5 @@
 import { QueryClient } from '@tanstack/react-query';
-import { hasCode } from '../../kube/transport';
+import { hasCode } from '../../kube/transport.ts';
 
 export const createQueryClient = () =>
   new QueryClient({

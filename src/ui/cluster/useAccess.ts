@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import type { Access } from '../../kube/client';
-import { useHost } from '../host';
+import type { Access } from '../../kube/client.ts';
+import { useHost } from '../host.ts';
 
 /** Undefined until the API server has answered. */
 export function useAccess(access: Access): boolean | undefined {

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { listableKinds } from '../../kube/discovery';
-import { groupOf, type Kind } from '../../kube/kinds';
-import { useHost } from '../host';
+import { listableKinds } from '../../kube/discovery.ts';
+import { groupOf, type Kind } from '../../kube/kinds.ts';
+import { useHost } from '../host.ts';
 
 /** `revision` is anything whose change means that the cluster may serve other kinds now. */
 export function useListableKinds(revision = ''): Kind[] | undefined {

@@ -1,14 +1,14 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { servedApis } from '../../kube/discovery';
-import { Crds } from '../../kube/kinds';
-import type { Query } from '../../kube/query';
-import type { Snapshot } from '../../kube/snapshot';
-import { Csvs } from '../../olm/kinds';
-import { operatorQueries, podQueries } from '../../olm/operators';
-import { neededApis, servedId } from '../../olm/status/apis';
-import { useHost } from '../host';
-import { useLastComplete, useSnapshot, type Live } from './useSnapshot';
+import { servedApis } from '../../kube/discovery.ts';
+import { Crds } from '../../kube/kinds.ts';
+import type { Query } from '../../kube/query.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { Csvs } from '../../olm/kinds.ts';
+import { operatorQueries, podQueries } from '../../olm/operators.ts';
+import { neededApis, servedId } from '../../olm/status/apis.ts';
+import { useHost } from '../host.ts';
+import { useLastComplete, useSnapshot, type Live } from './useSnapshot.ts';
 
 const CLOCK_MS = 15_000;
 const DISCOVERY_MS = { settled: 15_000, waiting: 2000 };

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
-import { hasObjects, LOADING, type Collection } from '../../kube/collection';
-import { queryKey } from '../../kube/collectionStore';
-import type { Query } from '../../kube/query';
-import { Snapshot, type ClusterFacts } from '../../kube/snapshot';
-import { useHost } from '../host';
-import { useVisibleNamespaces } from './namespaces';
+import { hasObjects, LOADING, type Collection } from '../../kube/collection.ts';
+import { queryKey } from '../../kube/collectionStore.ts';
+import type { Query } from '../../kube/query.ts';
+import { Snapshot, type ClusterFacts } from '../../kube/snapshot.ts';
+import { useHost } from '../host.ts';
+import { useVisibleNamespaces } from './namespaces.ts';
 
 export interface Live {
   snapshot: Snapshot;

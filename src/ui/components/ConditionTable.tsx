@@ -1,7 +1,7 @@
-import type { Condition } from '../../kube/objects';
-import { textAt } from '../../text/json';
-import { t } from '../../text/translate';
-import { SimpleTable } from './SimpleTable';
+import type { Condition } from '../../kube/objects.ts';
+import { textAt } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
+import { SimpleTable } from './SimpleTable.tsx';
 
 export function ConditionTable({ conditions }: { conditions: Condition[] }) {
   const rows = conditions.map((condition, index) => ({

@@ -1,11 +1,11 @@
 import { Label } from '@patternfly/react-core';
-import { hasObjects } from '../../kube/collection';
-import { Events } from '../../kube/kinds';
-import { nameOf, type KubeEvent } from '../../kube/objects';
-import { t } from '../../text/translate';
-import { useSnapshot } from '../cluster/useSnapshot';
-import { Loading, Unreadable } from './PageStates';
-import { SimpleTable } from './SimpleTable';
+import { hasObjects } from '../../kube/collection.ts';
+import { Events } from '../../kube/kinds.ts';
+import { nameOf, type KubeEvent } from '../../kube/objects.ts';
+import { t } from '../../text/translate.ts';
+import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { Loading, Unreadable } from './PageStates.tsx';
+import { SimpleTable } from './SimpleTable.tsx';
 
 const SHOWN = 200;
 

@@ -7,8 +7,8 @@ import {
   TextInputGroupMain,
 } from '@patternfly/react-core';
 import { useId, useState, type KeyboardEvent } from 'react';
-import { t } from '../../text/translate';
-import { useNamespaceNames } from '../cluster/namespaces';
+import { t } from '../../text/translate.ts';
+import { useNamespaceNames } from '../cluster/namespaces.ts';
 
 const MAX_OPTIONS = 100;
 

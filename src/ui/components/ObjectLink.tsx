@@ -1,6 +1,6 @@
 import { Link } from 'react-router';
-import { nameOf, type KubeObject } from '../../kube/objects';
-import { useHost } from '../host';
+import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { useHost } from '../host.ts';
 
 /** Its name, as a link where the host has a page for it. */
 export function ObjectLink({ object }: { object: KubeObject }) {

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { readIcon } from '../../actions/readIcon';
-import type { PackageId } from '../../olm/packages';
-import { isV1 } from '../../olm/v1/types';
-import { useHost } from '../host';
+import { readIcon } from '../../actions/readIcon.ts';
+import type { PackageId } from '../../olm/packages.ts';
+import { isV1 } from '../../olm/v1/types.ts';
+import { useHost } from '../host.ts';
 
 interface Props {
   id: PackageId;

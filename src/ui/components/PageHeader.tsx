@@ -1,7 +1,7 @@
 import { Banner, PageSection, Title } from '@patternfly/react-core';
 import { useEffect, type ReactNode } from 'react';
-import { t } from '../../text/translate';
-import { useStaleCollection } from '../cluster/useSnapshot';
+import { t } from '../../text/translate.ts';
+import { useStaleCollection } from '../cluster/useSnapshot.ts';
 
 interface Props {
   title: string;

@@ -1,8 +1,8 @@
 import { Bullseye, EmptyState, EmptyStateBody, EmptyStateFooter, Spinner } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
-import type { Collection } from '../../kube/collection';
-import { hasCode, messageOf } from '../../kube/transport';
-import { t } from '../../text/translate';
+import type { Collection } from '../../kube/collection.ts';
+import { hasCode, messageOf } from '../../kube/transport.ts';
+import { t } from '../../text/translate.ts';
 
 export function Loading() {
   return (

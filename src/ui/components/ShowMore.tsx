@@ -1,5 +1,5 @@
 import { Button } from '@patternfly/react-core';
-import { t } from '../../text/translate';
+import { t } from '../../text/translate.ts';
 
 export function ShowMore({ hidden, onClick }: { hidden: number; onClick: () => void }) {
   return (

@@ -6,8 +6,8 @@ import {
   InfoCircleIcon,
   QuestionCircleIcon,
 } from '@patternfly/react-icons';
-import type { State } from '../../olm/status/check';
-import { t } from '../../text/translate';
+import type { State } from '../../olm/status/check.ts';
+import { t } from '../../text/translate.ts';
 
 export const LOOKS = {
   failed: { status: 'danger', icon: <ExclamationCircleIcon />, text: () => t('Failed') },

@@ -1,6 +1,6 @@
 import { Alert } from '@patternfly/react-core';
-import type { Verdict } from '../../olm/status/check';
-import { LOOKS } from './StateLabel';
+import type { Verdict } from '../../olm/status/check.ts';
+import { LOOKS } from './StateLabel.tsx';
 
 export function StatusAlert({ status }: { status: Verdict }) {
   const looks = LOOKS[status.state];

@@ -1,6 +1,6 @@
 import { Tab, Tabs, TabTitleText } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
-import { useUrlParams } from './useUrlParams';
+import { useUrlParams } from './useUrlParams.ts';
 
 /** Only the open tab is rendered, and the URL says which that is. */
 export function UrlTabs({ tabs }: { tabs: { key: string; title: string; content: ReactNode }[] }) {

@@ -1,6 +1,6 @@
 import { ClipboardCopyButton, CodeBlock, CodeBlockAction, CodeBlockCode } from '@patternfly/react-core';
 import { useId, useState } from 'react';
-import { t } from '../../text/translate';
+import { t } from '../../text/translate.ts';
 
 export function YamlView({ yaml }: { yaml: string }) {
   const [copied, setCopied] = useState<string>();

@@ -1,18 +1,18 @@
 import { PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
-import type { Diagnosis } from '../../doctor/diagnose';
-import type { Code, Finding, Severity } from '../../doctor/finding';
-import { imageReport } from '../../doctor/imageReport';
-import type { Snapshot } from '../../kube/snapshot';
-import type { UpgradeTarget } from '../../olm/compatibility';
-import { t } from '../../text/translate';
-import { Notice } from '../components/PageStates';
-import { ShowMore } from '../components/ShowMore';
-import { UrlTabs } from '../components/UrlTabs';
-import { Findings } from './Findings';
-import { Images } from './Images';
-import { OlmHealth } from './OlmHealth';
-import { UpgradeCheck } from './UpgradeCheck';
+import type { Diagnosis } from '../../doctor/diagnose.ts';
+import type { Code, Finding, Severity } from '../../doctor/finding.ts';
+import { imageReport } from '../../doctor/imageReport.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import type { UpgradeTarget } from '../../olm/compatibility.ts';
+import { t } from '../../text/translate.ts';
+import { Notice } from '../components/PageStates.tsx';
+import { ShowMore } from '../components/ShowMore.tsx';
+import { UrlTabs } from '../components/UrlTabs.tsx';
+import { Findings } from './Findings.tsx';
+import { Images } from './Images.tsx';
+import { OlmHealth } from './OlmHealth.tsx';
+import { UpgradeCheck } from './UpgradeCheck.tsx';
 
 const PAGE = 30;
 const LEFTOVERS: Code[] = [

@@ -1,25 +1,25 @@
 import { Alert, Button, PageSection } from '@patternfly/react-core';
 import { useMutation } from '@tanstack/react-query';
 import { useRef, type DragEvent } from 'react';
-import { Answers, upgradeBlockers } from '../../actions/examine';
-import { liveLookup } from '../../kube/lookup';
-import { t } from '../../text/translate';
-import { WhenReadable } from '../cluster/WhenReadable';
-import { PageHeader } from '../components/PageHeader';
-import { Loading } from '../components/PageStates';
-import { useHost } from '../host';
-import { DiagnosisView } from './DiagnosisView';
-import { useDiagnosis } from './useDiagnosis';
+import { Answers, upgradeBlockers } from '../../actions/examine.ts';
+import { liveLookup } from '../../kube/lookup.ts';
+import { t } from '../../text/translate.ts';
+import { WhenReadable } from '../cluster/WhenReadable.tsx';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Loading } from '../components/PageStates.tsx';
+import { useHost } from '../host.ts';
+import { DiagnosisView } from './DiagnosisView.tsx';
+import { useDiagnosis } from './useDiagnosis.ts';
 
 export default function DoctorPage() {
   const { client, activeNamespace } = useHost();
   const input = useRef<HTMLInputElement>(null);
   const opened = useMutation({
-    mutationFn: async (file: File) => (await import('./snapshotFile')).openSnapshot(file),
+    mutationFn: async (file: File) => (await import('./snapshotFile.ts')).openSnapshot(file),
     gcTime: 0,
   });
   const saved = useMutation({
-    mutationFn: async () => (await import('./snapshotFile')).saveSnapshot(client, activeNamespace),
+    mutationFn: async () => (await import('./snapshotFile.ts')).saveSnapshot(client, activeNamespace),
   });
   const show = (files: FileList | null) => files?.[0] && opened.mutate(files[0]);
   const error = opened.error ?? saved.error;

@@ -1,12 +1,12 @@
 import { Alert, Button, ExpandableSection } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { describeSubject, findingId, operatorKey, type Finding } from '../../doctor/finding';
-import { InstallPlans } from '../../olm/kinds';
-import { t } from '../../text/translate';
-import { useDialog } from '../components/DialogLayer';
-import { usePaths } from '../paths';
-import { codeTitle } from './codeTitle';
-import { RepairDialog } from './RepairDialog';
+import { describeSubject, findingId, operatorKey, type Finding } from '../../doctor/finding.ts';
+import { InstallPlans } from '../../olm/kinds.ts';
+import { t } from '../../text/translate.ts';
+import { useDialog } from '../components/DialogLayer.tsx';
+import { usePaths } from '../paths.ts';
+import { codeTitle } from './codeTitle.ts';
+import { RepairDialog } from './RepairDialog.tsx';
 
 const VARIANTS = { error: 'danger', warning: 'warning', info: 'info' } as const;
 const SHOWN_OPERATORS = 20;

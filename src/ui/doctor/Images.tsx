@@ -1,12 +1,12 @@
 import { Button, Label } from '@patternfly/react-core';
 import { useState } from 'react';
-import { operatorKey, type OperatorName } from '../../doctor/finding';
-import { mirrorList, type ImageUse } from '../../olm/images';
-import { t } from '../../text/translate';
-import { download } from '../actions/download';
-import { Notice } from '../components/PageStates';
-import { ShowMore } from '../components/ShowMore';
-import { SimpleTable } from '../components/SimpleTable';
+import { operatorKey, type OperatorName } from '../../doctor/finding.ts';
+import { mirrorList, type ImageUse } from '../../olm/images.ts';
+import { t } from '../../text/translate.ts';
+import { download } from '../actions/download.ts';
+import { Notice } from '../components/PageStates.tsx';
+import { ShowMore } from '../components/ShowMore.tsx';
+import { SimpleTable } from '../components/SimpleTable.tsx';
 
 const PAGE = 300;
 

@@ -1,14 +1,14 @@
-import type { Diagnosis } from '../../doctor/diagnose';
-import { operatorKey } from '../../doctor/finding';
-import { keyOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { CATALOG_STATES, catalogHealth } from '../../olm/catalogHealth';
-import type { ImageUse } from '../../olm/images';
-import { sourceOf } from '../../olm/sourceFacts';
-import { ClusterCatalogs } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import { SimpleTable } from '../components/SimpleTable';
-import { StateLabel } from '../components/StateLabel';
+import type { Diagnosis } from '../../doctor/diagnose.ts';
+import { operatorKey } from '../../doctor/finding.ts';
+import { keyOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { CATALOG_STATES, catalogHealth } from '../../olm/catalogHealth.ts';
+import type { ImageUse } from '../../olm/images.ts';
+import { sourceOf } from '../../olm/sourceFacts.ts';
+import { ClusterCatalogs } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import { SimpleTable } from '../components/SimpleTable.tsx';
+import { StateLabel } from '../components/StateLabel.tsx';
 
 export function OlmHealth({
   diagnosis: { olm, catalogs, findings },

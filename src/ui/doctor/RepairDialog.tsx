@@ -1,10 +1,10 @@
-import { proposeRepair } from '../../actions/repair/propose';
-import type { Finding } from '../../doctor/finding';
-import type { Repair } from '../../doctor/repair';
-import { t } from '../../text/translate';
-import { ActionDialog } from '../actions/ActionDialog';
-import { useOnce } from '../actions/useOnce';
-import { useHost } from '../host';
+import { proposeRepair } from '../../actions/repair/propose.ts';
+import type { Finding } from '../../doctor/finding.ts';
+import type { Repair } from '../../doctor/repair.ts';
+import { t } from '../../text/translate.ts';
+import { ActionDialog } from '../actions/ActionDialog.tsx';
+import { useOnce } from '../actions/useOnce.ts';
+import { useHost } from '../host.ts';
 
 interface Props {
   found: Finding;

@@ -1,13 +1,13 @@
 import { FormGroup, TextInput } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
-import type { Finding } from '../../doctor/finding';
-import { upgradeTarget, type UpgradeTarget } from '../../olm/compatibility';
-import { t } from '../../text/translate';
-import { Hint } from '../components/Hint';
-import { Loading, Notice } from '../components/PageStates';
-import { useUrlParams } from '../components/useUrlParams';
-import { Findings } from './Findings';
+import type { Finding } from '../../doctor/finding.ts';
+import { upgradeTarget, type UpgradeTarget } from '../../olm/compatibility.ts';
+import { t } from '../../text/translate.ts';
+import { Hint } from '../components/Hint.tsx';
+import { Loading, Notice } from '../components/PageStates.tsx';
+import { useUrlParams } from '../components/useUrlParams.ts';
+import { Findings } from './Findings.tsx';
 
 interface Props {
   blockersOf: (target: UpgradeTarget) => Promise<Finding[]>;

@@ -1,5 +1,5 @@
-import type { Code } from '../../doctor/finding';
-import { t } from '../../text/translate';
+import type { Code } from '../../doctor/finding.ts';
+import { t } from '../../text/translate.ts';
 
 const TITLES: Record<Code, () => string> = {
   'olm-down': () => t('OLM is down'),

@@ -1,8 +1,8 @@
-import { examineFile, type Examined } from '../../actions/examine';
-import { takeSnapshot } from '../../actions/takeSnapshot';
-import type { KubeClient } from '../../kube/client';
-import { contentsOf, expectWithinLimit, savedCluster } from '../../saved/read';
-import { download } from '../actions/download';
+import { examineFile, type Examined } from '../../actions/examine.ts';
+import { takeSnapshot } from '../../actions/takeSnapshot.ts';
+import type { KubeClient } from '../../kube/client.ts';
+import { contentsOf, expectWithinLimit, savedCluster } from '../../saved/read.ts';
+import { download } from '../actions/download.ts';
 
 /** Unlike `File.text`, this follows a byte order mark. */
 function textOf(file: File): Promise<string> {

@@ -1,25 +1,25 @@
 import { useEffect, useMemo, useState } from 'react';
-import { Answers } from '../../actions/examine';
-import { diagnose, type Diagnosis } from '../../doctor/diagnose';
-import type { Scope } from '../../doctor/examination';
-import { operatorKey } from '../../doctor/finding';
-import { Memory } from '../../doctor/memory';
-import { doctorQueries } from '../../doctor/queries';
+import { Answers } from '../../actions/examine.ts';
+import { diagnose, type Diagnosis } from '../../doctor/diagnose.ts';
+import type { Scope } from '../../doctor/examination.ts';
+import { operatorKey } from '../../doctor/finding.ts';
+import { Memory } from '../../doctor/memory.ts';
+import { doctorQueries } from '../../doctor/queries.ts';
 import {
   diagnosedExtensions,
   diagnosedOperators,
   type Diagnosed,
   type DiagnosedExtension,
-} from '../../doctor/verdict';
-import { liveLookup } from '../../kube/lookup';
-import type { Query } from '../../kube/query';
-import type { Snapshot } from '../../kube/snapshot';
-import { findOperator } from '../../olm/operators';
-import { statusOf } from '../../olm/status/operatorStatus';
-import { groupBy } from '../../text/groupBy';
-import { useOperatorSnapshot } from '../cluster/useOperators';
-import type { Live } from '../cluster/useSnapshot';
-import { useHost } from '../host';
+} from '../../doctor/verdict.ts';
+import { liveLookup } from '../../kube/lookup.ts';
+import type { Query } from '../../kube/query.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { findOperator } from '../../olm/operators.ts';
+import { statusOf } from '../../olm/status/operatorStatus.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { useOperatorSnapshot } from '../cluster/useOperators.ts';
+import type { Live } from '../cluster/useSnapshot.ts';
+import { useHost } from '../host.ts';
 
 export interface LiveDiagnosis extends Live {
   diagnosis: Diagnosis;

@@ -2,17 +2,17 @@ import { Button, Checkbox, Form, FormGroup } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { dequal } from 'dequal';
 import { useState } from 'react';
-import { proposeExtensionChange } from '../../actions/extension/change';
-import { offerOfExtension } from '../../actions/extension/offerOf';
-import { nameOf } from '../../kube/objects';
-import type { ClusterExtension } from '../../olm/v1/types';
-import { distinct } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import { ActionDialog } from '../actions/ActionDialog';
-import { useDialog } from '../components/DialogLayer';
-import { Hint } from '../components/Hint';
-import { useHost } from '../host';
-import { RangeField } from './RangeField';
+import { proposeExtensionChange } from '../../actions/extension/change.ts';
+import { offerOfExtension } from '../../actions/extension/offerOf.ts';
+import { nameOf } from '../../kube/objects.ts';
+import type { ClusterExtension } from '../../olm/v1/types.ts';
+import { distinct } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import { ActionDialog } from '../actions/ActionDialog.tsx';
+import { useDialog } from '../components/DialogLayer.tsx';
+import { Hint } from '../components/Hint.tsx';
+import { useHost } from '../host.ts';
+import { RangeField } from './RangeField.tsx';
 
 export function ExtensionSettings({ extension }: { extension: ClusterExtension }) {
   const showDialog = useDialog();

@@ -1,6 +1,6 @@
 import { FormGroup, TextInput } from '@patternfly/react-core';
-import { t } from '../../text/translate';
-import { Hint } from '../components/Hint';
+import { t } from '../../text/translate.ts';
+import { Hint } from '../components/Hint.tsx';
 
 export function RangeField({ value, onChange }: { value: string; onChange: (text: string) => void }) {
   return (

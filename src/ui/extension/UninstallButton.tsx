@@ -1,15 +1,15 @@
 import { Button } from '@patternfly/react-core';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
-import { proposeExtensionRemoval } from '../../actions/extension/remove';
-import { nameOf } from '../../kube/objects';
-import type { ClusterExtension } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import { ActionDialog } from '../actions/ActionDialog';
-import { BackupButton, ObjectList, TypedName } from '../actions/removalParts';
-import { useOnce } from '../actions/useOnce';
-import { useDialog } from '../components/DialogLayer';
-import { usePaths } from '../paths';
+import { proposeExtensionRemoval } from '../../actions/extension/remove.ts';
+import { nameOf } from '../../kube/objects.ts';
+import type { ClusterExtension } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import { ActionDialog } from '../actions/ActionDialog.tsx';
+import { BackupButton, ObjectList, TypedName } from '../actions/removalParts.tsx';
+import { useOnce } from '../actions/useOnce.ts';
+import { useDialog } from '../components/DialogLayer.tsx';
+import { usePaths } from '../paths.ts';
 
 export function UninstallButton({ extension }: { extension: ClusterExtension }) {
   const showDialog = useDialog();

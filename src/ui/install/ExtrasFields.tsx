@@ -1,7 +1,7 @@
 import { Checkbox, FormGroup, TextInput } from '@patternfly/react-core';
-import type { Extras } from '../../actions/install/extras';
-import { t } from '../../text/translate';
-import type { FieldProps } from './InstallFields';
+import type { Extras } from '../../actions/install/extras.ts';
+import { t } from '../../text/translate.ts';
+import type { FieldProps } from './InstallFields.tsx';
 
 /** What the bundle asks for, each shown and granted apart. */
 export function ExtrasFields({ request: { wishes, extras }, onChange }: FieldProps) {

@@ -1,17 +1,17 @@
 import { FormGroup, FormSelect, FormSelectOption, Radio } from '@patternfly/react-core';
-import { isHead, type InstallChoices, type InstallRequest } from '../../actions/install/request';
-import { nameOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { chosenApproval } from '../../olm/gate';
-import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/installModes';
-import { Subscriptions } from '../../olm/kinds';
-import { versionsOf } from '../../olm/packages';
-import type { InstallMode } from '../../olm/types';
-import { listOf, t } from '../../text/translate';
-import { Hint } from '../components/Hint';
-import { ChannelSelect } from '../package/ChannelSelect';
-import { ExtrasFields } from './ExtrasFields';
-import { NamespaceField, WatchedField } from './NamespaceFields';
+import { isHead, type InstallChoices, type InstallRequest } from '../../actions/install/request.ts';
+import { nameOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { chosenApproval } from '../../olm/gate.ts';
+import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/installModes.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { versionsOf } from '../../olm/packages.ts';
+import type { InstallMode } from '../../olm/types.ts';
+import { listOf, t } from '../../text/translate.ts';
+import { Hint } from '../components/Hint.tsx';
+import { ChannelSelect } from '../package/ChannelSelect.tsx';
+import { ExtrasFields } from './ExtrasFields.tsx';
+import { NamespaceField, WatchedField } from './NamespaceFields.tsx';
 
 export interface FieldProps {
   request: InstallRequest;

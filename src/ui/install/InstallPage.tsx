@@ -1,27 +1,27 @@
 import { ActionGroup, Button, Form, PageSection } from '@patternfly/react-core';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
-import { planCancel } from '../../actions/cancel';
-import { installIntent } from '../../actions/install/plan';
-import type { InstallChoices } from '../../actions/install/request';
-import { channelOf, idOf, titleOf } from '../../olm/packages';
-import type { PackageManifest } from '../../olm/types';
-import { isV1 } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import { useConcerns } from '../actions/Concerns';
-import { useAction } from '../actions/useAction';
-import { LinkButton } from '../components/LinkButton';
-import { PageHeader } from '../components/PageHeader';
-import { Loading, Unreadable } from '../components/PageStates';
-import { Trail } from '../components/Trail';
-import { InstallExtension } from '../extension/InstallExtension';
-import { useHost } from '../host';
-import { WithPackage } from '../package/WithPackage';
-import { usePaths } from '../paths';
-import { InstallFields } from './InstallFields';
-import { InstallPreview } from './InstallPreview';
-import { InstallRun } from './InstallRun';
-import { useInstallReview, type InstallReview } from './useInstallReview';
+import { planCancel } from '../../actions/cancel.ts';
+import { installIntent } from '../../actions/install/plan.ts';
+import type { InstallChoices } from '../../actions/install/request.ts';
+import { channelOf, idOf, titleOf } from '../../olm/packages.ts';
+import type { PackageManifest } from '../../olm/types.ts';
+import { isV1 } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import { useConcerns } from '../actions/Concerns.tsx';
+import { useAction } from '../actions/useAction.ts';
+import { LinkButton } from '../components/LinkButton.tsx';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Loading, Unreadable } from '../components/PageStates.tsx';
+import { Trail } from '../components/Trail.tsx';
+import { InstallExtension } from '../extension/InstallExtension.tsx';
+import { useHost } from '../host.ts';
+import { WithPackage } from '../package/WithPackage.tsx';
+import { usePaths } from '../paths.ts';
+import { InstallFields } from './InstallFields.tsx';
+import { InstallPreview } from './InstallPreview.tsx';
+import { InstallRun } from './InstallRun.tsx';
+import { useInstallReview, type InstallReview } from './useInstallReview.ts';
 
 export default function InstallPage() {
   return (

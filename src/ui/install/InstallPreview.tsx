@@ -1,15 +1,15 @@
 import { Alert, Button, Card, CardBody, CardTitle, ExpandableSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { Link } from 'react-router';
-import { endStateOf } from '../../actions/install/plan';
-import { planAsYaml, toYamlStream } from '../../actions/yaml';
-import { apisOf } from '../../olm/csv';
-import { t } from '../../text/translate';
-import { download } from '../actions/download';
-import { Steps } from '../actions/Steps';
-import { YamlView } from '../components/YamlView';
-import { usePaths } from '../paths';
-import type { InstallReview } from './useInstallReview';
+import { endStateOf } from '../../actions/install/plan.ts';
+import { planAsYaml, toYamlStream } from '../../actions/yaml.ts';
+import { apisOf } from '../../olm/csv.ts';
+import { t } from '../../text/translate.ts';
+import { download } from '../actions/download.ts';
+import { Steps } from '../actions/Steps.tsx';
+import { YamlView } from '../components/YamlView.tsx';
+import { usePaths } from '../paths.ts';
+import type { InstallReview } from './useInstallReview.ts';
 
 export function InstallPreview({ review }: { review: InstallReview }) {
   const paths = usePaths();

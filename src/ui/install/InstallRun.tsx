@@ -1,11 +1,11 @@
 import { Alert, Button, PageSection } from '@patternfly/react-core';
-import type { InstallRequest } from '../../actions/install/request';
-import { t } from '../../text/translate';
-import { Steps } from '../actions/Steps';
-import type { ActionState } from '../actions/useAction';
-import { Findings } from '../doctor/Findings';
-import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis';
-import { Progress } from '../operator/Progress';
+import type { InstallRequest } from '../../actions/install/request.ts';
+import { t } from '../../text/translate.ts';
+import { Steps } from '../actions/Steps.tsx';
+import type { ActionState } from '../actions/useAction.ts';
+import { Findings } from '../doctor/Findings.tsx';
+import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis.ts';
+import { Progress } from '../operator/Progress.tsx';
 
 interface Props {
   request: InstallRequest;

@@ -1,14 +1,14 @@
 import { FormGroup, Label, LabelGroup } from '@patternfly/react-core';
 import { useState } from 'react';
-import { namespaceExists } from '../../actions/install/request';
-import { nameOf } from '../../kube/objects';
-import { OperatorGroups } from '../../olm/kinds';
-import { describeTargets, targetsOf } from '../../olm/operatorGroups';
-import { suggestedNamespace } from '../../olm/wishes';
-import { t } from '../../text/translate';
-import { Hint } from '../components/Hint';
-import { NamespaceInput } from '../components/NamespaceInput';
-import type { FieldProps } from './InstallFields';
+import { namespaceExists } from '../../actions/install/request.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { OperatorGroups } from '../../olm/kinds.ts';
+import { describeTargets, targetsOf } from '../../olm/operatorGroups.ts';
+import { suggestedNamespace } from '../../olm/wishes.ts';
+import { t } from '../../text/translate.ts';
+import { Hint } from '../components/Hint.tsx';
+import { NamespaceInput } from '../components/NamespaceInput.tsx';
+import type { FieldProps } from './InstallFields.tsx';
 
 export function NamespaceField({ request: { namespace, channel }, snapshot, onChange }: FieldProps) {
   const [group] = snapshot.list(OperatorGroups, namespace);

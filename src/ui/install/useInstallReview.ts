@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
-import { blockersOf } from '../../actions/install/blockers';
-import { wishQueries } from '../../actions/install/extras';
-import { planInstall } from '../../actions/install/plan';
-import { checkAccess } from '../../actions/install/propose';
-import { completeRequest, installQueries, type InstallChoices } from '../../actions/install/request';
-import { isNamespaceName } from '../../kube/objects';
-import { messageOf } from '../../kube/transport';
-import { Subscriptions } from '../../olm/kinds';
-import type { PackageManifest } from '../../olm/types';
-import { useLastComplete, useSnapshot } from '../cluster/useSnapshot';
-import { useHost } from '../host';
+import { blockersOf } from '../../actions/install/blockers.ts';
+import { wishQueries } from '../../actions/install/extras.ts';
+import { planInstall } from '../../actions/install/plan.ts';
+import { checkAccess } from '../../actions/install/propose.ts';
+import { completeRequest, installQueries, type InstallChoices } from '../../actions/install/request.ts';
+import { isNamespaceName } from '../../kube/objects.ts';
+import { messageOf } from '../../kube/transport.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import type { PackageManifest } from '../../olm/types.ts';
+import { useLastComplete, useSnapshot } from '../cluster/useSnapshot.ts';
+import { useHost } from '../host.ts';
 
 export type InstallReview = NonNullable<ReturnType<typeof useInstallReview>>;
 

@@ -1,16 +1,16 @@
 import { Spinner } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { Subscriptions } from '../../olm/kinds';
-import { STATES, type State } from '../../olm/status/check';
-import { ClusterExtensions } from '../../olm/v1/types';
-import { groupBy } from '../../text/groupBy';
-import { t } from '../../text/translate';
-import { useStaleCollection } from '../cluster/useSnapshot';
-import { LOOKS, StateIcon } from '../components/StateLabel';
-import { codeTitle } from '../doctor/codeTitle';
-import { isOfOlmItself } from '../doctor/Findings';
-import { useDiagnosis } from '../doctor/useDiagnosis';
-import { usePaths } from '../paths';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { STATES, type State } from '../../olm/status/check.ts';
+import { ClusterExtensions } from '../../olm/v1/types.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { t } from '../../text/translate.ts';
+import { useStaleCollection } from '../cluster/useSnapshot.ts';
+import { LOOKS, StateIcon } from '../components/StateLabel.tsx';
+import { codeTitle } from '../doctor/codeTitle.ts';
+import { isOfOlmItself } from '../doctor/Findings.tsx';
+import { useDiagnosis } from '../doctor/useDiagnosis.ts';
+import { usePaths } from '../paths.ts';
 
 /** How many operators are in each state, for a host's dashboard. */
 export default function HealthSummary() {

@@ -1,11 +1,11 @@
 import { Alert, AlertActionLink } from '@patternfly/react-core';
-import { editablePart } from '../../actions/instances/save';
-import type { Field } from '../../instances/field';
-import { masked } from '../../instances/passwords';
-import { differences, pathKey, textOfValue, valueAt } from '../../instances/path';
-import type { Manifest } from '../../kube/objects';
-import { t } from '../../text/translate';
-import { SimpleTable } from '../components/SimpleTable';
+import { editablePart } from '../../actions/instances/save.ts';
+import type { Field } from '../../instances/field.ts';
+import { masked } from '../../instances/passwords.ts';
+import { differences, pathKey, textOfValue, valueAt } from '../../instances/path.ts';
+import type { Manifest } from '../../kube/objects.ts';
+import { t } from '../../text/translate.ts';
+import { SimpleTable } from '../components/SimpleTable.tsx';
 
 interface Props {
   base: Manifest;

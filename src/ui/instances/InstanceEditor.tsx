@@ -1,7 +1,7 @@
 import { Alert, AlertActionLink, Button, Form, ToggleGroup, ToggleGroupItem } from '@patternfly/react-core';
 import { useMutation } from '@tanstack/react-query';
 import { lazy, Suspense, useMemo, useState } from 'react';
-import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi';
+import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi.ts';
 import {
   Conflict,
   editablePart,
@@ -9,19 +9,19 @@ import {
   Refused,
   saveInstance,
   type FieldError,
-} from '../../actions/instances/save';
-import { fromYaml, toYaml } from '../../actions/yaml';
-import { masked, unmasked, withoutPasswords, type Masked } from '../../instances/passwords';
-import type { Manifest } from '../../kube/objects';
-import { messageOf } from '../../kube/transport';
-import { t } from '../../text/translate';
-import { Hint } from '../components/Hint';
-import { Loading } from '../components/PageStates';
-import { useHost } from '../host';
-import { ConflictAlert } from './ConflictAlert';
-import { InstanceForm } from './form/InstanceForm';
+} from '../../actions/instances/save.ts';
+import { fromYaml, toYaml } from '../../actions/yaml.ts';
+import { masked, unmasked, withoutPasswords, type Masked } from '../../instances/passwords.ts';
+import type { Manifest } from '../../kube/objects.ts';
+import { messageOf } from '../../kube/transport.ts';
+import { t } from '../../text/translate.ts';
+import { Hint } from '../components/Hint.tsx';
+import { Loading } from '../components/PageStates.tsx';
+import { useHost } from '../host.ts';
+import { ConflictAlert } from './ConflictAlert.tsx';
+import { InstanceForm } from './form/InstanceForm.tsx';
 
-const YamlEditor = lazy(() => import('./YamlEditor'));
+const YamlEditor = lazy(() => import('./YamlEditor.tsx'));
 
 const NO_ERRORS: FieldError[] = [];
 

@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react';
-import { toYaml } from '../../actions/yaml';
-import { argumentsOf, descriptorPath, marksOf } from '../../instances/hints';
-import { textOfValue, valueAt } from '../../instances/path';
-import { conditionsOf, statusWords } from '../../instances/status';
-import { headerOf } from '../../kube/kinds';
-import type { Condition, Manifest } from '../../kube/objects';
-import type { ApiDescription, Descriptor } from '../../olm/types';
-import { isRecord, listAt } from '../../text/json';
-import { t } from '../../text/translate';
-import { findKind, useListableKinds } from '../cluster/useListableKinds';
-import { ConditionTable } from '../components/ConditionTable';
-import { Facts } from '../components/Facts';
-import { ObjectLink } from '../components/ObjectLink';
-import { ExternalLink } from '../package/ExternalLink';
+import { toYaml } from '../../actions/yaml.ts';
+import { argumentsOf, descriptorPath, marksOf } from '../../instances/hints.ts';
+import { textOfValue, valueAt } from '../../instances/path.ts';
+import { conditionsOf, statusWords } from '../../instances/status.ts';
+import { headerOf } from '../../kube/kinds.ts';
+import type { Condition, Manifest } from '../../kube/objects.ts';
+import type { ApiDescription, Descriptor } from '../../olm/types.ts';
+import { isRecord, listAt } from '../../text/json.ts';
+import { t } from '../../text/translate.ts';
+import { findKind, useListableKinds } from '../cluster/useListableKinds.ts';
+import { ConditionTable } from '../components/ConditionTable.tsx';
+import { Facts } from '../components/Facts.tsx';
+import { ObjectLink } from '../components/ObjectLink.tsx';
+import { ExternalLink } from '../package/ExternalLink.tsx';
 
 /** `object` has its passwords masked. */
 export function InstanceOverview({

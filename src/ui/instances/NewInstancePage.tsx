@@ -1,19 +1,19 @@
 import { FormGroup, FormSelect, FormSelectOption, PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
-import { editablePart } from '../../actions/instances/save';
-import { textOfValue, withValue } from '../../instances/path';
-import { headerOf } from '../../kube/kinds';
-import { namespaceOf, type Manifest } from '../../kube/objects';
-import type { Csv } from '../../olm/types';
-import { initializationOf } from '../../olm/wishes';
-import { t } from '../../text/translate';
-import { PageHeader } from '../components/PageHeader';
-import { Trail } from '../components/Trail';
-import { useHost } from '../host';
-import { usePaths } from '../paths';
-import { InstanceEditor } from './InstanceEditor';
-import { WithApi, type ApiPage } from './WithApi';
+import { editablePart } from '../../actions/instances/save.ts';
+import { textOfValue, withValue } from '../../instances/path.ts';
+import { headerOf } from '../../kube/kinds.ts';
+import { namespaceOf, type Manifest } from '../../kube/objects.ts';
+import type { Csv } from '../../olm/types.ts';
+import { initializationOf } from '../../olm/wishes.ts';
+import { t } from '../../text/translate.ts';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Trail } from '../components/Trail.tsx';
+import { useHost } from '../host.ts';
+import { usePaths } from '../paths.ts';
+import { InstanceEditor } from './InstanceEditor.tsx';
+import { WithApi, type ApiPage } from './WithApi.tsx';
 
 export default function NewInstancePage() {
   return <WithApi>{(page) => <NewInstance {...page} />}</WithApi>;

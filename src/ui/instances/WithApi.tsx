@@ -1,20 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams, useSearchParams } from 'react-router';
-import { csvOfExtension } from '../../actions/extension/offerOf';
-import { describeApi, type InstanceApi } from '../../actions/instances/describeApi';
-import { nameOf, namespaceOf } from '../../kube/objects';
-import { ignoring } from '../../kube/transport';
-import { isCopied } from '../../olm/csv';
-import { Csvs } from '../../olm/kinds';
-import { titleOf } from '../../olm/packages';
-import type { Csv } from '../../olm/types';
-import { ClusterExtensions } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import { PageHeader } from '../components/PageHeader';
-import { Loading, Notice } from '../components/PageStates';
-import { useHost, type Host } from '../host';
-import { usePaths, type Provider } from '../paths';
+import { csvOfExtension } from '../../actions/extension/offerOf.ts';
+import { describeApi, type InstanceApi } from '../../actions/instances/describeApi.ts';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { isCopied } from '../../olm/csv.ts';
+import { Csvs } from '../../olm/kinds.ts';
+import { titleOf } from '../../olm/packages.ts';
+import type { Csv } from '../../olm/types.ts';
+import { ClusterExtensions } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Loading, Notice } from '../components/PageStates.tsx';
+import { useHost, type Host } from '../host.ts';
+import { usePaths, type Provider } from '../paths.ts';
 
 export interface ApiPage {
   api: InstanceApi;

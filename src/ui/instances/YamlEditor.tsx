@@ -4,7 +4,7 @@ import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { useEffect, useRef, useState } from 'react';
-import { t } from '../../text/translate';
+import { t } from '../../text/translate.ts';
 
 const token = (name: string) => `var(--pf-t--global--${name})`;
 

@@ -1,13 +1,13 @@
 import { Alert } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { resourceName } from '../../olm/status/apis';
-import type { Csv } from '../../olm/types';
-import { initializationOf } from '../../olm/wishes';
-import { t } from '../../text/translate';
-import { useHost } from '../host';
-import { useInstances } from '../instances/Instances';
-import { ExternalLink } from '../package/ExternalLink';
-import { usePaths, type Provider } from '../paths';
+import { resourceName } from '../../olm/status/apis.ts';
+import type { Csv } from '../../olm/types.ts';
+import { initializationOf } from '../../olm/wishes.ts';
+import { t } from '../../text/translate.ts';
+import { useHost } from '../host.ts';
+import { useInstances } from '../instances/Instances.tsx';
+import { ExternalLink } from '../package/ExternalLink.tsx';
+import { usePaths, type Provider } from '../paths.ts';
 
 /** What the operator asks to be done first, until there is an instance of that kind. */
 export function Initialization({

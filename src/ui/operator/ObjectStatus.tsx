@@ -1,15 +1,15 @@
 import { PageSection } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { hasObjects } from '../../kube/collection';
-import type { KubeObject } from '../../kube/objects';
-import { homeNamespaceOf, operatorsOfObject } from '../../olm/operators';
-import { t } from '../../text/translate';
-import { OutOfDate } from '../components/PageHeader';
-import { Loading, Notice, Unreadable } from '../components/PageStates';
-import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis';
-import { usePaths } from '../paths';
-import { Progress } from './Progress';
-import { StatusSummary } from './StatusSummary';
+import { hasObjects } from '../../kube/collection.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { homeNamespaceOf, operatorsOfObject } from '../../olm/operators.ts';
+import { t } from '../../text/translate.ts';
+import { OutOfDate } from '../components/PageHeader.tsx';
+import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';
+import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis.ts';
+import { usePaths } from '../paths.ts';
+import { Progress } from './Progress.tsx';
+import { StatusSummary } from './StatusSummary.tsx';
 
 /** The status of each operator that an OLM object belongs to, for a host's own page of that object. */
 export default function ObjectStatus({ object }: { object: KubeObject }) {

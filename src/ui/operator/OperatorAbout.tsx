@@ -1,18 +1,18 @@
 import { Switch } from '@patternfly/react-core';
-import { gitOpsConcern } from '../../actions/gitOps';
-import { pluginsAfter, pluginStep, pluginTrust } from '../../actions/switchConsolePlugin';
-import { maxOpenShiftVersion } from '../../olm/compatibility';
-import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift';
-import type { Csv } from '../../olm/types';
-import { consolePluginsOf } from '../../olm/wishes';
-import { t } from '../../text/translate';
-import { ActionDialog } from '../actions/ActionDialog';
-import { useSnapshot } from '../cluster/useSnapshot';
-import { ConditionTable } from '../components/ConditionTable';
-import { useDialog } from '../components/DialogLayer';
-import { Facts } from '../components/Facts';
-import { Description } from '../package/Description';
-import { linkList } from '../package/ExternalLink';
+import { gitOpsConcern } from '../../actions/gitOps.ts';
+import { pluginsAfter, pluginStep, pluginTrust } from '../../actions/switchConsolePlugin.ts';
+import { maxOpenShiftVersion } from '../../olm/compatibility.ts';
+import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift.ts';
+import type { Csv } from '../../olm/types.ts';
+import { consolePluginsOf } from '../../olm/wishes.ts';
+import { t } from '../../text/translate.ts';
+import { ActionDialog } from '../actions/ActionDialog.tsx';
+import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { ConditionTable } from '../components/ConditionTable.tsx';
+import { useDialog } from '../components/DialogLayer.tsx';
+import { Facts } from '../components/Facts.tsx';
+import { Description } from '../package/Description.tsx';
+import { linkList } from '../package/ExternalLink.tsx';
 
 export default function OperatorAbout({ csv }: { csv: Csv }) {
   const { description, links, maintainers } = csv.spec;

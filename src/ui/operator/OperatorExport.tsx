@@ -1,8 +1,8 @@
-import { exportOperator } from '../../actions/exportOperator';
-import { toYamlStream } from '../../actions/yaml';
-import { t } from '../../text/translate';
-import { useOnce } from '../actions/useOnce';
-import { YamlView } from '../components/YamlView';
+import { exportOperator } from '../../actions/exportOperator.ts';
+import { toYamlStream } from '../../actions/yaml.ts';
+import { t } from '../../text/translate.ts';
+import { useOnce } from '../actions/useOnce.ts';
+import { YamlView } from '../components/YamlView.tsx';
 
 export function OperatorExport({ namespace, name }: { namespace: string; name: string }) {
   const { data, error } = useOnce((client) => exportOperator(client, namespace, name));

@@ -1,12 +1,12 @@
 import { Link } from 'react-router';
-import { subscribedPackage } from '../../olm/operators';
-import { catalogKey } from '../../olm/packages';
-import { t } from '../../text/translate';
-import { Facts } from '../components/Facts';
-import { usePaths } from '../paths';
-import { supportFacts } from '../support/SupportView';
-import { useSupport } from '../support/useSupport';
-import type { OperatorProps } from './StatusSummary';
+import { subscribedPackage } from '../../olm/operators.ts';
+import { catalogKey } from '../../olm/packages.ts';
+import { t } from '../../text/translate.ts';
+import { Facts } from '../components/Facts.tsx';
+import { usePaths } from '../paths.ts';
+import { supportFacts } from '../support/SupportView.tsx';
+import { useSupport } from '../support/useSupport.ts';
+import type { OperatorProps } from './StatusSummary.tsx';
 
 export function OperatorFacts({ operator, snapshot }: OperatorProps) {
   const { subscription, csv, packageName } = operator;

@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { toYaml } from '../../actions/yaml';
-import type { Kind } from '../../kube/kinds';
-import { nameOf, type KubeObject } from '../../kube/objects';
-import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds';
-import type { Operator } from '../../olm/operators';
-import { YamlView } from '../components/YamlView';
-import { useHost } from '../host';
+import { toYaml } from '../../actions/yaml.ts';
+import type { Kind } from '../../kube/kinds.ts';
+import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import type { Operator } from '../../olm/operators.ts';
+import { YamlView } from '../components/YamlView.tsx';
+import { useHost } from '../host.ts';
 
 export function OperatorYaml({ operator: { subscription, plan, csv } }: { operator: Operator }) {
   return (

@@ -1,11 +1,11 @@
 import { Checkbox, FormSelect, FormSelectOption } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { liveLookup } from '../../kube/lookup';
-import { containersOf, nameOf, namespaceOf, type Pod } from '../../kube/objects';
-import { t } from '../../text/translate';
-import { Loading } from '../components/PageStates';
-import { useHost } from '../host';
+import { liveLookup } from '../../kube/lookup.ts';
+import { containersOf, nameOf, namespaceOf, type Pod } from '../../kube/objects.ts';
+import { t } from '../../text/translate.ts';
+import { Loading } from '../components/PageStates.tsx';
+import { useHost } from '../host.ts';
 
 const REFRESH_MS = 5000;
 

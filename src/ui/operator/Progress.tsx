@@ -1,16 +1,16 @@
 import { Card, CardBody, CardTitle, ExpandableSection } from '@patternfly/react-core';
 import { useState, type ReactNode } from 'react';
-import { Crds } from '../../kube/kinds';
-import type { Crd } from '../../kube/objects';
-import { isWaiting, stepsOf } from '../../olm/plans';
-import type { Check } from '../../olm/status/check';
-import { isMet } from '../../olm/status/csv';
-import { isStepDone } from '../../olm/status/installPlan';
-import type { InstallPlan, Requirement } from '../../olm/types';
-import { t } from '../../text/translate';
-import { SimpleTable } from '../components/SimpleTable';
-import { StateIcon } from '../components/StateLabel';
-import type { OperatorProps } from './StatusSummary';
+import { Crds } from '../../kube/kinds.ts';
+import type { Crd } from '../../kube/objects.ts';
+import { isWaiting, stepsOf } from '../../olm/plans.ts';
+import type { Check } from '../../olm/status/check.ts';
+import { isMet } from '../../olm/status/csv.ts';
+import { isStepDone } from '../../olm/status/installPlan.ts';
+import type { InstallPlan, Requirement } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
+import { SimpleTable } from '../components/SimpleTable.tsx';
+import { StateIcon } from '../components/StateLabel.tsx';
+import type { OperatorProps } from './StatusSummary.tsx';
 
 /** Each object of an install, in the order in which they come to be. */
 export function Progress({ operator: { plan, csv, status }, snapshot }: OperatorProps) {

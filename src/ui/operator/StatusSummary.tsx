@@ -1,11 +1,11 @@
-import { isHarmCode } from '../../doctor/causes/waitingPlan';
-import type { Diagnosed } from '../../doctor/verdict';
-import { nameOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { approvalObjection, isWaiting } from '../../olm/plans';
-import { StatusAlert } from '../components/StatusAlert';
-import { Findings } from '../doctor/Findings';
-import { PlanApproval } from '../plans/PlanApproval';
+import { isHarmCode } from '../../doctor/causes/waitingPlan.ts';
+import type { Diagnosed } from '../../doctor/verdict.ts';
+import { nameOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { approvalObjection, isWaiting } from '../../olm/plans.ts';
+import { StatusAlert } from '../components/StatusAlert.tsx';
+import { Findings } from '../doctor/Findings.tsx';
+import { PlanApproval } from '../plans/PlanApproval.tsx';
 
 export interface OperatorProps {
   operator: Diagnosed;

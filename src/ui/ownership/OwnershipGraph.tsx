@@ -1,5 +1,5 @@
-import { t } from '../../text/translate';
-import { layOut, NODE } from './graph';
+import { t } from '../../text/translate.ts';
+import { layOut, NODE } from './graph.ts';
 
 const NAME_LENGTH = 29;
 

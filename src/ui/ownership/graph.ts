@@ -1,6 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { PlanOwnership } from '../../olm/ownership';
-import { t } from '../../text/translate';
+import type { PlanOwnership } from '../../olm/ownership.ts';
+import { t } from '../../text/translate.ts';
 
 export const NODE = { width: 220, height: 46 };
 const CRDS_SHOWN = 3;

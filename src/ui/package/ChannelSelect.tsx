@@ -1,6 +1,6 @@
 import { FormSelect, FormSelectOption } from '@patternfly/react-core';
-import type { PackageManifest } from '../../olm/types';
-import { t } from '../../text/translate';
+import type { PackageManifest } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
 
 interface Props {
   manifest: PackageManifest;

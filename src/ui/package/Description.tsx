@@ -2,9 +2,9 @@ import { Content } from '@patternfly/react-core';
 import { memo } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { t } from '../../text/translate';
-import { ExternalLink } from './ExternalLink';
-import { isTame } from './tameMarkdown';
+import { t } from '../../text/translate.ts';
+import { ExternalLink } from './ExternalLink.tsx';
+import { isTame } from './tameMarkdown.ts';
 
 const COMPONENTS: Components = {
   a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,

@@ -1,20 +1,20 @@
 import { Alert, PageSection } from '@patternfly/react-core';
-import { apisOf } from '../../olm/csv';
-import { channelOf, idOf, titleOf, versionsOf } from '../../olm/packages';
-import type { PackageManifest } from '../../olm/types';
-import { describeObstacle } from '../../olm/v1/obstacles';
-import { sentences, t } from '../../text/translate';
-import { LinkButton } from '../components/LinkButton';
-import { PackageIcon } from '../components/PackageIcon';
-import { PageHeader } from '../components/PageHeader';
-import { Trail } from '../components/Trail';
-import { UrlTabs } from '../components/UrlTabs';
-import { useUrlParams } from '../components/useUrlParams';
-import { usePaths } from '../paths';
-import { Description } from './Description';
-import { PackageFacts } from './PackageFacts';
-import { ApiTable, ChannelTable, ImageTable } from './PackageTables';
-import { WithPackage } from './WithPackage';
+import { apisOf } from '../../olm/csv.ts';
+import { channelOf, idOf, titleOf, versionsOf } from '../../olm/packages.ts';
+import type { PackageManifest } from '../../olm/types.ts';
+import { describeObstacle } from '../../olm/v1/obstacles.ts';
+import { sentences, t } from '../../text/translate.ts';
+import { LinkButton } from '../components/LinkButton.tsx';
+import { PackageIcon } from '../components/PackageIcon.tsx';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Trail } from '../components/Trail.tsx';
+import { UrlTabs } from '../components/UrlTabs.tsx';
+import { useUrlParams } from '../components/useUrlParams.ts';
+import { usePaths } from '../paths.ts';
+import { Description } from './Description.tsx';
+import { PackageFacts } from './PackageFacts.tsx';
+import { ApiTable, ChannelTable, ImageTable } from './PackageTables.tsx';
+import { WithPackage } from './WithPackage.tsx';
 
 export default function PackagePage() {
   return <WithPackage>{(manifest) => <Package manifest={manifest} />}</WithPackage>;

@@ -1,9 +1,9 @@
 import { Label, LabelGroup } from '@patternfly/react-core';
-import { apiGroup, apisOf } from '../../olm/csv';
-import { versionsOf } from '../../olm/packages';
-import type { BundleFacts, PackageManifest } from '../../olm/types';
-import { t } from '../../text/translate';
-import { SimpleTable } from '../components/SimpleTable';
+import { apiGroup, apisOf } from '../../olm/csv.ts';
+import { versionsOf } from '../../olm/packages.ts';
+import type { BundleFacts, PackageManifest } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
+import { SimpleTable } from '../components/SimpleTable.tsx';
 
 export function ChannelTable({ manifest: { status } }: { manifest: PackageManifest }) {
   const rows = status.channels.map((channel) => {

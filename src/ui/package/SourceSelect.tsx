@@ -1,10 +1,10 @@
 import { FormSelect, FormSelectOption } from '@patternfly/react-core';
 import { useNavigate } from 'react-router';
-import { catalogKey, idOf, type PackageId } from '../../olm/packages';
-import type { PackageManifest } from '../../olm/types';
-import { t } from '../../text/translate';
-import { useCatalog } from '../catalog/useCatalog';
-import { usePaths } from '../paths';
+import { catalogKey, idOf, type PackageId } from '../../olm/packages.ts';
+import type { PackageManifest } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
+import { useCatalog } from '../catalog/useCatalog.ts';
+import { usePaths } from '../paths.ts';
 
 const labelOf = (id: Omit<PackageId, 'name'>, title: string | undefined) =>
   title ? `${title} (${catalogKey(id)})` : catalogKey(id);

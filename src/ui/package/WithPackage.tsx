@@ -1,18 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { ignoring } from '../../kube/transport';
-import { PackageManifests } from '../../olm/kinds';
-import { catalogKey, idOf, packageKey } from '../../olm/packages';
-import type { PackageManifest } from '../../olm/types';
-import { isV1 } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import { whereAllowed } from '../cluster/namespaces';
-import { LinkButton } from '../components/LinkButton';
-import { PageHeader } from '../components/PageHeader';
-import { CatalogError, Loading, Notice } from '../components/PageStates';
-import { useHost } from '../host';
-import { usePaths } from '../paths';
+import { ignoring } from '../../kube/transport.ts';
+import { PackageManifests } from '../../olm/kinds.ts';
+import { catalogKey, idOf, packageKey } from '../../olm/packages.ts';
+import type { PackageManifest } from '../../olm/types.ts';
+import { isV1 } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import { whereAllowed } from '../cluster/namespaces.ts';
+import { LinkButton } from '../components/LinkButton.tsx';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { CatalogError, Loading, Notice } from '../components/PageStates.tsx';
+import { useHost } from '../host.ts';
+import { usePaths } from '../paths.ts';
 
 /** Loads the package that the URL names. */
 export function WithPackage({ children }: { children: (manifest: PackageManifest) => ReactNode }) {

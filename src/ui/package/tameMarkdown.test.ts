@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { hasShared, realPackageManifests } from '../../../tests/support/shared';
-import { isTame } from './tameMarkdown';
+import { hasShared, realPackageManifests } from '../../../tests/support/shared.ts';
+import { isTame } from './tameMarkdown.ts';
 
 test.each(['*a_ ', '> ', '- ', '1. ', '[a](', 'long text '.repeat(3)])(
   '"%s" without end is not tame',

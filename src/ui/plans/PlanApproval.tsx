@@ -1,21 +1,21 @@
 import { Button } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { proposeApprovalOf } from '../../actions/proposeApproval';
-import { nameOf, namespaceOf } from '../../kube/objects';
-import { InstallPlans, Subscriptions } from '../../olm/kinds';
-import { subscriptionsQuery } from '../../olm/operators';
-import { holds } from '../../olm/plans';
-import type { InstallPlan } from '../../olm/types';
-import { t } from '../../text/translate';
-import { useConcerns } from '../actions/Concerns';
-import { UninstallDialog } from '../actions/UninstallDialog';
-import { useAction } from '../actions/useAction';
-import { useAccess } from '../cluster/useAccess';
-import { useSnapshot } from '../cluster/useSnapshot';
-import { useDialog } from '../components/DialogLayer';
-import { Loading } from '../components/PageStates';
-import { useHost } from '../host';
-import { ReviewDetails } from './ReviewDetails';
+import { proposeApprovalOf } from '../../actions/proposeApproval.ts';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { subscriptionsQuery } from '../../olm/operators.ts';
+import { holds } from '../../olm/plans.ts';
+import type { InstallPlan } from '../../olm/types.ts';
+import { t } from '../../text/translate.ts';
+import { useConcerns } from '../actions/Concerns.tsx';
+import { UninstallDialog } from '../actions/UninstallDialog.tsx';
+import { useAction } from '../actions/useAction.ts';
+import { useAccess } from '../cluster/useAccess.ts';
+import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { useDialog } from '../components/DialogLayer.tsx';
+import { Loading } from '../components/PageStates.tsx';
+import { useHost } from '../host.ts';
+import { ReviewDetails } from './ReviewDetails.tsx';
 
 /** What a waiting plan would do, and the button that approves that very revision of it. */
 export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: string }) {

@@ -1,17 +1,17 @@
 import { Alert, PageSection } from '@patternfly/react-core';
 import { useParams } from 'react-router';
-import { hasObjects } from '../../kube/collection';
-import { InstallPlans } from '../../olm/kinds';
-import { approvalObjection, isWaiting } from '../../olm/plans';
-import { t } from '../../text/translate';
-import { LinkButton } from '../components/LinkButton';
-import { PageHeader } from '../components/PageHeader';
-import { Loading, Notice, Unreadable } from '../components/PageStates';
-import { Trail } from '../components/Trail';
-import { PlanSteps } from '../operator/Progress';
-import { usePaths } from '../paths';
-import { PlanApproval } from './PlanApproval';
-import { usePlans } from './usePlans';
+import { hasObjects } from '../../kube/collection.ts';
+import { InstallPlans } from '../../olm/kinds.ts';
+import { approvalObjection, isWaiting } from '../../olm/plans.ts';
+import { t } from '../../text/translate.ts';
+import { LinkButton } from '../components/LinkButton.tsx';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';
+import { Trail } from '../components/Trail.tsx';
+import { PlanSteps } from '../operator/Progress.tsx';
+import { usePaths } from '../paths.ts';
+import { PlanApproval } from './PlanApproval.tsx';
+import { usePlans } from './usePlans.ts';
 
 export default function PlanPage() {
   const { namespace = '', name = '' } = useParams();

@@ -1,18 +1,18 @@
 import { PageSection } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { nameOf, namespaceOf } from '../../kube/objects';
-import type { Snapshot } from '../../kube/snapshot';
-import { InstallPlans, Subscriptions } from '../../olm/kinds';
-import { isStale } from '../../olm/ownership';
-import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans';
-import { t } from '../../text/translate';
-import { WhenReadable } from '../cluster/WhenReadable';
-import { PageHeader } from '../components/PageHeader';
-import { Notice } from '../components/PageStates';
-import { SimpleTable } from '../components/SimpleTable';
-import { useHost } from '../host';
-import { usePaths } from '../paths';
-import { usePlans } from './usePlans';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { isStale } from '../../olm/ownership.ts';
+import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans.ts';
+import { t } from '../../text/translate.ts';
+import { WhenReadable } from '../cluster/WhenReadable.tsx';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Notice } from '../components/PageStates.tsx';
+import { SimpleTable } from '../components/SimpleTable.tsx';
+import { useHost } from '../host.ts';
+import { usePaths } from '../paths.ts';
+import { usePlans } from './usePlans.ts';
 
 export default function PlansPage() {
   const { activeNamespace } = useHost();

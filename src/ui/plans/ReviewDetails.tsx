@@ -1,9 +1,9 @@
 import { Card, CardBody, CardTitle, Label, List, ListItem } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
-import type { CrdChange } from '../../review/crds';
-import type { OperatorReview, Review } from '../../review/review';
-import { someOf, t } from '../../text/translate';
-import { Facts } from '../components/Facts';
+import type { CrdChange } from '../../review/crds.ts';
+import type { OperatorReview, Review } from '../../review/review.ts';
+import { someOf, t } from '../../text/translate.ts';
+import { Facts } from '../components/Facts.tsx';
 
 const FIELDS_SHOWN = 15;
 

@@ -1,6 +1,6 @@
-import { InstallPlans } from '../../olm/kinds';
-import { csvsQuery, subscriptionsQuery } from '../../olm/operators';
-import { useLastComplete, useSnapshot } from '../cluster/useSnapshot';
+import { InstallPlans } from '../../olm/kinds.ts';
+import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
+import { useLastComplete, useSnapshot } from '../cluster/useSnapshot.ts';
 
 /** Plans, and what tells whose they are. Undefined until all of it has arrived. */
 export function usePlans(namespace: string | undefined, withCsvs = false) {

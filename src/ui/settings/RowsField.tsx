@@ -1,7 +1,7 @@
 import { Button, FormGroup, TextInput } from '@patternfly/react-core';
 import { MinusCircleIcon, PlusCircleIcon } from '@patternfly/react-icons';
-import { t } from '../../text/translate';
-import { textOf, type Row } from './config';
+import { t } from '../../text/translate.ts';
+import { textOf, type Row } from './config.ts';
 
 interface Props {
   label: string;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { configPatch, formOf } from './config';
+import { configPatch, formOf } from './config.ts';
 
 const fromSecret = { name: 'KEY', valueFrom: { secretKeyRef: { name: 's', key: 'k' } } };
 const saved = formOf({

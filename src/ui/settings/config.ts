@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
-import type { Subscription } from '../../olm/types';
-import { textAt } from '../../text/json';
+import type { Subscription } from '../../olm/types.ts';
+import { textAt } from '../../text/json.ts';
 
 /** A row keeps the fields that the form has no column for, such as `valueFrom`. */
 export type Row = Record<string, unknown>;

@@ -18,14 +18,14 @@ import {
   proposeSourceEdit,
   undoNewSource,
   type SourceForm,
-} from '../../actions/sources';
-import type { Source } from '../../olm/sources';
-import { V1_NAMESPACE } from '../../olm/v1/types';
-import { t } from '../../text/translate';
-import { ProposalDialog } from '../actions/ProposalDialog';
-import { Hint } from '../components/Hint';
-import { NamespaceInput } from '../components/NamespaceInput';
-import { useHost } from '../host';
+} from '../../actions/sources.ts';
+import type { Source } from '../../olm/sources.ts';
+import { V1_NAMESPACE } from '../../olm/v1/types.ts';
+import { t } from '../../text/translate.ts';
+import { ProposalDialog } from '../actions/ProposalDialog.tsx';
+import { Hint } from '../components/Hint.tsx';
+import { NamespaceInput } from '../components/NamespaceInput.tsx';
+import { useHost } from '../host.ts';
 
 /** Where this cluster can have catalogs. */
 export interface Homes {

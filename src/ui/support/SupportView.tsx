@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Support } from '../../olm/support';
-import { t } from '../../text/translate';
-import { StateIcon } from '../components/StateLabel';
+import type { Support } from '../../olm/support.ts';
+import { t } from '../../text/translate.ts';
+import { StateIcon } from '../components/StateLabel.tsx';
 
 export function SupportSummary({ support: { standing, hasEnded, fitsCluster } }: { support: Support }) {
   return (

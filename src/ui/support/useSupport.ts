@@ -1,16 +1,16 @@
 import { useQueries, useQuery } from '@tanstack/react-query';
-import { offerOfExtension } from '../../actions/extension/offerOf';
-import { operatorKey } from '../../doctor/finding';
-import type { CheckedOperator } from '../../doctor/neighbourhood';
-import { ignoring } from '../../kube/transport';
-import { openShiftVersion } from '../../olm/compatibility';
-import { ClusterVersions } from '../../olm/openShift';
-import { subscribedPackage } from '../../olm/operators';
-import { packageKey } from '../../olm/packages';
-import { supportOf, type Support } from '../../olm/support';
-import type { CheckedExtension } from '../../olm/v1/extensions';
-import { groupBy } from '../../text/groupBy';
-import { useHost, type Host } from '../host';
+import { offerOfExtension } from '../../actions/extension/offerOf.ts';
+import { operatorKey } from '../../doctor/finding.ts';
+import type { CheckedOperator } from '../../doctor/neighbourhood.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { openShiftVersion } from '../../olm/compatibility.ts';
+import { ClusterVersions } from '../../olm/openShift.ts';
+import { subscribedPackage } from '../../olm/operators.ts';
+import { packageKey } from '../../olm/packages.ts';
+import { supportOf, type Support } from '../../olm/support.ts';
+import type { CheckedExtension } from '../../olm/v1/extensions.ts';
+import { groupBy } from '../../text/groupBy.ts';
+import { useHost, type Host } from '../host.ts';
 
 const STALE_MS = 600_000;
 

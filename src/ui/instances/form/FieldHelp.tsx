@@ -1,9 +1,9 @@
 import { Button, HelperText, HelperTextItem } from '@patternfly/react-core';
 import { MinusCircleIcon } from '@patternfly/react-icons';
 import { useContext } from 'react';
-import { labelOf, type Field } from '../../../instances/field';
-import { t } from '../../../text/translate';
-import { FormContext, useFieldError } from './formContext';
+import { labelOf, type Field } from '../../../instances/field.ts';
+import { t } from '../../../text/translate.ts';
+import { FormContext, useFieldError } from './formContext.ts';
 
 export function FieldHelp({ field, id }: { field: Field; id?: string }) {
   const own = useFieldError(field);

@@ -1,7 +1,7 @@
 import { Button, TextInput } from '@patternfly/react-core';
 import { AngleDownIcon, AngleRightIcon, PlusCircleIcon } from '@patternfly/react-icons';
 import { memo, useContext, useMemo, useState, type ReactNode } from 'react';
-import type { FieldError } from '../../../actions/instances/save';
+import type { FieldError } from '../../../actions/instances/save.ts';
 import {
   appliesTo,
   blankValue,
@@ -13,16 +13,16 @@ import {
   takesAnyField,
   widgetOf,
   type Field,
-} from '../../../instances/field';
-import { argumentsOf } from '../../../instances/hints';
-import { childOf, pathKey } from '../../../instances/path';
-import { groupBy } from '../../../text/groupBy';
-import { isRecord, listAt } from '../../../text/json';
-import { t } from '../../../text/translate';
-import { useStable } from '../../cluster/useSnapshot';
-import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp';
-import { DecidingContext, FormContext } from './formContext';
-import { ValueField } from './ValueField';
+} from '../../../instances/field.ts';
+import { argumentsOf } from '../../../instances/hints.ts';
+import { childOf, pathKey } from '../../../instances/path.ts';
+import { groupBy } from '../../../text/groupBy.ts';
+import { isRecord, listAt } from '../../../text/json.ts';
+import { t } from '../../../text/translate.ts';
+import { useStable } from '../../cluster/useSnapshot.ts';
+import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp.tsx';
+import { DecidingContext, FormContext } from './formContext.ts';
+import { ValueField } from './ValueField.tsx';
 
 interface Props {
   field: Field;

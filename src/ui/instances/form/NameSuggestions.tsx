@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { useContext } from 'react';
-import { keyOf, nameOf } from '../../../kube/objects';
-import { ignoring } from '../../../kube/transport';
-import { findKind, useListableKinds } from '../../cluster/useListableKinds';
-import { useHost } from '../../host';
-import { FormContext } from './formContext';
+import { keyOf, nameOf } from '../../../kube/objects.ts';
+import { ignoring } from '../../../kube/transport.ts';
+import { findKind, useListableKinds } from '../../cluster/useListableKinds.ts';
+import { useHost } from '../../host.ts';
+import { FormContext } from './formContext.ts';
 
 /** The names of the objects that a descriptor refers to, as `Kind`, `group:version:Kind`, and either with `?selector`. */
 export function NameSuggestions({ id, reference }: { id: string; reference: string }) {

@@ -8,14 +8,21 @@ import {
   TextInput,
 } from '@patternfly/react-core';
 import { useContext, useId, useState } from 'react';
-import { choicesOf, labelOf, marksOn, typedValue, type Field, type Widget } from '../../../instances/field';
-import { argumentsOf } from '../../../instances/hints';
-import { pathKey, textOfValue } from '../../../instances/path';
-import { distinct } from '../../../text/groupBy';
-import { t } from '../../../text/translate';
-import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp';
-import { FormContext, useFieldError } from './formContext';
-import { NameSuggestions } from './NameSuggestions';
+import {
+  choicesOf,
+  labelOf,
+  marksOn,
+  typedValue,
+  type Field,
+  type Widget,
+} from '../../../instances/field.ts';
+import { argumentsOf } from '../../../instances/hints.ts';
+import { pathKey, textOfValue } from '../../../instances/path.ts';
+import { distinct } from '../../../text/groupBy.ts';
+import { t } from '../../../text/translate.ts';
+import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp.tsx';
+import { FormContext, useFieldError } from './formContext.ts';
+import { NameSuggestions } from './NameSuggestions.tsx';
 
 interface Props {
   field: Field;

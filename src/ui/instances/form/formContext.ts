@@ -1,8 +1,8 @@
 import { createContext, useContext } from 'react';
-import type { FieldError } from '../../../actions/instances/save';
-import type { Field } from '../../../instances/field';
-import { pathKey, type Path } from '../../../instances/path';
-import type { Labels } from '../../../kube/objects';
+import type { FieldError } from '../../../actions/instances/save.ts';
+import type { Field } from '../../../instances/field.ts';
+import { pathKey, type Path } from '../../../instances/path.ts';
+import type { Labels } from '../../../kube/objects.ts';
 
 export interface FormState {
   setValue: (path: Path, value: unknown) => void;
