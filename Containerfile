@@ -1,4 +1,4 @@
-FROM docker.io/library/node:22-slim AS build
+FROM docker.io/library/node:26-slim AS build
 WORKDIR /src
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
@@ -6,7 +6,7 @@ COPY . .
 RUN npm run build
 
 # The build is self-contained, so the image needs no packages, no npm and no shell.
-FROM gcr.io/distroless/nodejs22-debian12:nonroot
+FROM gcr.io/distroless/nodejs26-debian13:nonroot
 WORKDIR /app
 COPY --from=build /src/package.json /src/LICENSE ./
 COPY --from=build /src/dist ./dist

@@ -20,6 +20,19 @@ export default defineConfig(
       '@typescript-eslint/no-meaningless-void-operator': 'off',
     },
   },
+  {
+    files: ['**/*.test.{ts,tsx}'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await fc.assert, or the test ends before the property is checked.',
+        },
+      ],
+    },
+  },
   { files: ['**/*.jsx'] },
   { files: ['src/{ui,hosts}/**'], extends: [reactHooks.configs.flat.recommended] },
 );

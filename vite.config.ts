@@ -38,7 +38,7 @@ export default defineConfig({
       resolve: { noExternal: true },
       build: {
         outDir: fromRoot('dist/cli'),
-        target: 'node20',
+        target: 'node26',
         rolldownOptions: {
           input: fromRoot('src/cli/main.ts'),
           // Optional native add-ons of libraries that work without them.

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { invent } from '../src/sandbox/catalog/invent.ts';
 
 const SYLLABLES = 'ba cro del fen gra hul ix jor ka lum mer nox os pli qua ros sta tur ul vex wy zen'.split(
@@ -12,7 +12,11 @@ const TOPICS = 'postgres prometheus cloud storage kafka backup network security 
 const CATEGORIES = ['Database', 'Monitoring', 'Storage', 'Security', 'Networking', 'Big Data'];
 
 /** Writes a catalog of made-up packages, different for each seed, and returns their names. */
-export function writeGeneratedCatalog(folder: string, packages: number, seed: number): string[] {
+export async function writeGeneratedCatalog(
+  folder: string,
+  packages: number,
+  seed: number,
+): Promise<string[]> {
   const madeUp = fc
     .array(fc.constantFrom(...SYLLABLES), { minLength: 2, maxLength: 3 })
     .map((parts) => parts.join(''));
@@ -28,15 +32,15 @@ export function writeGeneratedCatalog(folder: string, packages: number, seed: nu
     provider: madeUp,
     categories: fc.constantFrom(...CATEGORIES),
   });
-  const operators = fc
-    .sample(operator, { seed, numRuns: packages })
-    .map(({ title, blurb, ...rest }, index) => ({
+  const operators = (await fc.sample(operator, { seed, numRuns: packages })).map(
+    ({ title, blurb, ...rest }, index) => ({
       ...rest,
       name: `${title.join('-')}-${index}`,
       title: title.join(' '),
       blurb: blurb.join(' '),
       kinds: ['Thing'],
-    }));
+    }),
+  );
   writeFileSync(
     join(folder, 'index.json'),
     operators

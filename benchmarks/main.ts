@@ -154,7 +154,7 @@ async function benchSandboxes(): Promise<void> {
   ] as const) {
     const folder = mkdtempSync(join(tmpdir(), 'hub-bench-'));
     try {
-      const [first] = writeGeneratedCatalog(folder, packages, Number(options.seed));
+      const [first] = await writeGeneratedCatalog(folder, packages, Number(options.seed));
       await benchSandbox(`${packages} packages from seed ${options.seed}`, folder, targets, first);
     } finally {
       rmSync(folder, { recursive: true });

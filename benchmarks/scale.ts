@@ -30,7 +30,7 @@ const CHURN = 1800;
 export async function benchScale(browser: Browser, seed: number): Promise<void> {
   console.log(`\n${BIG.namespaces} namespaces and ${BIG.operators} operators, ${BIG.global} of them global`);
   const folder = mkdtempSync(join(tmpdir(), 'hub-bench-'));
-  const packages = writeGeneratedCatalog(folder, BIG.operators, seed);
+  const packages = await writeGeneratedCatalog(folder, BIG.operators, seed);
   const sandbox = await startHub(['sandbox', '--catalog', folder]);
   try {
     await populate((await connect(sandbox)).client, packages);

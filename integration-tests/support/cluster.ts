@@ -24,10 +24,13 @@ export const instanceKind = (operator) =>
 
 /** Arranges and checks through the API server, behind the product's back. */
 export class Cluster {
+  readonly client: KubeClient;
   private readonly namespaces: string[] = [];
   private readonly settings = [];
 
-  constructor(readonly client: KubeClient) {}
+  constructor(client: KubeClient) {
+    this.client = client;
+  }
 
   /** A namespace that does not exist yet, and is removed after the test. */
   newName() {

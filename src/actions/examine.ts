@@ -60,15 +60,14 @@ function concernsOf({ concerns, operators }: Review): Concern[] {
 
 /** Fetches and keeps what the doctor's checks ask for. */
 export class Answers {
+  private readonly lookup: () => Lookup;
   private readonly known = new Map<string, { answer: Answer; at: number }>();
   private readonly loading = new Set<string>();
   private readonly limits = { routine: pLimit(AT_ONCE.routine), urgent: pLimit(AT_ONCE.urgent) };
 
   /** `given` answers are never asked for again. */
-  constructor(
-    private readonly lookup: () => Lookup,
-    given: Record<string, Answer> = {},
-  ) {
+  constructor(lookup: () => Lookup, given: Record<string, Answer> = {}) {
+    this.lookup = lookup;
     for (const [key, answer] of Object.entries(given)) this.known.set(key, { answer, at: Infinity });
   }
 

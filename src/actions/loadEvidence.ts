@@ -49,13 +49,14 @@ export async function loadReview(
 }
 
 class EvidenceLoader {
+  private readonly lookup: Lookup;
+  private readonly plan: InstallPlan;
   private readonly namespace: string;
   private readonly unread = new Set<string>();
 
-  constructor(
-    private readonly lookup: Lookup,
-    private readonly plan: InstallPlan,
-  ) {
+  constructor(lookup: Lookup, plan: InstallPlan) {
+    this.lookup = lookup;
+    this.plan = plan;
     this.namespace = namespaceOf(plan);
   }
 

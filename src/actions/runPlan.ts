@@ -16,13 +16,13 @@ import { subscribeHeld } from './steps/subscribe.ts';
 import { switchConsolePlugin } from './switchConsolePlugin.ts';
 
 export class StepError extends Error {
-  constructor(
-    readonly step: Step,
-    cause: unknown,
-  ) {
+  readonly step: Step;
+
+  constructor(step: Step, cause: unknown) {
     super(t('Step "{{name}}" did not finish. {{reason}}', { name: step.name, reason: messageOf(cause) }), {
       cause,
     });
+    this.step = step;
   }
 }
 

@@ -45,13 +45,16 @@ export const logNeedKey = (request: LogRequest): string => `log ${logKey(request
  * `needs`, and a loader diagnoses again once it has the answers.
  */
 export class Examination {
+  readonly snapshot: Snapshot;
+  readonly scope: Scope;
+  readonly answers: (key: string) => Answer | undefined;
   readonly needs = new Map<string, Need>();
 
-  constructor(
-    readonly snapshot: Snapshot,
-    readonly scope: Scope,
-    readonly answers: (key: string) => Answer | undefined,
-  ) {}
+  constructor(snapshot: Snapshot, scope: Scope, answers: (key: string) => Answer | undefined) {
+    this.snapshot = snapshot;
+    this.scope = scope;
+    this.answers = answers;
+  }
 
   /** A file answers without regard to selectors, so the caller picks what it wants from the result. */
   objects<T extends KubeObject>(query: Query<T>, routine = false): T[] | undefined {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hasShared } from '../../tests/support/shared.ts';
 import { examineObjects, EXPECTED, objectsOf } from '../../tests/support/states.ts';
@@ -13,7 +13,7 @@ test.skipIf(!hasShared)('what is remembered never differs from a fresh diagnosis
     later: fc.boolean(),
     isAnswered: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...states), fc.array(change, { minLength: 6 }), (state, changes) => {
       const { snapshot, scope, answers } = state;
       const objects = snapshot.readings.flatMap((reading) => reading.objects);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasShared } from '../../tests/support/shared.ts';
 import { examineObjects, EXPECTED, objectsOf } from '../../tests/support/states.ts';
@@ -30,7 +30,7 @@ describe.skipIf(!hasShared).each(Object.entries(EXPECTED))('%s', (state, expecte
 
   test('gives the same findings in any order', async () => {
     const objects = objectsOf(state);
-    const [shuffled] = fc.sample(fc.shuffledSubarray(objects, { minLength: objects.length }), 1);
+    const [shuffled] = await fc.sample(fc.shuffledSubarray(objects, { minLength: objects.length }), 1);
     expect(summary(await examineObjects(shuffled))).toEqual(summary(await examineObjects(objects)));
   });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fromYaml, toYaml } from '../actions/yaml.ts';
 import { isRecord } from '../text/json.ts';
@@ -32,8 +32,8 @@ const patched = (target, patch) =>
         ),
       ]);
 
-test('the patch of two objects turns one into the other', () => {
-  fc.assert(
+test('the patch of two objects turns one into the other', async () => {
+  await fc.assert(
     fc.property(
       instance,
       instance,
@@ -42,8 +42,8 @@ test('the patch of two objects turns one into the other', () => {
   );
 });
 
-test('any object comes back from YAML, also with a BOM and CRLF', () => {
-  fc.assert(
+test('any object comes back from YAML, also with a BOM and CRLF', async () => {
+  await fc.assert(
     fc.property(instance, (object) => {
       expect(fromYaml(toYaml(object))).toEqual(object);
       expect(fromYaml(`\ufeff---\r\n${toYaml(object).replaceAll('\n', '\r\n')}`)).toEqual(object);

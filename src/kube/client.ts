@@ -30,7 +30,11 @@ const THROTTLED = { attempts: 4, longestSeconds: 5 };
 const pathOf = (kind: Kind, { metadata }: Target) => resourcePath(kind, metadata.namespace, metadata.name);
 
 export class KubeClient {
-  constructor(readonly transport: Transport) {}
+  readonly transport: Transport;
+
+  constructor(transport: Transport) {
+    this.transport = transport;
+  }
 
   async json<T>(path: string, request: KubeRequest = {}): Promise<T> {
     const signal = request.signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyEvent, LOADING } from './collection.ts';
 
@@ -17,8 +17,8 @@ const anEvent = fc.oneof(
   fc.record({ type: fc.constant('failed'), code: fc.constantFrom(0, 429, 500), message: fc.string() }),
 );
 
-test('any events leave what a plain list would hold, and never change an earlier state', () => {
-  fc.assert(
+test('any events leave what a plain list would hold, and never change an earlier state', async () => {
+  await fc.assert(
     fc.property(fc.array(anEvent), (events) => {
       let [collection, model] = [applyEvent(LOADING, { type: 'listed', objects: [] }), []];
       for (const event of events) {

@@ -20,13 +20,16 @@ export const queryKey = ({ kind, namespace, name, labelSelector, view }: Query):
 
 /** Runs one watch per distinct query, however many readers it has. */
 export class CollectionStore {
+  private readonly watch: Watch;
   private readonly entries = new Map<string, Entry>();
   private readonly listeners = new Set<() => void>();
   private batch?: ReturnType<typeof setTimeout>;
   private publishedAt = 0;
   private published: ReadonlyMap<string, Collection> = new Map();
 
-  constructor(private readonly watch: Watch) {}
+  constructor(watch: Watch) {
+    this.watch = watch;
+  }
 
   /** Every open collection by `queryKey`. The map is replaced, never changed. */
   readonly current = (): ReadonlyMap<string, Collection> => this.published;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { coveringSelectors, matchesSelector } from './labels.ts';
 
@@ -16,11 +16,11 @@ test.each([
   ]);
 });
 
-test('covering selectors find the pods of every Deployment, with one watch for each key at most', () => {
+test('covering selectors find the pods of every Deployment, with one watch for each key at most', async () => {
   const labels = fc.dictionary(fc.constantFrom('app', 'name', 'tier'), fc.constantFrom('a', 'b', 'c'), {
     minKeys: 1,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(labels), (pods) => {
       const selectors = coveringSelectors(pods.map((matchLabels) => ({ matchLabels }))).map((text) =>
         /(\w+) in \((.*)\)/.exec(text),

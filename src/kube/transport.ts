@@ -11,14 +11,16 @@ export interface KubeRequest {
 export type Transport = (path: string, request?: KubeRequest) => Promise<Response>;
 
 export class ApiError extends Error {
-  constructor(
-    readonly code: number,
-    message: string,
-    readonly retryAfterSeconds?: number,
-    /** The API server's Status, with the fields that it found fault with. */
-    readonly status?: unknown,
-  ) {
+  readonly code: number;
+  readonly retryAfterSeconds?: number;
+  /** The API server's Status, with the fields that it found fault with. */
+  readonly status?: unknown;
+
+  constructor(code: number, message: string, retryAfterSeconds?: number, status?: unknown) {
     super(message);
+    this.code = code;
+    this.retryAfterSeconds = retryAfterSeconds;
+    this.status = status;
   }
 }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { manifestOf } from '../../tests/support/fixtures.ts';
 import { hasShared, realPackageManifests } from '../../tests/support/shared.ts';
@@ -32,7 +32,7 @@ test('a blurb is plain text of bounded length', async () => {
   expect(summary.blurb.length).toBeLessThanOrEqual(151);
 });
 
-test('each facet count is the number of results that choosing that value alone gives', () => {
+test('each facet count is the number of results that choosing that value alone gives', async () => {
   const some = (...values) => fc.subarray(values);
   const summary = fc.record({
     name: fc.constantFrom('a', 'b'),
@@ -43,7 +43,7 @@ test('each facet count is the number of results that choosing that value alone g
     features: some('csi'),
   });
   const isInstalled = ({ name }) => name === 'a';
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(summary),
       some('x', 'y'),
@@ -96,9 +96,9 @@ describe.skipIf(!hasShared)('search in the real catalog', () => {
     ['elastic serch', /elastic/],
   ])('"%s" finds %s first', (query, name) => expect(search.search(query)[0]?.name).toMatch(name));
 
-  test('nonsense finds nothing, and no text is an error', () => {
+  test('nonsense finds nothing, and no text is an error', async () => {
     expect(search.search('qqqqzzzz')).toEqual([]);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.string({ unit: 'binary' }), (query) => search.search(query).length <= packages.length),
     );
   });

@@ -16,10 +16,12 @@ function meaningfulWords(text: string): string[] {
 
 /** Ranks by how a package is named first, and by its other text second. */
 export class CatalogSearch<T extends PackageSummary = PackageSummary> {
+  private readonly packages: T[];
   private readonly index: MiniSearch<{ id: number }>;
   private readonly names: string[][] = [];
 
-  constructor(private readonly packages: T[]) {
+  constructor(packages: T[]) {
+    this.packages = packages;
     this.index = new MiniSearch({
       fields: Object.keys(BOOST),
       tokenize: wordsOf,

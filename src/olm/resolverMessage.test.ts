@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { needInWords, parseResolverMessage } from './resolverMessage.ts';
 
@@ -72,8 +72,8 @@ const clause = fc.oneof(
     ]),
 );
 
-test('any clauses in any order are read back', () => {
-  fc.assert(
+test('any clauses in any order are read back', async () => {
+  await fc.assert(
     fc.property(fc.array(clause, { minLength: 1, maxLength: 6 }), (clauses) => {
       expect(
         parseResolverMessage(`constraints not satisfiable: ${clauses.map(([text]) => text).join(', ')}`),
@@ -82,8 +82,8 @@ test('any clauses in any order are read back', () => {
   );
 });
 
-test('words that it does not know are kept, not dropped', () => {
-  fc.assert(
+test('words that it does not know are kept, not dropped', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.stringMatching(/^[A-Z][a-z "]{0,12}[a-z]$/), { minLength: 1 }), (pieces) => {
       const texts = parseResolverMessage(`constraints not satisfiable: ${pieces.join(', ')}`).map(
         ({ text }) => text,

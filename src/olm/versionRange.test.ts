@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseVersionRange } from './versionRange.ts';
 
@@ -27,11 +27,11 @@ test.each(['<v2.8.2', '‘>=1.1.1 <1.1.2’', '^1.0.0', '>=1.0', '', '=>1.0.0'])
   },
 );
 
-test('a range and its complement split every version between them', () => {
+test('a range and its complement split every version between them', async () => {
   const version = fc
     .tuple(fc.nat(3), fc.nat(3), fc.nat(3), fc.constantFrom('', '-rc.1', '-0'))
     .map(([a, b, c, pre]) => `${a}.${b}.${c}${pre}`);
-  fc.assert(
+  await fc.assert(
     fc.property(version, version, version, (low, high, probe) => {
       expect(parseVersionRange(`>=${low} <${high}`)(probe)).toBe(
         !parseVersionRange(`<${low} || >=${high}`)(probe),
@@ -40,8 +40,8 @@ test('a range and its complement split every version between them', () => {
   );
 });
 
-test('any text is either a range or refused in our words', () => {
-  fc.assert(
+test('any text is either a range or refused in our words', async () => {
+  await fc.assert(
     fc.property(fc.stringMatching(/^[<>=! |x.\d-]{0,16}$/), (text) => {
       try {
         expect(parseVersionRange(text)('1.2.3')).toBeTypeOf('boolean');

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toYaml } from '../actions/yaml.ts';
 import { decodeBundle } from './bundle.ts';
@@ -16,7 +16,7 @@ test('gives back any manifest, packed or plain, as YAML or JSON', async () => {
     { noNullPrototype: true },
   );
   await fc.assert(
-    fc.asyncProperty(data, fc.constantFrom(toYaml, JSON.stringify), async (data, write) => {
+    fc.property(data, fc.constantFrom(toYaml, JSON.stringify), async (data, write) => {
       const manifest = { kind: 'ConfigMap', metadata: { name: 'a' }, data };
       expect(await decodeBundle(packed(write(manifest)))).toEqual([manifest]);
       expect(await decodeBundle({ metadata: {}, data: { file: write(manifest) } })).toEqual([manifest]);

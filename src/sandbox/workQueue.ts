@@ -4,15 +4,18 @@ const RETRY_MS = 500;
 
 /** Works through keys one at a time. A key is queued once however often it is added, and again if it fails. */
 export class WorkQueue {
+  private readonly work: (key: string) => Promise<void>;
+  private readonly report: (line: string) => void;
+  private readonly signal: AbortSignal;
   private readonly waiting = new Set<string>();
   private readonly lastError = new Map<string, string>();
   private busy = false;
 
-  constructor(
-    private readonly work: (key: string) => Promise<void>,
-    private readonly report: (line: string) => void,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(work: (key: string) => Promise<void>, report: (line: string) => void, signal: AbortSignal) {
+    this.work = work;
+    this.report = report;
+    this.signal = signal;
+  }
 
   add(key: string): void {
     this.waiting.add(key);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { object } from '../../tests/support/fixtures.ts';
 import { examineFile } from '../actions/examine.ts';
@@ -34,14 +34,14 @@ const FORMS = {
     }),
 };
 
-test.each(Object.entries(FORMS))('%s gives the same objects', (_name, write) => {
-  fc.assert(
+test.each(Object.entries(FORMS))('%s gives the same objects', async (_name, write) => {
+  await fc.assert(
     fc.property(subscriptions, (items) => void expect(contentsOf('f', write(items)).objects).toEqual(items)),
   );
 });
 
-test.each(['json', 'yaml'])('a List in %s that is cut anywhere is refused', (form) => {
-  fc.assert(
+test.each(['json', 'yaml'])('a List in %s that is cut anywhere is refused', async (form) => {
+  await fc.assert(
     fc.property(subscriptions, fc.nat(), (items, position) => {
       const whole = FORMS[form](items).trimEnd();
       expect(() => savedCluster('f', contentsOf('f', whole.slice(0, position % whole.length)))).toThrow(

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { refusalOf } from './apiPath.ts';
 
@@ -23,11 +23,11 @@ test.each([
   '/debug/pprof',
 ])('refuses %s', (path) => expect(refusalOf(path)).toBeDefined());
 
-test('refuses a streaming subresource however much of its path is percent-encoded', () => {
-  fc.assert(
+test('refuses a streaming subresource however much of its path is percent-encoded', async () => {
+  await fc.assert(
     fc.property(
       fc.constantFrom('exec', 'attach', 'portforward', 'proxy'),
-      fc.infiniteStream(fc.boolean()),
+      fc.iterator(fc.boolean()),
       (name, coins) => {
         const encode = (char) => (coins.next().value ? `%${char.charCodeAt(0).toString(16)}` : char);
         expect(refusalOf(`/${[...`api/v1/namespaces/a/pods/b/${name}`].map(encode).join('')}`)).toContain(

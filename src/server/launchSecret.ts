@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { fastifyCookie } from '@fastify/cookie';
+import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyInstance } from 'fastify';
 import { ApiError } from '../kube/transport.ts';
 import type { Caller, Identify } from './access.ts';
@@ -24,10 +24,13 @@ function expectOwnHost(request: IncomingMessage): void {
 
 /** Lets in the one browser that opened the printed URL, and lends it the kubeconfig's credentials. */
 export class LaunchSecret {
+  private readonly caller: Caller;
   private readonly secret = newSecret();
   private readonly cookie = newSecret();
 
-  constructor(private readonly caller: Caller) {}
+  constructor(caller: Caller) {
+    this.caller = caller;
+  }
 
   launchUrl(origin: string): string {
     return `${origin}/catalog?token=${this.secret}`;
@@ -35,7 +38,7 @@ export class LaunchSecret {
 
   readonly identify: Identify = (request) => {
     expectOwnHost(request);
-    if (matches(fastifyCookie.parse(request.headers.cookie ?? '')[cookieName(request)], this.cookie))
+    if (matches(parseCookie(request.headers.cookie ?? '')[cookieName(request)], this.cookie))
       return this.caller;
     throw new ApiError(
       401,
@@ -49,7 +52,9 @@ export class LaunchSecret {
       expectOwnHost(request.raw);
       const url = new URL(`http://localhost${request.url.replace(/^[/\\]+/, '/')}`);
       url.searchParams.delete('token');
-      const cookie = fastifyCookie.serialize(cookieName(request.raw), this.cookie, {
+      const cookie = stringifySetCookie({
+        name: cookieName(request.raw),
+        value: this.cookie,
         httpOnly: true,
         sameSite: 'strict',
         path: '/',

@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, loadAll, Type } from 'js-yaml';
+import { CORE_SCHEMA, loadAll, mergeTag } from 'js-yaml';
 import { dropNulls, jsonOrUndefined } from './json.ts';
 import { jsonSplitter } from './jsonSplitter.ts';
 import { t } from './translate.ts';
@@ -9,14 +9,15 @@ const MAX_DEPTH = 200;
 const SPARE_VALUES = 100_000;
 
 // Kubernetes keeps timestamps as text, and honours merge keys.
-const merge = new Type('tag:yaml.org,2002:merge', { kind: 'scalar', resolve: (text) => text === '<<' });
-const SCHEMA = CORE_SCHEMA.extend({ implicit: [merge] });
+const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 
 /** Every JSON or YAML document of a text, without null fields. A bomb of aliases or nesting is refused. */
 export function parseDocuments(text: string): unknown[] {
   const isJson = /^\s*(\[\s*)?\{\s*"/.test(text) && !/^---/m.test(text);
   // js-yaml reads megabytes ten times faster than the YAML library that we write with.
-  const documents = isJson ? jsonDocuments(text) : loadAll(text, null, { schema: SCHEMA, json: true });
+  const documents = isJson
+    ? jsonDocuments(text)
+    : loadAll(text, { schema: SCHEMA, json: true, maxDepth: MAX_DEPTH });
   spend(documents, { values: text.length + SPARE_VALUES }, 0);
   return dropNulls(documents).filter((document) => document !== null && document !== undefined);
 }

@@ -16,15 +16,21 @@ export interface FieldError {
 
 /** Nothing was written. */
 export class Refused extends Error {
-  constructor(readonly errors: FieldError[]) {
+  readonly errors: FieldError[];
+
+  constructor(errors: FieldError[]) {
     super(errors.map(({ message }) => message).join(' '));
+    this.errors = errors;
   }
 }
 
 /** Someone else has changed it since the edit began. Nothing was written. */
 export class Conflict extends Error {
-  constructor(readonly theirs: Manifest) {
+  readonly theirs: Manifest;
+
+  constructor(theirs: Manifest) {
     super(t('Someone else has changed this since you began. Nothing was saved.'));
+    this.theirs = theirs;
   }
 }
 

@@ -20,8 +20,11 @@ import { failureTimer, Hopeless, waitUntil } from './waiting.ts';
 const OPTIONAL_PLAN_MS = 15_000;
 
 export class GateClosed extends Hopeless {
-  constructor(readonly concerns: Concern[]) {
+  readonly concerns: Concern[];
+
+  constructor(concerns: Concern[]) {
     super(t('The plan was not approved.'));
+    this.concerns = concerns;
   }
 }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { MAX_DOCUMENT_CHARS, splitDocuments } from './documents.ts';
@@ -22,7 +22,7 @@ test.each([
   ['YAML', (values) => values.map((value) => `---\n${stringify(value)}`).join('')],
 ])('%s gives the same documents wherever the chunks end', async (_form, write) => {
   await fc.assert(
-    fc.asyncProperty(documents, fc.integer({ min: 1, max: 40 }), async (values, size) => {
+    fc.property(documents, fc.integer({ min: 1, max: 40 }), async (values, size) => {
       expect(await parseAll(cut(write(values), size))).toEqual(values);
     }),
   );

@@ -3,10 +3,13 @@ import { basename } from 'node:path';
 
 /** Child processes that live and die together. */
 export class Programs {
+  private readonly onCrash: (error: Error) => void;
   private readonly running = new Map<ChildProcess, Promise<void>>();
   private stopping = false;
 
-  constructor(private readonly onCrash: (error: Error) => void) {}
+  constructor(onCrash: (error: Error) => void) {
+    this.onCrash = onCrash;
+  }
 
   start(
     program: string,

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { create } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { listen, scratch } from '../../../tests/support/scratch.ts';
@@ -10,9 +11,9 @@ import { downloadRelease } from './releases.ts';
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
 async function download(program, tamper) {
-  const archive = await create({ gzip: true, cwd: scratch({ 'etcd-v3/etcd': 'the etcd' }) }, [
-    'etcd-v3',
-  ]).concat();
+  const archive = await buffer(
+    create({ gzip: true, cwd: scratch({ 'etcd-v3/etcd': 'the etcd' }) }, ['etcd-v3']),
+  );
   const server = createServer(({ url }, response) => {
     const sums = ['amd64', 'arm64'].map((arch) => `${sha256(archive)}  etcd-v3.6.5-linux-${arch}.tar.gz\n`);
     if (url.endsWith('SHA256SUMS'))

@@ -28,9 +28,12 @@ const MAX_AGE_MS = { settling: 4000, unwatched: 60_000, settled: 300_000 };
 const asItIs = (slice: PackageSummary[]) => slice;
 
 export class CatalogCache {
+  private readonly now: () => number;
   private readonly entries = new Map<string, Entry>();
 
-  constructor(private readonly now = Date.now) {}
+  constructor(now = Date.now) {
+    this.now = now;
+  }
 
   /** The caller's right to the list is checked each time, because the cache serves every user. */
   async slices(client: KubeClient, namespace?: string, onSlice = asItIs): Promise<PackageSummary[][]> {

@@ -11,10 +11,12 @@ const ENCODERS = {
 
 /** A reply that is compressed once for each encoding, however often it is sent. */
 export class EncodedBody {
+  private readonly body: Buffer;
   private readonly etag: string;
   private readonly encoded = new Map<string, Promise<Buffer>>();
 
-  constructor(private readonly body: Buffer) {
+  constructor(body: Buffer) {
+    this.body = body;
     this.etag = `W/"${createHash('sha256').update(body).digest('base64url')}"`;
   }
 

@@ -27,14 +27,15 @@ const RENEW_BEFORE_MS = 150_000;
 
 /** Logins of the team mode. All of a login is in its cookie, so replicas share nothing but the secret. */
 export class Logins {
+  private readonly settings: LoginSettings;
+  private readonly callerFor: CallerFor;
   private readonly logins: SealedCookie<Login>;
   private readonly attempts: SealedCookie<Attempt & { then: string }>;
   private readonly oidc?: Oidc;
 
-  constructor(
-    private readonly settings: LoginSettings,
-    private readonly callerFor: CallerFor,
-  ) {
+  constructor(settings: LoginSettings, callerFor: CallerFor) {
+    this.settings = settings;
+    this.callerFor = callerFor;
     this.logins = new SealedCookie('operator-hub', settings.sessionSecret, 'strict');
     // Lax, because it must come back with the issuer's redirect.
     this.attempts = new SealedCookie('operator-hub-attempt', settings.sessionSecret, 'lax');

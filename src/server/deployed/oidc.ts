@@ -25,10 +25,12 @@ export interface Tokens {
 
 /** The authorisation code flow with PKCE. Kubernetes takes the ID token as the user's bearer token. */
 export class Oidc {
+  private readonly settings: OidcSettings;
   private discovered?: Promise<openid.Configuration>;
   private readonly callback: URL;
 
-  constructor(private readonly settings: OidcSettings) {
+  constructor(settings: OidcSettings) {
+    this.settings = settings;
     this.callback = new URL(AUTH_PATHS.callback, settings.url);
   }
 

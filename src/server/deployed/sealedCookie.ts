@@ -1,6 +1,6 @@
 import { hkdfSync } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { fastifyCookie } from '@fastify/cookie';
+import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyReply } from 'fastify';
 import { EncryptJWT, jwtDecrypt } from 'jose';
 import { ApiError } from '../../kube/transport.ts';
@@ -11,18 +11,18 @@ const PARTS = [0, 1, 2];
 
 /** An encrypted, expiring HttpOnly cookie that any replica with the same secret can open. */
 export class SealedCookie<T extends object> {
+  private readonly name: string;
+  private readonly sameSite: 'strict' | 'lax';
   private readonly key: Uint8Array;
 
-  constructor(
-    private readonly name: string,
-    secret: string,
-    private readonly sameSite: 'strict' | 'lax',
-  ) {
+  constructor(name: string, secret: string, sameSite: 'strict' | 'lax') {
+    this.name = name;
+    this.sameSite = sameSite;
     this.key = new Uint8Array(hkdfSync('sha256', secret, '', name, 32));
   }
 
   async read(request: IncomingMessage): Promise<T | undefined> {
-    const cookies = fastifyCookie.parse(request.headers.cookie ?? '');
+    const cookies = parseCookie(request.headers.cookie ?? '');
     const sealed = PARTS.map((part) => cookies[this.partName(part)] ?? '').join('');
     const opened = await jwtDecrypt<{ value: T }>(sealed, this.key, {
       keyManagementAlgorithms: ['dir'],
@@ -47,14 +47,16 @@ export class SealedCookie<T extends object> {
   private set(reply: FastifyReply, sealed: string, endsAt: number): void {
     for (const part of PARTS) {
       const text = sealed.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH);
-      const options = {
+      const cookie = {
+        name: this.partName(part),
+        value: text,
         httpOnly: true,
         secure: true,
         sameSite: this.sameSite,
         path: '/',
         expires: new Date(text ? endsAt : 0),
       };
-      void reply.header('set-cookie', fastifyCookie.serialize(this.partName(part), text, options));
+      void reply.header('set-cookie', stringifySetCookie(cookie));
     }
   }
 

@@ -10,12 +10,14 @@ const PING_MS = 15_000;
 
 /** Shares HTTP/2 connections among all users' watches: a TLS connection for each would cost 100 kB. */
 export class WatchConnections {
+  private readonly server: URL;
+  private readonly secureContext: SecureContext;
   private readonly streams = new Map<ClientHttp2Session, number>();
 
-  constructor(
-    private readonly server: URL,
-    private readonly secureContext: SecureContext,
-  ) {}
+  constructor(server: URL, secureContext: SecureContext) {
+    this.server = server;
+    this.secureContext = secureContext;
+  }
 
   /** The reply's body, or undefined if it is a refusal. */
   async open(path: string, headers: IncomingHttpHeaders, signal: AbortSignal): Promise<Readable | undefined> {
