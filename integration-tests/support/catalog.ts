@@ -222,6 +222,7 @@ const OPERATORS = [
   { name: 'global', modes: ['AllNamespaces'] },
   { name: 'reselected', channels: TWO_VERSIONS, edit: changesSelector },
   { name: 'formful', kinds: ['Formful', 'Cog'], edit: describesItsForm, lifecycle: LIFECYCLE },
+  { name: 'tuned' },
   { name: 'landlord', edit: ([, crd]) => (crd.spec.scope = 'Cluster') },
   { name: 'wishful', annotations: WISHES },
   { name: 'dated', annotations: { 'olm.properties': '[{"type":"olm.maxOpenShiftVersion","value":"4.20"}]' } },

@@ -33,3 +33,15 @@ export function coveringSelectors(selectors: LabelSelector[]): string[] {
   }
   return [...valuesByKey].map(([key, values]) => `${key} in (${[...values].sort().join(',')})`).sort();
 }
+
+export const isLabelValue = (text: string): boolean => /^([a-z\d]([\w.-]{0,61}[a-z\d])?)?$/i.test(text);
+
+/** A name, after an optional DNS subdomain and `/`. Taints and resources are named so too. */
+export function isLabelKey(text: string): boolean {
+  const [name = '', prefix, ...more] = text.split('/').reverse();
+  const isSubdomain = (domain: string) =>
+    domain.length <= 253 && domain.split('.').every((part) => /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(part));
+  return (
+    more.length === 0 && name !== '' && isLabelValue(name) && (prefix === undefined || isSubdomain(prefix))
+  );
+}

@@ -1,7 +1,9 @@
-import { Button, FormGroup, TextInput } from '@patternfly/react-core';
+import { Button, FormGroup, FormHelperText, HelperText, HelperTextItem } from '@patternfly/react-core';
 import { MinusCircleIcon, PlusCircleIcon } from '@patternfly/react-icons';
+import { useId } from 'react';
+import { textOf, type Row, type RowProblem } from '../../olm/subscriptionConfig.ts';
 import { t } from '../../text/translate.ts';
-import { textOf, type Row } from './config.ts';
+import { LinesInput } from '../components/LinesInput.tsx';
 
 interface Props {
   label: string;
@@ -9,25 +11,39 @@ interface Props {
   /** Each field with its title. */
   columns: Record<string, string>;
   rows: Row[];
+  problems: RowProblem[];
   onChange: (rows: Row[]) => void;
 }
 
-export function RowsField({ label, addLabel, columns, rows, onChange }: Props) {
+export function RowsField({ label, addLabel, columns, rows, problems, onChange }: Props) {
+  const id = useId();
   return (
     <FormGroup label={label} fieldId={label.replace(/\W/g, '-')} role="group" isStack>
       {rows.map((row, index) => (
-        <div key={index} className="oh-row">
+        <div key={index} className="oh-row oh-cells">
           {Object.entries(columns).map(([field, title]) => {
             const fromElsewhere = field === 'value' && row.valueFrom !== undefined;
+            const problem = problems.find((found) => found.index === index && found.column === field);
+            const problemId = `${id}-${index}-${field}`;
             return (
-              <TextInput
-                key={field}
-                aria-label={title}
-                placeholder={fromElsewhere ? t('from a Secret, ConfigMap or field') : title}
-                isDisabled={fromElsewhere}
-                value={textOf(row, field)}
-                onChange={(_event, text) => onChange(rows.with(index, { ...row, [field]: text }))}
-              />
+              <div key={field}>
+                <LinesInput
+                  aria-label={title}
+                  aria-describedby={problem && problemId}
+                  validated={problem ? 'error' : 'default'}
+                  placeholder={fromElsewhere ? t('from a Secret, ConfigMap or field') : title}
+                  isDisabled={fromElsewhere}
+                  value={textOf(row, field)}
+                  onChange={(text) => onChange(rows.with(index, { ...row, [field]: text }))}
+                />
+                {problem && (
+                  <FormHelperText>
+                    <HelperText id={problemId}>
+                      <HelperTextItem variant="error">{problem.message}</HelperTextItem>
+                    </HelperText>
+                  </FormHelperText>
+                )}
+              </div>
             );
           })}
           <Button

@@ -5,11 +5,14 @@ import { planCancel } from '../../actions/cancel.ts';
 import { changeIntent, noPathWarning, proposeChange, type Change } from '../../actions/change.ts';
 import { findOffered } from '../../actions/findOffered.ts';
 import type { Proposal } from '../../actions/plan.ts';
+import { liveLookup } from '../../kube/lookup.ts';
+import { mergePatchBetween } from '../../kube/merge.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { chosenApproval } from '../../olm/gate.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
+import { rowsOf, type ConfigRows, type Row } from '../../olm/subscriptionConfig.ts';
 import type { Subscription } from '../../olm/types.ts';
 import { upgradePath, type UpgradePath } from '../../olm/upgradePath.ts';
 import { t } from '../../text/translate.ts';
@@ -17,7 +20,7 @@ import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { Hint } from '../components/Hint.tsx';
 import { useHost } from '../host.ts';
 import { ChannelSelect } from '../package/ChannelSelect.tsx';
-import { configPatch, formOf, type ConfigForm } from './config.ts';
+import { configOf, formProblems } from './config.ts';
 import { RowsField } from './RowsField.tsx';
 
 interface Props {
@@ -58,29 +61,35 @@ function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposa
     queryKey: ['offered', subscription.metadata.uid],
     queryFn: async () => (await findOffered(client, subscription)) ?? null,
   });
+  const { data: kubernetesVersion } = useQuery({
+    queryKey: ['kubernetesVersion'],
+    queryFn: async () => (await liveLookup(client).kubernetesVersion()) ?? '',
+  });
   const saved = {
     channel: subscription.spec.channel || manifest?.status.defaultChannel,
     approval: chosenApproval(subscription),
-    config: formOf(subscription.spec.config),
+    config: subscription.spec.config,
   };
   const [chosenChannel, setChannel] = useState<string>();
   const [approval, setApproval] = useState(saved.approval);
-  const [config, setConfig] = useState(saved.config);
+  const [config, setConfig] = useState(() => rowsOf(saved.config));
 
   const channelName = chosenChannel ?? saved.channel ?? '';
   const channel = manifest?.status.channels.find(({ name }) => name === channelName);
   const version = csv?.spec.version ?? '';
   const path = channel && csv && upgradePath(channel, nameOf(csv), version);
-  const patch = configPatch(saved.config, config);
+  const problems = formProblems(saved.config, config, kubernetesVersion);
+  const patch = mergePatchBetween(saved.config, configOf(saved.config, config));
   const change: Change = {
     ...(chosenChannel && chosenChannel !== saved.channel && { channel: chosenChannel }),
     ...(approval !== saved.approval && { installPlanApproval: approval }),
-    ...(patch && { config: patch }),
+    ...(Object.keys(patch).length > 0 && { config: patch }),
   };
   const neighbours = snapshot.list(Subscriptions, namespace).filter((other) => other !== subscription);
-  const rowsOf = (part: keyof ConfigForm) => ({
+  const propsOf = (part: keyof ConfigRows) => ({
     rows: config[part],
-    onChange: (rows: ConfigForm['env']) => setConfig({ ...config, [part]: rows }),
+    problems: problems.filter((problem) => problem.part === part),
+    onChange: (rows: Row[]) => setConfig({ ...config, [part]: rows }),
   });
 
   return (
@@ -111,36 +120,37 @@ function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposa
         />
       </FormGroup>
       <RowsField
-        {...rowsOf('env')}
+        {...propsOf('env')}
         label={t('Environment')}
         addLabel={t('Add a variable')}
         columns={{ name: t('Name'), value: t('Value') }}
       />
       <RowsField
-        {...rowsOf('resources')}
+        {...propsOf('resources')}
         label={t('Resources')}
         addLabel={t('Add a resource')}
         columns={{ name: t('cpu or memory'), requests: t('Request'), limits: t('Limit') }}
       />
       <RowsField
-        {...rowsOf('nodeSelector')}
+        {...propsOf('nodeSelector')}
         label={t('Node selector')}
         addLabel={t('Add a node label')}
         columns={{ key: t('Key'), value: t('Value') }}
       />
       <RowsField
-        {...rowsOf('tolerations')}
+        {...propsOf('tolerations')}
         label={t('Tolerations')}
         addLabel={t('Add a toleration')}
         columns={{ key: t('Key'), operator: t('Equal or Exists'), value: t('Value'), effect: t('Effect') }}
       />
       <div>
         <Button
-          isDisabled={Object.keys(change).length === 0}
+          isDisabled={problems.length > 0 || Object.keys(change).length === 0}
           onClick={() => onSave(proposeChange({ operator, neighbours, path }, change))}
         >
           {t('Save')}
         </Button>
+        {problems.length > 0 && <Hint warning>{t('Correct the marked fields to save.')}</Hint>}
       </div>
     </Form>
   );

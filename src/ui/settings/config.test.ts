@@ -1,31 +1,56 @@
 import { expect, test } from 'vitest';
-import { configPatch, formOf } from './config.ts';
+import { mergePatchBetween } from '../../kube/merge.ts';
+import { rowsOf } from '../../olm/subscriptionConfig.ts';
+import { configOf, formProblems } from './config.ts';
 
 const fromSecret = { name: 'KEY', valueFrom: { secretKeyRef: { name: 's', key: 'k' } } };
-const saved = formOf({
+const saved = {
   env: [fromSecret],
   resources: { limits: { memory: '1Gi', cpu: 2 } },
   nodeSelector: { a: '1', b: '' },
-});
+  volumes: [{ name: 'scratch' }],
+};
+const form = rowsOf(saved);
+const patchOf = (edits) => mergePatchBetween(saved, configOf(saved, { ...form, ...edits }));
 
-test('an untouched form changes nothing', () =>
-  expect(configPatch(saved, structuredClone(saved))).toBeUndefined());
+test('blank rows change nothing', () => expect(patchOf({ tolerations: [{}, { key: '' }] })).toEqual({}));
 
-test('patches only what changed, and keeps what the form cannot show', () => {
-  const edited = {
-    ...saved,
-    env: [...saved.env, { name: 'A', value: '1' }, {}],
-    nodeSelector: saved.nodeSelector.slice(1),
-  };
-  expect(configPatch(saved, edited)).toEqual({
+test('changes only what was edited, and keeps what the form cannot show', () => {
+  const env = [...form.env, { name: 'A', value: '1' }, {}];
+  expect(patchOf({ env, nodeSelector: form.nodeSelector.slice(1) })).toEqual({
     env: [fromSecret, { name: 'A', value: '1' }],
-    nodeSelector: { a: null, b: '' },
+    nodeSelector: { a: null },
   });
 });
 
 test('removes resources altogether when the last one goes', () => {
-  expect(configPatch(saved, { ...saved, resources: saved.resources.slice(0, 1) })).toEqual({
-    resources: { requests: null, limits: { memory: '1Gi', cpu: null } },
+  expect(patchOf({ resources: form.resources.slice(0, 1) })).toEqual({
+    resources: { limits: { cpu: null } },
   });
-  expect(configPatch(saved, { ...saved, resources: [] })).toEqual({ resources: null });
+  expect(patchOf({ resources: [] })).toEqual({ resources: null });
+});
+
+test.each([
+  ['resources', [{}, { limits: '1Gi' }], 'name'],
+  ['resources', [{}, { name: 'cpu', limits: '' }], 'limits'],
+  [
+    'resources',
+    [
+      { name: 'cpu', limits: '1' },
+      { name: 'cpu', requests: '1' },
+    ],
+    'name',
+  ],
+  ['env', [{}, { value: 'x' }], 'name'],
+  ['env', [{ name: 'A' }, { name: 'A' }], 'name'],
+  ['nodeSelector', [{}, { value: 'ssd' }], 'key'],
+  ['nodeSelector', [{ key: 'a' }, { key: 'a', value: 'b' }], 'key'],
+])('a row of %s that saving would drop is a problem: %j', (part, rows, column) => {
+  expect(formProblems(saved, { ...form, [part]: rows })).toMatchObject([{ part, index: 1, column }]);
+});
+
+test('a fault that was saved earlier blocks only edits of its own part', () => {
+  const broken = { env: [{ name: 'A=b' }] };
+  expect(formProblems(broken, { ...rowsOf(broken), nodeSelector: [{ key: 'a' }] })).toEqual([]);
+  expect(formProblems(broken, { ...rowsOf(broken), env: [...broken.env, { name: 'C' }] })).toHaveLength(1);
 });

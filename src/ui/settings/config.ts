@@ -1,71 +1,68 @@
-import { dequal } from 'dequal';
-import type { Subscription } from '../../olm/types.ts';
-import { textAt } from '../../text/json.ts';
+import { isSameJson } from '../../kube/sameJson.ts';
+import {
+  BOUNDS,
+  rowProblems,
+  rowsOf,
+  textOf,
+  type Config,
+  type ConfigRows,
+  type Row,
+  type RowProblem,
+} from '../../olm/subscriptionConfig.ts';
 
-/** A row keeps the fields that the form has no column for, such as `valueFrom`. */
-export type Row = Record<string, unknown>;
+const withoutBlanks = (row: Row): Row =>
+  Object.fromEntries(Object.entries(row).filter(([, value]) => value !== '' && value !== undefined));
 
-export interface ConfigForm {
-  env: Row[];
-  resources: Row[];
-  nodeSelector: Row[];
-  tolerations: Row[];
-}
+const isFilled = (row: Row) => Object.keys(withoutBlanks(row)).length > 0;
 
-type Config = Subscription['spec']['config'];
+const unlessEmpty = <T extends object>(value: T) => (isFilled(value as Row) ? value : undefined);
 
-const BOUNDS = ['requests', 'limits'] as const;
-
-export const textOf = (row: Row, field: string): string =>
-  ['string', 'number'].includes(typeof row[field]) ? String(row[field]) : '';
-
-export function formOf({
-  env = [],
-  resources = {},
-  nodeSelector = {},
-  tolerations = [],
-}: Config = {}): ConfigForm {
-  const amounts = resources as Partial<Record<(typeof BOUNDS)[number], Row>>;
-  const names = new Set(BOUNDS.flatMap((bound) => Object.keys(amounts[bound] ?? {})));
+function filledRows({ env, resources, nodeSelector, tolerations }: ConfigRows): ConfigRows {
+  const filled = (rows: Row[]) => rows.filter(isFilled).map(withoutBlanks);
   return {
-    env,
-    resources: [...names].map((name) => ({
-      name,
-      requests: amounts.requests?.[name],
-      limits: amounts.limits?.[name],
-    })),
-    nodeSelector: Object.entries(nodeSelector).map(([key, value]) => ({ key, value })),
-    tolerations: tolerations as Row[],
+    env: filled(env),
+    resources: filled(resources),
+    nodeSelector: filled(nodeSelector),
+    tolerations: filled(tolerations),
   };
 }
 
-/** A merge patch drops a key only if it is set to null. */
-function mapPatch(before: Row[], after: Row[], key: string, value: string, keepEmpty: boolean) {
-  const kept = after.filter((row) => textOf(row, key) && (keepEmpty || textOf(row, value)));
-  const entries = [
-    ...before.map((row) => [textOf(row, key), null] as const),
-    ...kept.map((row) => [textOf(row, key), textOf(row, value)] as const),
-  ];
-  return kept.length > 0 ? Object.fromEntries(entries) : null;
+function editedParts(saved: Config | undefined, form: ConfigRows): (keyof ConfigRows)[] {
+  const [before, after] = [filledRows(rowsOf(saved)), filledRows(form)];
+  return (Object.keys(form) as (keyof ConfigRows)[]).filter((part) => !isSameJson(before[part], after[part]));
 }
 
-/** The merge patch for `spec.config`, with only the parts that changed. Undefined if none did. */
-export function configPatch(before: ConfigForm, after: ConfigForm): object | undefined {
-  const list = (rows: Row[]) => (rows.length > 0 ? rows : null);
-  const withoutBlanks = (row: Row) =>
-    Object.fromEntries(Object.entries(row).filter(([, value]) => value !== ''));
-  const amounts = BOUNDS.map(
-    (bound) => [bound, mapPatch(before.resources, after.resources, 'name', bound, false)] as const,
-  );
+/** Those of the parts that the user edited, so that an old fault blocks no other change. A blank row is none. */
+export function formProblems(
+  saved: Config | undefined,
+  form: ConfigRows,
+  kubernetesVersion?: string,
+): RowProblem[] {
+  const edited = editedParts(saved, form);
+  return rowProblems(filledRows(form), kubernetesVersion)
+    .filter(({ part }) => edited.includes(part))
+    .map((problem) => {
+      const places = form[problem.part].flatMap((row, index) => (isFilled(row) ? index : []));
+      return { ...problem, index: places[problem.index] ?? problem.index };
+    });
+}
+
+/** The whole `spec.config` of a form without problems. What the user did not edit stays as it was saved. */
+export function configOf(saved: Config | undefined, form: ConfigRows): Config {
+  const { env, resources, nodeSelector, tolerations } = filledRows(form);
+  const amounts = BOUNDS.map((bound) => {
+    const entries = resources
+      .filter((row) => bound in row)
+      .map((row) => [textOf(row, 'name'), row[bound]] as const);
+    return [bound, unlessEmpty(Object.fromEntries(entries))] as const;
+  });
+  const labels = nodeSelector.map((row) => [textOf(row, 'key'), textOf(row, 'value')] as const);
   const parts = {
-    env: list(after.env.filter((row) => textAt(row, 'name')).map(withoutBlanks)),
-    // OLM takes even an empty `resources` as an order to clear the bundle's own.
-    resources: amounts.some(([, patch]) => patch) ? Object.fromEntries(amounts) : null,
-    nodeSelector: mapPatch(before.nodeSelector, after.nodeSelector, 'key', 'value', true),
-    tolerations: list(after.tolerations.map(withoutBlanks).filter((row) => Object.keys(row).length > 0)),
+    env: unlessEmpty(env),
+    // OLM takes even an empty `resources` or `nodeSelector` as an order to clear the bundle's own.
+    resources: unlessEmpty({ ...saved?.resources, ...Object.fromEntries(amounts) }),
+    nodeSelector: labels.length > 0 ? Object.fromEntries(labels) : undefined,
+    tolerations: unlessEmpty(tolerations),
   };
-  const changed = Object.entries(parts).filter(
-    ([part]) => !dequal(before[part as keyof ConfigForm], after[part as keyof ConfigForm]),
-  );
-  return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+  return { ...saved, ...Object.fromEntries(editedParts(saved, form).map((part) => [part, parts[part]])) };
 }
