@@ -1,5 +1,6 @@
 import type { Labels, Schema } from '../kube/objects.ts';
 import type { Descriptor } from '../olm/types.ts';
+import { ExactInteger, integerOf } from '../text/exactJson.ts';
 import { distinct, groupBy } from '../text/groupBy.ts';
 import { jsonOrUndefined } from '../text/json.ts';
 import { t } from '../text/translate.ts';
@@ -98,7 +99,9 @@ export function widgetOf(field: Field, value: unknown): Widget {
     ? 'array'
     : value === undefined || value === null
       ? undefined
-      : typeof value;
+      : value instanceof ExactInteger
+        ? 'number'
+        : typeof value;
   const declared = schema.type ?? (schema['x-kubernetes-int-or-string'] ? 'string' : implied);
   const type = held ?? declared;
   if (type === 'object') return 'object';
@@ -113,7 +116,8 @@ export function widgetOf(field: Field, value: unknown): Widget {
 export function typedValue(field: Field, widget: Widget, text: string): unknown {
   const takesNumbers = widget === 'number' || field.schema['x-kubernetes-int-or-string'];
   const isNumber = widget === 'number' ? /^-?\d+(\.\d+)?$/.test(text) : /^(0|-?[1-9]\d*)$/.test(text);
-  return takesNumbers && isNumber && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text;
+  if (!takesNumbers || !isNumber) return text;
+  return text.includes('.') ? Number(text) : (integerOf(BigInt(text)) ?? text);
 }
 
 export function blankValue(field: Field): unknown {

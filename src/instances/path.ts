@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
 import { distinct } from '../text/groupBy.ts';
-import { isRecord } from '../text/json.ts';
+import { isMap } from '../text/exactJson.ts';
 
 export type Path = (string | number)[];
 
@@ -28,7 +28,7 @@ export function withValue(container: unknown, [key, ...rest]: Path, value: unkno
       ? items.toSpliced(key, 1)
       : items.toSpliced(key, 1, child === undefined ? {} : child);
   }
-  const fields = isRecord(container) ? container : {};
+  const fields = isMap(container) ? container : {};
   if (child !== undefined) return { ...fields, [key]: child };
   const kept = Object.entries(fields).filter(([name]) => name !== key);
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
@@ -41,7 +41,7 @@ export interface Difference {
 
 /** What to set in `before` to get `after`. A list counts as one value. */
 export function differences(before: unknown, after: unknown, path: Path = []): Difference[] {
-  if (!isRecord(before) || !isRecord(after)) return dequal(before, after) ? [] : [{ path, value: after }];
+  if (!isMap(before) || !isMap(after)) return dequal(before, after) ? [] : [{ path, value: after }];
   return distinct([...Object.keys(before), ...Object.keys(after)]).flatMap((key) =>
     differences(childOf(before, key), childOf(after, key), [...path, key]),
   );

@@ -1,3 +1,4 @@
+import { parseExact } from '../text/exactJson.ts';
 import { groupOf, type Kind } from './kinds.ts';
 import type { KubeObject } from './objects.ts';
 import { pause } from './pause.ts';
@@ -40,7 +41,7 @@ export class KubeClient {
     const signal = request.signal ?? AbortSignal.timeout(REQUEST_TIMEOUT_MS);
     for (let attempt = 1; ; attempt++) {
       try {
-        return (await (await expectOk(this.transport(path, { ...request, signal }))).json()) as T;
+        return parseExact(await (await expectOk(this.transport(path, { ...request, signal }))).text()) as T;
       } catch (error) {
         // The API server sheds load before it acts, so a write is safe to send again too.
         const seconds =

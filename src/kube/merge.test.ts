@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isRecord } from '../text/json.ts';
 import { mergePatchBetween, mergeThreeWay } from './merge.ts';
@@ -84,11 +84,11 @@ function edited(base: unknown, mark: string, dice: Iterator<number>): unknown {
 }
 
 const edits = fc
-  .tuple(map, fc.infiniteStream(fc.noBias(fc.nat(7))))
+  .tuple(map, fc.iterator(fc.noBias(fc.nat(7))))
   .map(([base, dice]) => [base, edited(base, 'mine', dice), edited(base, 'theirs', dice)] as const);
 
-test('a change on one side alone, or the same on both, is the result', () => {
-  fc.assert(
+test('a change on one side alone, or the same on both, is the result', async () => {
+  await fc.assert(
     fc.property(map, map, (base, changed) => {
       const clean = { merged: changed, clashes: [] };
       expect(mergeThreeWay(base, changed, base)).toEqual(clean);
@@ -98,8 +98,8 @@ test('a change on one side alone, or the same on both, is the result', () => {
   );
 });
 
-test('every new value is in the result once, or else shown in a clash', () => {
-  fc.assert(
+test('every new value is in the result once, or else shown in a clash', async () => {
+  await fc.assert(
     fc.property(edits, ([base, mine, theirs]) => {
       const { merged, clashes } = mergeThreeWay(base, mine, theirs);
       const isNew = (leaf: unknown) => /^(mine|theirs)/.test(String(leaf));
@@ -112,8 +112,8 @@ test('every new value is in the result once, or else shown in a clash', () => {
   );
 });
 
-test('each clash has its own path, is the same from either side, and is settled by one choice', () => {
-  fc.assert(
+test('each clash has its own path, is the same from either side, and is settled by one choice', async () => {
+  await fc.assert(
     fc.property(edits, fc.func(fc.constantFrom('mine', 'theirs')), ([base, mine, theirs], sideOf) => {
       const paths = mergeThreeWay(base, mine, theirs).clashes.map(({ path }) => path);
       const mirrored = mergeThreeWay(base, theirs, mine).clashes.map(({ path }) => path);
@@ -124,11 +124,11 @@ test('each clash has its own path, is the same from either side, and is settled 
   );
 });
 
-test('a sequence merged without a clash holds what was added and kept, once, and nothing removed', () => {
+test('a sequence merged without a clash holds what was added and kept, once, and nothing removed', async () => {
   const list = fc.shuffledSubarray([1, 2, 3, 4, 5, 6]);
   const sorted = fc.subarray([1, 2, 3, 4, 5, 6]);
   const either = fc.oneof(list, sorted);
-  fc.assert(
+  await fc.assert(
     fc.property(either, either, either, (base, mine, theirs) => {
       const { merged, clashes } = mergeThreeWay(base, mine, theirs);
       fc.pre(clashes.length === 0);
@@ -150,8 +150,8 @@ function patched(target: unknown, patch: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-test('the patch between two objects turns one into the other, and names only what differs', () => {
-  fc.assert(
+test('the patch between two objects turns one into the other, and names only what differs', async () => {
+  await fc.assert(
     fc.property(map, map, (from, to) => void expect(patched(from, mergePatchBetween(from, to))).toEqual(to)),
   );
   expect(mergePatchBetween({ a: { b: 1, c: 1 }, d: [1] }, { a: { b: 1, c: undefined }, d: [1] })).toEqual({

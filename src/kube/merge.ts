@@ -1,4 +1,4 @@
-import { isRecord } from '../text/json.ts';
+import { isMap } from '../text/exactJson.ts';
 import { alignment, areTangled, bothAdditions } from './alignment.ts';
 import { childOf, isSameJson, keysOf } from './sameJson.ts';
 
@@ -47,10 +47,10 @@ export function mergeThreeWay<T>(
 
 /** The JSON merge patch (RFC 7386) that turns `from` into `to`. It cannot set a field to null. */
 export function mergePatchBetween(from: unknown, to: unknown): object {
-  const changed = keysOf(...[from, to].filter(isRecord)).flatMap((key) => {
+  const changed = keysOf(...[from, to].filter(isMap)).flatMap((key) => {
     const [before, after] = [childOf(from, key), childOf(to, key)];
     if (isSameJson(before, after)) return [];
-    return [[key, isRecord(after) ? mergePatchBetween(before, after) : (after ?? null)] as const];
+    return [[key, isMap(after) ? mergePatchBetween(before, after) : (after ?? null)] as const];
   });
   return Object.fromEntries(changed);
 }
@@ -68,7 +68,7 @@ function merge(versions: Versions, path: string, settle: Settle, canDescend = tr
     const lists = each(versions, (list = []) => list as unknown[]);
     const items = mergeNamedItems(lists, path, settle) ?? mergeSequence(lists, path, settle);
     if (items) return unlessEmptied(items);
-  } else if (canDescend && present.every(isRecord)) {
+  } else if (canDescend && present.every(isMap)) {
     const maps = each(versions, (map = {}) => map as Fields);
     // A choice inside a map that one side removed would bring back only a part of it.
     if (!isRemoved || mergeThreeWay(maps.base, maps.mine, maps.theirs).clashes.length === 0)
@@ -134,7 +134,7 @@ function mergeSequence(lists: Versions<unknown[]>, path: string, settle: Settle)
 
 /** Whether it is still the same item, rather than another in its place: half of its fields remain. */
 function isEditOf(before: unknown, after: unknown): boolean {
-  if (!isRecord(before) || !isRecord(after)) return false;
+  if (!isMap(before) || !isMap(after)) return false;
   const keys = Object.keys(before);
   return keys.filter((key) => isSameJson(before[key], childOf(after, key))).length * 2 >= keys.length;
 }

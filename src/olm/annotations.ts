@@ -1,3 +1,4 @@
+import { parseExact } from '../text/exactJson.ts';
 import { jsonOrUndefined } from '../text/json.ts';
 
 /** Annotations are typed by hand: reads `["a", "b"]`, and also `[a]` and `a, b`. */
@@ -10,5 +11,7 @@ export function looseList(text = ''): string[] {
 export const isLooselyTrue = (text: string): boolean => /^\W*true\W*$/i.test(text);
 
 /** Also with the comma that people leave after the last item. */
-export const looseJson = (text = ''): unknown =>
-  jsonOrUndefined(text) ?? jsonOrUndefined(text.replace(/,(?=\s*[}\]])/g, ''));
+export function looseJson(text = ''): unknown {
+  const json = [text, text.replace(/,(?=\s*[}\]])/g, '')].find((form) => jsonOrUndefined(form) !== undefined);
+  return json === undefined ? undefined : parseExact(json);
+}

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseQuantity, UNIT } from './quantity.ts';
 import { configProblems } from './subscriptionConfig.ts';
@@ -24,8 +24,8 @@ test('names of variables are stricter before Kubernetes 1.32', () => {
   expect(pathsOf(config, 'v1.32.0')).toEqual([]);
 });
 
-test('an amount is the same in every notation', () => {
-  fc.assert(
+test('an amount is the same in every notation', async () => {
+  await fc.assert(
     fc.property(fc.bigInt(0n, 10n ** 20n), (n) => {
       for (const text of [`${n}k`, `${n}e3`, `${n * 1000n}.`, `+${n * 1_000_000n}m`, `${n * 10n}.0E+2`])
         expect(parseQuantity(text)).toBe(n * 1000n * UNIT);

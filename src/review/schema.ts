@@ -1,4 +1,5 @@
 import type { Schema } from '../kube/objects.ts';
+import { isMap } from '../text/exactJson.ts';
 
 export interface SchemaChange {
   added: string[];
@@ -51,10 +52,10 @@ export function compareSchemas(
 
 /** The fields of this object that the API server would drop under the schema. */
 export function prunedFields(value: unknown, schema: Schema, path = ''): string[] {
-  if (typeof value !== 'object' || !value || schema === ANYTHING) return [];
+  if (schema === ANYTHING) return [];
   if (Array.isArray(value))
     return value.flatMap((item: unknown) => prunedFields(item, schema.items ?? ANYTHING, `${path}[]`));
-  return Object.entries(value).flatMap(([name, field]) => {
+  return Object.entries(isMap(value) ? value : {}).flatMap(([name, field]) => {
     const kept = fieldSchema(schema, name, !path);
     return kept ? prunedFields(field, kept, child(path, name)) : [child(path, name)];
   });

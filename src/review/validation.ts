@@ -1,6 +1,7 @@
 import { Validator, type Schema as JsonSchema } from '@cfworker/json-schema';
 import { RE2JS } from 're2js';
 import type { Schema } from '../kube/objects.ts';
+import { rounded } from '../text/exactJson.ts';
 import { fieldOf, isRecord, listAt } from '../text/json.ts';
 
 // Only these are taken from a bundle. The validator would run others, such as `pattern`, with no bound on their time.
@@ -49,7 +50,7 @@ function patternMatcher(): (pattern: string, text: string) => boolean {
 
 /** Returns a function that says why an object fails the schema, if it does. */
 export function validatorFor(root: Schema): (object: object) => string | undefined {
-  const validator = new Validator(asJsonSchema(root), { defaultDraft: '4' });
+  const validator = new Validator(rounded(asJsonSchema(root)), { defaultDraft: '4' });
   const matches = patternMatcher();
 
   function mismatchIn(value: unknown, schema: Schema | undefined, path: string[]): string | undefined {
@@ -69,7 +70,7 @@ export function validatorFor(root: Schema): (object: object) => string | undefin
   }
 
   return (object) => {
-    const error = validator.validate(object).errors.at(-1);
+    const error = validator.validate(rounded(object)).errors.at(-1);
     return error
       ? `${error.instanceLocation.slice(2).replaceAll('/', '.')}: ${error.error}`
       : mismatchIn(object, root, []);

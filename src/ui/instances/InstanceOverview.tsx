@@ -6,6 +6,7 @@ import { conditionsOf, statusWords } from '../../instances/status.ts';
 import { headerOf } from '../../kube/kinds.ts';
 import type { Condition, Manifest } from '../../kube/objects.ts';
 import type { ApiDescription, Descriptor } from '../../olm/types.ts';
+import { isMap } from '../../text/exactJson.ts';
 import { isRecord, listAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
 import { findKind, useListableKinds } from '../cluster/useListableKinds.ts';
@@ -86,7 +87,7 @@ function DescribedValue({
     );
   if (isRecord(value) && marks.some((mark) => /^(selector|namespaceSelector)/.test(mark)))
     return pairs(isRecord(value.matchLabels) && !value.matchExpressions ? value.matchLabels : value);
-  return typeof value === 'object' ? (
+  return isMap(value) || Array.isArray(value) ? (
     <pre className="oh-quote">{toYaml(value).trimEnd()}</pre>
   ) : (
     textOfValue(value)

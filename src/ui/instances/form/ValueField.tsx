@@ -1,12 +1,5 @@
-import {
-  Checkbox,
-  FormGroup,
-  FormSelect,
-  FormSelectOption,
-  Switch,
-  TextArea,
-  TextInput,
-} from '@patternfly/react-core';
+import { Checkbox, FormGroup, FormSelect, FormSelectOption, Switch } from '@patternfly/react-core';
+import { dequal } from 'dequal';
 import { useContext, useId, useState } from 'react';
 import {
   choicesOf,
@@ -20,6 +13,7 @@ import { argumentsOf } from '../../../instances/hints.ts';
 import { pathKey, textOfValue } from '../../../instances/path.ts';
 import { distinct } from '../../../text/groupBy.ts';
 import { t } from '../../../text/translate.ts';
+import { LinesInput } from '../../components/LinesInput.tsx';
 import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp.tsx';
 import { FormContext, useFieldError } from './formContext.ts';
 import { NameSuggestions } from './NameSuggestions.tsx';
@@ -107,28 +101,25 @@ function Typed({ field, widget, value, shared, onChange }: InputProps) {
   // "1.0" is on its way to "1.05", though its value is 1.
   const [typed, setTyped] = useState<string>();
   const [focused, setFocused] = useState(false);
-  const [isMultiline] = useState(widget === 'text' && textOfValue(value).includes('\n'));
-  const text = typed !== undefined && typedValue(field, widget, typed) === value ? typed : textOfValue(value);
+  const text =
+    typed !== undefined && dequal(typedValue(field, widget, typed), value) ? typed : textOfValue(value);
   const [reference] = argumentsOf(marksOn(field), 'io.kubernetes');
-  const props = {
-    ...shared,
-    value: text,
-    placeholder: widget === 'password' ? undefined : textOfValue(field.schema.default),
-    onChange(_event: unknown, next: string) {
-      setTyped(next);
-      onChange(typedValue(field, widget, next));
-    },
-  };
-  if (isMultiline) return <TextArea {...props} rows={6} resizeOrientation="vertical" />;
   return (
     <>
-      <TextInput
-        {...props}
-        type={widget === 'password' ? 'password' : 'text'}
-        inputMode={widget === 'number' ? 'decimal' : undefined}
-        autoComplete={widget === 'password' ? 'new-password' : 'off'}
-        list={reference && `${shared.id}-names`}
-        onFocus={() => setFocused(true)}
+      <LinesInput
+        {...shared}
+        value={text}
+        placeholder={widget === 'password' ? undefined : textOfValue(field.schema.default)}
+        isSecret={widget === 'password'}
+        singleLine={{
+          inputMode: widget === 'number' ? 'decimal' : undefined,
+          list: reference && `${shared.id}-names`,
+          onFocus: () => setFocused(true),
+        }}
+        onChange={(next) => {
+          setTyped(next);
+          onChange(typedValue(field, widget, next));
+        }}
       />
       {reference && focused && <NameSuggestions id={`${shared.id}-names`} reference={reference} />}
     </>
