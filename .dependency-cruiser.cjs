@@ -4,7 +4,10 @@ const only = (name, ...allowed) => ({
   name: `${name}-imports`,
   severity: 'error',
   from: { path: layer(name) },
-  to: { path: '^src/', pathNot: [layer(name, 'text'), ...allowed] },
+  to: {
+    path: '^src/',
+    pathNot: [layer(name, 'text', ...(name === 'kube' || name === 'text' ? [] : ['model'])), ...allowed],
+  },
 });
 
 // The parts of kube/ that describe objects and do no I/O.
@@ -14,20 +17,33 @@ module.exports = {
   forbidden: [
     only('text'),
     only('kube'),
+    only('model', KUBE_DATA),
     only('olm', KUBE_DATA),
     only('review', layer('olm'), KUBE_DATA),
     only('instances', layer('olm'), KUBE_DATA),
     only('doctor', layer('review', 'olm'), KUBE_DATA, '^src/kube/lookup\\.ts$'),
     only('saved', layer('doctor', 'review', 'olm', 'kube')),
-    only('actions', layer('instances', 'saved', 'doctor', 'review', 'olm', 'kube')),
-    only('ui', layer('actions', 'instances', 'saved', 'doctor', 'review', 'olm', 'kube')),
-    only('hosts', layer('ui', 'actions', 'olm', 'kube'), '^src/server/protocol\\.ts$'),
+    only('observer', layer('saved', 'doctor', 'review', 'olm', 'kube'), '^src/actions/loadEvidence\\.ts$'),
+    only('actions', layer('observer', 'instances', 'saved', 'doctor', 'review', 'olm', 'kube')),
+    only('ui', layer('actions', 'observer', 'instances', 'saved', 'doctor', 'review', 'olm', 'kube')),
+    only('hosts', layer('ui', 'actions', 'observer', 'olm', 'kube'), '^src/server/protocol\\.ts$'),
     only('kubeconfig', layer('kube')),
     only('server', layer('actions', 'olm', 'kube', 'kubeconfig')),
     only('sandbox', layer('olm', 'kube', 'kubeconfig')),
     only(
       'cli',
-      layer('actions', 'saved', 'doctor', 'review', 'olm', 'kube', 'kubeconfig', 'server', 'sandbox'),
+      layer(
+        'actions',
+        'observer',
+        'saved',
+        'doctor',
+        'review',
+        'olm',
+        'kube',
+        'kubeconfig',
+        'server',
+        'sandbox',
+      ),
     ),
     {
       name: 'only-the-sandbox-command-knows-the-sandbox',

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { examineFile } from '../src/actions/examine.ts';
 import { toYaml } from '../src/actions/yaml.ts';
+import { examineFile } from '../src/observer/examine.ts';
 import { savedCluster } from '../src/saved/read.ts';
 import { runHub } from '../tests/support/hub.ts';
 import { hasShared, sharedPath } from '../tests/support/shared.ts';

@@ -1,23 +1,13 @@
 import type { KubeClient } from '../kube/client.ts';
-import { servedApis } from '../kube/discovery.ts';
+import { liveLookup } from '../kube/lookup.ts';
 import type { Query } from '../kube/query.ts';
-import { readSnapshot } from '../kube/readSnapshot.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
-import { operatorQueries, podQueries } from '../olm/operators.ts';
+import { lookAtOperators } from '../observer/operators.ts';
+import { readOnce } from '../observer/readOnce.ts';
 
-export async function readOperators(
+export const readOperators = (
   client: KubeClient,
   namespace: string | undefined,
   more: Query[] = [],
-): Promise<Snapshot> {
-  const [base, served] = await Promise.all([
-    readSnapshot(client, [...operatorQueries(namespace), ...more]),
-    servedApis(client),
-  ]);
-  return readSnapshot(
-    client,
-    podQueries(base, namespace),
-    { servedApis: served ? new Set(served) : undefined },
-    base,
-  );
-}
+): Promise<Snapshot> =>
+  readOnce((reader) => lookAtOperators(reader, namespace, more)?.snapshot, { lookup: liveLookup(client) });

@@ -1,6 +1,8 @@
-import { examineFile, type Examined } from '../actions/examine.ts';
-import { describeSubject, operatorKey, type Severity } from '../doctor/finding.ts';
-import { imageReport } from '../doctor/imageReport.ts';
+import { describeSubject, type Severity } from '../doctor/finding.ts';
+import { imageReport, ownerName } from '../doctor/imageReport.ts';
+import { installationKey } from '../model/installation.ts';
+import type { Examined } from '../observer/diagnosis.ts';
+import { examineFile } from '../observer/examine.ts';
 import { upgradeTarget } from '../olm/compatibility.ts';
 import { mirrorList } from '../olm/images.ts';
 import { sentences } from '../text/translate.ts';
@@ -34,30 +36,37 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   process.exitCode = examined.findings.some(({ severity }) => severity === 'error') ? 1 : 0;
 }
 
+/** As in a subject, what belongs to the whole cluster has an empty namespace. */
+const placed = ({ namespace = '', name }: { namespace?: string; name: string }) => ({ namespace, name });
+
 function asJson(examined: Examined) {
   const { findings, unchecked } = examined;
-  const images = imageReport(examined, examined.snapshot);
+  const images = imageReport(examined);
   return {
-    findings: findings.map((found) => ({ ...found, repairs: found.repairs.map(({ title }) => title) })),
+    findings: findings.map((found) => ({
+      ...found,
+      affects: found.affects.map(placed),
+      repairs: found.repairs.map(({ title }) => title),
+    })),
     unchecked,
-    images,
+    images: images.map((owner) => ({ ...placed(owner), images: owner.images })),
     mirror: mirrorList(images.flatMap((owner) => owner.images)),
   };
 }
 
 function printDiagnosis(examined: Examined, { images, from, fix }: DoctorOptions): void {
-  const { findings, unchecked, operators, snapshot } = examined;
+  const { findings, unchecked, installations } = examined;
   for (const { severity, code, subject, message, remedy, evidence, affects, repairs } of findings) {
     print(`${severity.toUpperCase()} ${code}: ${describeSubject(subject)}`);
     print(`  ${message}`);
-    if (affects.length > 0) print(`  Concerns: ${affects.map(operatorKey).join(', ')}`);
+    if (affects.length > 0) print(`  Concerns: ${affects.map(installationKey).join(', ')}`);
     for (const { source, text } of evidence) print(`  > ${source}: ${text}`);
     print(`  Remedy: ${remedy}`);
     if (repairs[0] && !from && !fix) print(`  --fix offers: ${repairs[0].title}`);
     print('');
   }
-  for (const owner of images ? imageReport(examined, snapshot) : []) {
-    print(`${owner.namespace}/${owner.name}`);
+  for (const owner of images ? imageReport(examined) : []) {
+    print(ownerName(owner));
     for (const { image, digest, running, stray } of owner.images)
       print(
         sentences(
@@ -70,7 +79,5 @@ function printDiagnosis(examined: Examined, { images, from, fix }: DoctorOptions
   if (unchecked.length > 0) print('Not checked:');
   for (const line of unchecked) print(`  ${line}`);
   const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
-  print(
-    `Operators: ${operators.length + examined.extensions.length}. Errors: ${count('error')}. Warnings: ${count('warning')}.`,
-  );
+  print(`Operators: ${installations.length}. Errors: ${count('error')}. Warnings: ${count('warning')}.`);
 }

@@ -1,8 +1,11 @@
 import { nameOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import { healthOf, type Health } from '../model/health.ts';
+import { installationId, installationKey, type Installation } from '../model/installation.ts';
+import type { CheckedOperator } from '../olm/classic/installation.ts';
 import { imagesIn, type ImageUse } from '../olm/images.ts';
 import type { CatalogSource } from '../olm/types.ts';
-import { extensionsIn, type CheckedExtension } from '../olm/v1/extensions.ts';
+import { extensionsIn } from '../olm/v1/extensions.ts';
 import { groupBy } from '../text/groupBy.ts';
 import { deprecated, noUpgradePath } from './causes/catalogAdvice.ts';
 import { catalogPods, catalogsInScope, unreachableCatalogs } from './causes/catalogUnreachable.ts';
@@ -29,23 +32,23 @@ import { unfinishedActions } from './causes/unfinishedAction.ts';
 import { failedUnpacking } from './causes/unpacking.ts';
 import { unrecognised } from './causes/unrecognised.ts';
 import { waitingPlan } from './causes/waitingPlan.ts';
-import { Examination, type Answer, type Need, type Scope } from './examination.ts';
-import { CODES, findingId, operatorKey, SEVERITIES, subjectOf, type Code, type Finding } from './finding.ts';
+import { Examination, type AnswerTo, type Need, type Scope } from './examination.ts';
+import { asCause, CODES, findingId, SEVERITIES, subjectOf, type Code, type Finding } from './finding.ts';
 import { Memory } from './memory.ts';
-import {
-  isUnresolved,
-  namespacesInUse,
-  neighbourhoodOf,
-  type CheckedOperator,
-  type Neighbourhood,
-} from './neighbourhood.ts';
+import { isUnresolved, namespacesInUse, neighbourhoodOf, type Neighbourhood } from './neighbourhood.ts';
 import { uncheckedIn } from './unchecked.ts';
+
+export interface Diagnosed extends Installation {
+  health: Health;
+  /** Those that hold it up or concern it, worst first. */
+  findings: Finding[];
+}
 
 export interface Diagnosis {
   /** Worst first. */
   findings: Finding[];
   operators: CheckedOperator[];
-  extensions: CheckedExtension[];
+  installations: Diagnosed[];
   olm: OlmPart[];
   catalogs: { source: CatalogSource; images: ImageUse[] }[];
   /** What could not be checked, in words. */
@@ -74,7 +77,7 @@ const isError = ({ severity }: Finding) => severity === 'error';
 export function diagnose(
   snapshot: Snapshot,
   scope: Scope,
-  answers: (key: string) => Answer | undefined,
+  answers: AnswerTo,
   memory = new Memory(),
 ): Diagnosis {
   const exam = new Examination(snapshot, scope, answers);
@@ -107,10 +110,12 @@ export function diagnose(
   const explained = new Set(
     named
       .filter(({ severity, code }) => severity === 'error' || EXPLAINING.includes(code))
-      .flatMap(({ affects }) => affects.map(operatorKey)),
+      .flatMap(({ affects }) => affects.map(installationKey)),
   );
   const unexplained = olmRuns
-    ? operators.filter((operator) => !explained.has(operatorKey(operator)) && !ending.has(operator.namespace))
+    ? operators.filter(
+        (operator) => !explained.has(installationKey(operator)) && !ending.has(operator.namespace),
+      )
     : [];
   const ofOperators = [...named, ...unexplained.flatMap((operator) => unrecognised(exam, operator))];
   const findings = scope.beyondOperators ? withSurroundings(exam, ofOperators, operators) : ofOperators;
@@ -120,16 +125,30 @@ export function diagnose(
       ? imagesIn(catalogPods(exam, subjectOf(source), true), [source.spec.image ?? ''])
       : [],
   }));
-  const needs = [...exam.needs.values()];
+  const ordered = worstFirst(merged(withGitOpsAdvice(findings, operators)));
   return {
-    findings: worstFirst(merged(withGitOpsAdvice(findings, operators))),
+    findings: ordered,
     operators,
-    extensions,
+    installations: judged([...operators, ...extensions], ordered),
     olm: [...olm, ...v1],
     catalogs,
-    unchecked: uncheckedIn(exam, [...olm, ...v1], answers),
-    needs,
+    unchecked: uncheckedIn(exam, [...olm, ...v1]),
+    needs: [...exam.needs.values()],
   };
+}
+
+// These have a place of their own on the pages, and say nothing of health unless they do harm.
+const SHOWN_ELSEWHERE: Code[] = ['approval-needed', 'unfinished-action'];
+
+function judged(installations: Installation[], findings: Finding[]): Diagnosed[] {
+  const byInstallation = groupBy(
+    findings.filter((found) => isError(found) || !SHOWN_ELSEWHERE.includes(found.code)),
+    ({ affects }) => affects.map(installationKey),
+  );
+  return installations.map((installation) => {
+    const own: Finding[] = byInstallation.get(installationKey(installation)) ?? [];
+    return { ...installation, findings: own, health: healthOf(installation, own.map(asCause)) };
+  });
 }
 
 /** Warnings that account for an operator's standing still. */
@@ -155,7 +174,7 @@ function examineNamespace(exam: Examination, hood: Neighbourhood, unfinished: Fi
     const blocked = operator.csvs.length > 1 && found.length > 0 ? hood.subscribed.filter(isUnresolved) : [];
     return found.map((cause) => ({
       ...cause,
-      affects: [...cause.affects, ...blocked.map(({ namespace, name }) => ({ namespace, name }))],
+      affects: [...cause.affects, ...blocked.map(installationId)],
     }));
   });
   const found = [...blocking, ...own, ...waitingPlan(exam, hood)];
@@ -193,7 +212,7 @@ function merged(findings: Finding[]): Finding[] {
       ),
       affects: once(
         same.flatMap(({ affects }) => affects),
-        operatorKey,
+        installationKey,
       ),
       repairs: once(
         same.flatMap(({ repairs }) => repairs),

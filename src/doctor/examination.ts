@@ -30,6 +30,8 @@ export interface Answer {
   unread?: string;
 }
 
+export type AnswerTo = (need: Need) => Answer | undefined;
+
 export interface Scope {
   namespace?: string;
   /** Also look at what belongs to no operator: leftovers, and the cluster's own upgrade. */
@@ -45,12 +47,12 @@ export const logNeedKey = (request: LogRequest): string => `log ${logKey(request
  * `needs`, and a loader diagnoses again once it has the answers.
  */
 export class Examination {
+  readonly needs = new Map<string, Need>();
   readonly snapshot: Snapshot;
   readonly scope: Scope;
-  readonly answers: (key: string) => Answer | undefined;
-  readonly needs = new Map<string, Need>();
+  readonly answers: AnswerTo;
 
-  constructor(snapshot: Snapshot, scope: Scope, answers: (key: string) => Answer | undefined) {
+  constructor(snapshot: Snapshot, scope: Scope, answers: AnswerTo) {
     this.snapshot = snapshot;
     this.scope = scope;
     this.answers = answers;
@@ -97,6 +99,6 @@ export class Examination {
 
   ask(need: Need): Answer | undefined {
     if (!need.routine || !this.needs.has(need.key)) this.needs.set(need.key, need);
-    return this.answers(need.key);
+    return this.answers(this.needs.get(need.key) ?? need);
   }
 }

@@ -1,5 +1,7 @@
-import { Namespaces } from '../kube/kinds.ts';
+import { Deployments, Namespaces } from '../kube/kinds.ts';
 import { conditionOf, nameOf, namespaceOf, type Conditioned, type KubeObject } from '../kube/objects.ts';
+import type { Cause } from '../model/health.ts';
+import { installationId, type InstallationId } from '../model/installation.ts';
 import { Csvs, Subscriptions } from '../olm/kinds.ts';
 import type { Operator } from '../olm/operators.ts';
 import type { Csv } from '../olm/types.ts';
@@ -74,6 +76,16 @@ export const CODES = {
 
 export type Code = keyof typeof CODES;
 
+/** Errors that the cluster often gets over unaided, as when a node is added or a controller catches up. */
+const MAY_PASS: Code[] = [
+  'olm-down',
+  'package-server-down',
+  'catalog-unreachable',
+  'pod-cannot-start',
+  'finalizer-stuck',
+  'unrecognised',
+];
+
 export interface Subject {
   kind: string;
   /** Empty for what is not namespaced. */
@@ -87,7 +99,6 @@ export interface Quote {
   text: string;
 }
 
-/** A ClusterExtension's namespace is empty. */
 export type OperatorName = Pick<Operator, 'namespace' | 'name'>;
 
 /** One root cause. */
@@ -99,10 +110,17 @@ export interface Finding {
   remedy: string;
   evidence: Quote[];
   /** Every operator that it holds up. */
-  affects: OperatorName[];
+  affects: InstallationId[];
   /** The likeliest first. */
   repairs: Repair[];
 }
+
+export const asCause = ({ code, severity, subject, message }: Finding): Cause => ({
+  severity,
+  message,
+  inPods: subject.kind === Deployments.kind && code !== 'olm-down',
+  mayPass: MAY_PASS.includes(code),
+});
 
 export const subjectOf = (object: KubeObject): Subject => ({
   kind: object.kind,
@@ -113,8 +131,7 @@ export const subjectOf = (object: KubeObject): Subject => ({
 export const describeSubject = ({ kind, namespace, name }: Subject): string =>
   `${kind} ${namespace && kind !== Namespaces.kind ? `${namespace}/` : ''}${name}`;
 
-export const operatorKey = ({ namespace, name }: OperatorName): string =>
-  namespace ? `${namespace}/${name}` : name;
+export const operatorKey = ({ namespace, name }: OperatorName): string => `${namespace}/${name}`;
 
 export const findingId = ({ code, subject }: Finding): string => `${code} ${describeSubject(subject)}`;
 
@@ -138,7 +155,7 @@ export function finding(code: Code, about: KubeObject | Subject, details: Detail
     message,
     remedy,
     evidence,
-    affects: affects.map(({ namespace, name }) => ({ namespace, name })),
+    affects: affects.map(installationId),
     repairs,
   };
 }

@@ -1,14 +1,25 @@
 import { nameOf, namespaceOf } from '../kube/objects.ts';
-import type { Snapshot } from '../kube/snapshot.ts';
-import { imagesIn, imagesOfOperator, type ImageUse } from '../olm/images.ts';
+import { installationId, type Installation } from '../model/installation.ts';
+import { imagesIn, type ImageUse } from '../olm/images.ts';
 import type { Diagnosis } from './diagnose.ts';
-import type { OperatorName } from './finding.ts';
+
+export interface ImageOwner {
+  /** None for what belongs to the whole cluster. */
+  namespace?: string;
+  name: string;
+  images: ImageUse[];
+}
+
+export const ownerName = ({ namespace, name }: ImageOwner): string =>
+  namespace ? `${namespace}/${name}` : name;
+
+export const imagesOfInstallation = (installation: Installation): ImageOwner => ({
+  ...installationId(installation),
+  images: imagesIn(installation.pods, installation.images),
+});
 
 /** The images of OLM, of each catalog and of each operator. */
-export function imageReport(
-  { olm, catalogs, operators, extensions }: Diagnosis,
-  snapshot: Snapshot,
-): (OperatorName & { images: ImageUse[] })[] {
+export function imageReport({ olm, catalogs, installations }: Diagnosis): ImageOwner[] {
   return [
     ...olm.map(({ namespace, name, images }) => ({ namespace, name, images })),
     ...catalogs.map(({ source, images }) => ({
@@ -16,11 +27,6 @@ export function imageReport(
       name: nameOf(source),
       images,
     })),
-    ...operators.map((operator) => ({
-      namespace: operator.namespace,
-      name: operator.name,
-      images: imagesOfOperator(snapshot, operator),
-    })),
-    ...extensions.map(({ namespace, name, pods }) => ({ namespace, name, images: imagesIn(pods) })),
+    ...installations.map(imagesOfInstallation),
   ].filter(({ images }) => images.length > 0);
 }

@@ -1,6 +1,6 @@
-import type { Snapshot } from '../kube/snapshot.ts';
-import { CatalogSources } from '../olm/kinds.ts';
-import { Examination, type Need } from './examination.ts';
+import type { Kind } from '../kube/kinds.ts';
+import type { Reads, Snapshot } from '../kube/snapshot.ts';
+import { Examination, type Answer, type Need } from './examination.ts';
 import type { Finding } from './finding.ts';
 import type { Neighbourhood } from './neighbourhood.ts';
 
@@ -10,52 +10,52 @@ export interface ExaminedNamespace {
 }
 
 interface Remembered {
-  examined: ExaminedNamespace;
-  objects: unknown[];
-  needs: Need[];
-  answers: unknown[];
+  result: ExaminedNamespace;
+  reads: Reads;
+  told: [Need, Answer | undefined][];
 }
 
-const isSame = (a: unknown[], b: unknown[]) =>
-  a.length === b.length && a.every((item, index) => item === b[index]);
-
-/** All that the checks of a namespace read from outside it, for as long as they find nothing. */
-const surroundingsIn = (snapshot: Snapshot): unknown[] => [
-  snapshot.now,
-  snapshot.servedApis,
-  ...snapshot.readings.flatMap(({ kind, namespace, name }) => [kind.kind, namespace, name]),
-  ...snapshot.everythingIn(''),
-  ...snapshot.list(CatalogSources),
-];
-
-/** Spares a live page from examining again each healthy namespace in which nothing has changed. */
+/** Examines a namespace again only when something that its checks read has changed. It serves one scope. */
 export class Memory {
-  private surroundings: unknown[] = [];
-  private readonly healthy = new Map<string, Remembered>();
+  private snapshot?: Snapshot;
+  private remembered = new Map<string, Remembered>();
 
   each(
     exam: Examination,
     namespaces: string[],
     examine: (own: Examination, namespace: string) => ExaminedNamespace,
   ): ExaminedNamespace[] {
-    const surroundings = surroundingsIn(exam.snapshot);
-    if (!isSame(surroundings, this.surroundings)) this.healthy.clear();
-    this.surroundings = surroundings;
-
-    return namespaces.map((namespace) => {
-      const objects = exam.snapshot.everythingIn(namespace);
-      const answersTo = (needs: Need[]) => needs.map(({ key }) => exam.answers(key));
-      let known = this.healthy.get(namespace);
-      if (!known || !isSame(known.objects, objects) || !isSame(known.answers, answersTo(known.needs))) {
-        const own = new Examination(exam.snapshot, exam.scope, exam.answers);
-        const examined = examine(own, namespace);
-        const needs = [...own.needs.values()];
-        known = { examined, objects, needs, answers: answersTo(needs) };
-        if (examined.findings.length === 0) this.healthy.set(namespace, known);
-        else this.healthy.delete(namespace);
+    const { snapshot, scope, answers } = exam;
+    const stillHolds = comparing(this.snapshot, snapshot);
+    const all = namespaces.map((namespace): [string, Remembered] => {
+      let known = this.remembered.get(namespace);
+      if (!known || !stillHolds(known.reads) || known.told.some(([need, told]) => answers(need) !== told)) {
+        const own = new Examination(snapshot, scope, answers);
+        const tracked = snapshot.tracking(() => examine(own, namespace));
+        known = { ...tracked, told: [...own.needs.values()].map((need) => [need, answers(need)]) };
       }
-      for (const need of known.needs) exam.ask(need);
-      return known.examined;
+      for (const [need] of known.told) exam.ask(need);
+      return [namespace, known];
     });
+    [this.snapshot, this.remembered] = [snapshot, new Map(all)];
+    return all.map(([, { result }]) => result);
   }
+}
+
+function comparing(before: Snapshot | undefined, after: Snapshot): (reads: Reads) => boolean {
+  if (before === after) return () => true;
+  if (before?.now !== after.now || before.servedApis !== after.servedApis) return () => false;
+  // Every namespace looks at the CRDs and the catalogs.
+  const same: Reads = new Map();
+  const isSame = (kind: Kind, namespace: string | undefined) => {
+    if (same.get(kind)?.has(namespace)) return true;
+    const [old, current] = [before.list(kind, namespace), after.list(kind, namespace)];
+    const holds =
+      before.sees(kind, namespace) === after.sees(kind, namespace) &&
+      old.length === current.length &&
+      old.every((object, index) => object === current[index]);
+    if (holds) same.set(kind, (same.get(kind) ?? new Set<string | undefined>()).add(namespace));
+    return holds;
+  };
+  return (reads) => [...reads].every(([kind, where]) => [...where].every((place) => isSame(kind, place)));
 }

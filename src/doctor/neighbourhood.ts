@@ -1,17 +1,14 @@
 import type { Kind } from '../kube/kinds.ts';
 import { namespaceOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import { checkOperator, type CheckedOperator } from '../olm/classic/installation.ts';
 import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
 import { operatorsIn, subscribedPackage, type Operator } from '../olm/operators.ts';
 import { idOf, packageKey } from '../olm/packages.ts';
-import { statusOf, type OperatorStatus } from '../olm/status/operatorStatus.ts';
+import { isPlanRunning } from '../olm/status/installPlan.ts';
 import type { Channel, PackageManifest, Subscription } from '../olm/types.ts';
 import { distinct } from '../text/groupBy.ts';
 import type { Examination } from './examination.ts';
-
-export interface CheckedOperator extends Operator {
-  status: OperatorStatus;
-}
 
 export type Subscribed = CheckedOperator & { subscription: Subscription };
 
@@ -34,9 +31,9 @@ export const namespacesInUse = (snapshot: Snapshot, onlyIn: string | undefined):
   ).sort();
 
 export function neighbourhoodOf(snapshot: Snapshot, namespace: string): Neighbourhood {
-  const operators: CheckedOperator[] = operatorsIn(snapshot, namespace)
+  const operators = operatorsIn(snapshot, namespace)
     .filter((operator) => !isPartOfOlm(operator))
-    .map((operator) => ({ ...operator, status: statusOf(operator, snapshot) }))
+    .map((operator) => checkOperator(operator, snapshot))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   const subscribed = operators.filter(
     (operator): operator is Subscribed => operator.subscription !== undefined,
@@ -51,6 +48,10 @@ export function neighbourhoodOf(snapshot: Snapshot, namespace: string): Neighbou
 
 export const isUnresolved = ({ subscription }: Operator): boolean =>
   subscription !== undefined && !subscription.status?.currentCSV;
+
+/** What its CSV lacks may be the plan's to create, if that still runs or cannot be read. */
+export const awaitsPlan = ({ plan, checks }: CheckedOperator): boolean =>
+  isPlanRunning(plan) || checks.csv.some(({ state }) => state === 'unknown');
 
 /** The package as every catalog in sight offers it. */
 export const offersOf = (exam: Examination, { namespace, subscription }: Subscribed, routine = false) =>

@@ -50,11 +50,12 @@ describe.skipIf(!hasShared).each(Object.entries(EXPECTED))('%s', (state, expecte
     for (const kind of new Set(objects.map((object) => object.kind))) {
       const { findings } = await examineObjects(objects.filter((object) => object.kind !== kind));
       const errors = findings.filter(({ severity, code }) => severity === 'error' && code !== expected?.code);
-      if (expected?.severity !== 'error') expect(errors, kind).toEqual([]);
-      expect(
-        errors.filter(({ affects }) => affects.some(({ name }) => name === 'lantern')),
-        kind,
-      ).toEqual([]);
+      expect
+        .soft(
+          errors.map(({ code, message }) => `${code}: ${message}`),
+          kind,
+        )
+        .toEqual([]);
     }
   });
 });

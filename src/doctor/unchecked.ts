@@ -4,7 +4,7 @@ import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } fro
 import { distinct, groupBy } from '../text/groupBy.ts';
 import { someOf, t } from '../text/translate.ts';
 import type { OlmPart } from './causes/olmDown.ts';
-import type { Answer, Examination, Need } from './examination.ts';
+import type { Examination, Need } from './examination.ts';
 import { operatorKey } from './finding.ts';
 
 const NEEDED_EVERYWHERE = [Subscriptions, InstallPlans, Csvs, OperatorGroups, Deployments, Pods];
@@ -23,11 +23,7 @@ function topicOf(need: Need): string | undefined {
 }
 
 /** Silence about these is not a clean bill of health. */
-export function uncheckedIn(
-  { snapshot, scope, needs }: Examination,
-  olm: OlmPart[],
-  answers: (key: string) => Answer | undefined,
-): string[] {
+export function uncheckedIn({ snapshot, scope, needs, answers }: Examination, olm: OlmPart[]): string[] {
   const namespaces = distinct(
     [...snapshot.list(Subscriptions, scope.namespace), ...snapshot.list(Csvs, scope.namespace)].map(
       namespaceOf,
@@ -45,7 +41,7 @@ export function uncheckedIn(
       .map(({ kind }) => `${kind}s`),
   ];
   const unanswered = [...needs.values()].flatMap((need) => {
-    const { unread, concerns = [] } = answers(need.key) ?? {};
+    const { unread, concerns = [] } = answers(need) ?? {};
     const reason = unread ?? concerns.find(({ code }) => code === 'unchecked')?.message;
     const topic = reason === undefined ? undefined : topicOf(need);
     return reason && topic ? [{ topic, reason }] : [];

@@ -16,7 +16,6 @@ import { HELD_CSV, INTENT_LABEL, intentName } from '../olm/gate.ts';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
 import { ClusterVersions } from '../olm/openShift.ts';
 import { imageReport } from './imageReport.ts';
-import { diagnosedOperators } from './verdict.ts';
 
 const NAMESPACE = 'amberly-system';
 const [LONG_AGO, NOW] = ['2020-01-01T00:00:00Z', '2030-01-01T00:00:00Z'];
@@ -638,7 +637,7 @@ describe.skipIf(!hasShared)('states that were not recorded', () => {
       condition('CatalogSourcesUnhealthy', 'targeted catalogsource olm/demo unhealthy'),
     ];
     const examined = await examineObjects(objects.filter(({ kind }) => kind !== 'CatalogSource'));
-    expect(diagnosedOperators(examined).find(({ name }) => name === 'amberly').status.state).toBe('warning');
+    expect(examined.installations.find(({ name }) => name === 'amberly').health.state).toBe('warning');
   });
 
   test('says what it could not check', async () => {
@@ -653,9 +652,7 @@ describe.skipIf(!hasShared)('states that were not recorded', () => {
       { image: 'busybox' },
     ];
     const examined = await examineObjects(objects);
-    expect(
-      imageReport(examined, examined.snapshot).find(({ name }) => name === 'amberly').images,
-    ).toMatchObject([
+    expect(imageReport(examined).find(({ name }) => name === 'amberly').images).toMatchObject([
       {
         registry: 'registry.example.com',
         tag: 'v1.0.0',

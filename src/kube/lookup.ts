@@ -1,6 +1,6 @@
 import { textAt } from '../text/json.ts';
 import type { KubeClient } from './client.ts';
-import { discoverKind } from './discovery.ts';
+import { discoverKind, servedApis } from './discovery.ts';
 import { Pods, type Kind } from './kinds.ts';
 import { resourcePath } from './query.ts';
 import { expectOk } from './transport.ts';
@@ -10,6 +10,8 @@ export interface Lookup extends Pick<KubeClient, 'list' | 'find'> {
   kindOf: (apiVersion: string, kind: string) => Promise<Kind | undefined>;
   /** False only where it is known that the cluster lacks this API. */
   serves: (apiVersion: string, kind: string) => Promise<boolean>;
+  /** From discovery, as `plural.group/version`. Null where that cannot be told. */
+  servedApis: () => Promise<ReadonlySet<string> | null>;
   kubernetesVersion: () => Promise<string | undefined>;
   /** A container's last lines, each after its timestamp. */
   log: (request: LogRequest) => Promise<string>;
@@ -44,6 +46,7 @@ export function liveLookup(client: KubeClient): Lookup {
     find: (kind, name, namespace) => client.find(kind, name, namespace),
     kindOf,
     serves: async (apiVersion, kind) => (await kindOf(apiVersion, kind)) !== undefined,
+    servedApis: () => servedApis(client).then((served) => served && new Set(served)),
     kubernetesVersion: async () => textAt(await client.json('/version'), 'gitVersion'),
     log: (request) => readLog(client, request, LOG_LINES),
   };

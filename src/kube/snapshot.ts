@@ -1,3 +1,4 @@
+import { groupBy } from '../text/groupBy.ts';
 import { groupOf, type Kind } from './kinds.ts';
 import { nameOf, namespaceOf, type KubeObject } from './objects.ts';
 
@@ -16,6 +17,9 @@ export interface ClusterFacts {
   servedApis?: ReadonlySet<string>;
 }
 
+/** The namespaces in which each kind was looked at. Undefined stands for all of them. */
+export type Reads = Map<Kind, Set<string | undefined>>;
+
 const EVERYWHERE = '';
 
 interface KindIndex {
@@ -33,6 +37,8 @@ export class Snapshot {
   readonly readings: Reading[];
   private readonly kinds = new Map<string, KindIndex>();
   private readonly asked = new WeakMap<Kind, KindIndex | undefined>();
+  private readonly groups = new Map<unknown, Map<string | undefined, Map<string, KubeObject[]>>>();
+  private reads?: Reads;
 
   /** With a `base`, it holds that snapshot's readings too. */
   constructor(readings: Reading[], facts: ClusterFacts = {}, base?: Snapshot) {
@@ -43,17 +49,17 @@ export class Snapshot {
   }
 
   sees(kind: Kind, namespace = EVERYWHERE): boolean {
-    const readIn = this.indexOf(kind)?.readIn;
+    const readIn = this.indexOf(kind, namespace)?.readIn;
     return readIn !== undefined && (readIn.has(EVERYWHERE) || readIn.has(namespace));
   }
 
   get<T extends KubeObject>(kind: Kind<T>, name: string | undefined, namespace = EVERYWHERE): T | undefined {
-    const objects = this.indexOf(kind)?.byNamespace.get(namespace);
+    const objects = this.indexOf(kind, namespace)?.byNamespace.get(namespace);
     return name === undefined ? undefined : (objects?.get(name) as T | undefined);
   }
 
   list<T extends KubeObject>(kind: Kind<T>, namespace?: string): T[] {
-    const byNamespace = this.indexOf(kind)?.byNamespace;
+    const byNamespace = this.indexOf(kind, namespace)?.byNamespace;
     if (!byNamespace) return [];
     if (namespace !== undefined) return [...(byNamespace.get(namespace)?.values() ?? [])] as T[];
     const all: KubeObject[] = [];
@@ -61,15 +67,29 @@ export class Snapshot {
     return all as T[];
   }
 
-  everythingIn(namespace: string): KubeObject[] {
-    const all: KubeObject[] = [];
-    for (const { byNamespace } of this.kinds.values())
-      for (const object of byNamespace.get(namespace)?.values() ?? []) all.push(object);
-    return all;
+  /** Worked out once for each `keysOf`, which must therefore be a constant. */
+  grouped<T extends KubeObject>(kind: Kind<T>, keysOf: (object: T) => string | string[], namespace?: string) {
+    this.indexOf(kind, namespace);
+    const byNamespace = this.groups.get(keysOf) ?? new Map<string | undefined, Map<string, KubeObject[]>>();
+    if (!byNamespace.has(namespace))
+      this.groups.set(keysOf, byNamespace.set(namespace, groupBy(this.list(kind, namespace), keysOf)));
+    return byNamespace.get(namespace) as Map<string, T[]>;
+  }
+
+  /** What `work` returns, and where it looked. */
+  tracking<T>(work: () => T): { result: T; reads: Reads } {
+    const reads: Reads = new Map();
+    this.reads = reads;
+    try {
+      return { result: work(), reads };
+    } finally {
+      this.reads = undefined;
+    }
   }
 
   /** A diagnosis asks tens of thousands of times, nearly always with the same few objects. */
-  private indexOf(kind: Kind): KindIndex | undefined {
+  private indexOf(kind: Kind, namespace: string | undefined): KindIndex | undefined {
+    if (this.reads && !this.reads.get(kind)?.add(namespace)) this.reads.set(kind, new Set([namespace]));
     if (!this.asked.has(kind)) this.asked.set(kind, this.kinds.get(kindKey(kind)));
     return this.asked.get(kind);
   }
@@ -83,13 +103,4 @@ export class Snapshot {
       index.byNamespace.set(namespaceOf(object), byName.set(nameOf(object), object));
     }
   }
-}
-
-/** Works something out once for each snapshot. */
-export function perSnapshot<T>(derive: (snapshot: Snapshot) => T): (snapshot: Snapshot) => T {
-  const derived = new WeakMap<Snapshot, T>();
-  return (snapshot) => {
-    if (!derived.has(snapshot)) derived.set(snapshot, derive(snapshot));
-    return derived.get(snapshot) as T;
-  };
 }

@@ -1,4 +1,4 @@
-import type { State } from './status/check.ts';
+import type { State } from '../model/state.ts';
 import type { CatalogSource } from './types.ts';
 
 export type CatalogHealth = 'ready' | 'starting' | 'failing' | 'invalid';

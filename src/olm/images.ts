@@ -1,8 +1,5 @@
 import { containersOf, containerStatusesOf, type Pod } from '../kube/objects.ts';
-import type { Snapshot } from '../kube/snapshot.ts';
 import { distinct, groupBy } from '../text/groupBy.ts';
-import { imagesOf } from './csv.ts';
-import { podsOfOperator, type Operator } from './operators.ts';
 
 export interface ImageUse {
   image: string;
@@ -45,8 +42,5 @@ export function imagesIn(pods: Pod[], declared: string[] = []): ImageUse[] {
   );
   return uses.map((use) => ({ ...use, stray: use.registry !== commonest?.[0] }));
 }
-
-export const imagesOfOperator = (snapshot: Snapshot, operator: Operator): ImageUse[] =>
-  imagesIn(podsOfOperator(snapshot, operator), operator.csvs.flatMap(imagesOf));
 
 export const mirrorList = (uses: ImageUse[]): string[] => distinct(uses.map(({ image }) => image)).sort();

@@ -2,8 +2,7 @@ import { Crds, Deployments, Pods } from '../kube/kinds.ts';
 import { coveringSelectors } from '../kube/labels.ts';
 import { nameOf, namespaceOf, type KubeObject, type Pod } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
-import { perSnapshot, type Snapshot } from '../kube/snapshot.ts';
-import { groupBy } from '../text/groupBy.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
 import { COPIED_FROM, deploymentsOf, isCopied, packageOfCsv } from './csv.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from './kinds.ts';
 import { titleOf, type PackageId } from './packages.ts';
@@ -65,15 +64,12 @@ export function podQueries(snapshot: Snapshot, namespace?: string): Query<Pod>[]
 }
 
 // By their ReplicaSet's name, as selectors such as control-plane=controller-manager are shared by unrelated operators.
-const podsByDeployment = perSnapshot((snapshot) =>
-  groupBy(snapshot.list(Pods), ({ metadata: { namespace = '', ownerReferences = [] } }) =>
-    ownerReferences.map(({ name }) => `${namespace}/${name.slice(0, name.lastIndexOf('-'))}`),
-  ),
-);
+const deploymentNames = ({ metadata: { ownerReferences = [] } }: Pod) =>
+  ownerReferences.map(({ name }) => name.slice(0, name.lastIndexOf('-')));
 
 /** Without evicted and terminating pods, which linger after their replacements run. */
 export const podsOf = (snapshot: Snapshot, namespace: string, deployment: string): Pod[] =>
-  (podsByDeployment(snapshot).get(`${namespace}/${deployment}`) ?? []).filter(
+  (snapshot.grouped(Pods, deploymentNames, namespace).get(deployment) ?? []).filter(
     ({ metadata, status }) =>
       !metadata.deletionTimestamp && !['Failed', 'Succeeded'].includes(status?.phase ?? ''),
   );

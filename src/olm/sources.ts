@@ -1,8 +1,8 @@
 import { keyOf, nameOf } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import type { State } from '../model/state.ts';
 import { CatalogSources } from './kinds.ts';
-import type { State } from './status/check.ts';
 import type { CatalogSource } from './types.ts';
 import { ClusterCatalogs, V1_NAMESPACE, type ClusterCatalog } from './v1/types.ts';
 

@@ -1,5 +1,6 @@
 import { groupOf } from '../kube/kinds.ts';
 import { isNamespaceName, type Labels, type Manifest } from '../kube/objects.ts';
+import type { OfferedApi } from '../model/installation.ts';
 import { groupBy } from '../text/groupBy.ts';
 import { fieldOf, isRecord, textAt } from '../text/json.ts';
 import { isLooselyTrue, looseJson, looseList } from './annotations.ts';
@@ -56,10 +57,15 @@ export const forbidsDeletingInstances = ({ annotations = {} }: Annotated): boole
   isLooselyTrue(annotations['console.openshift.io/disable-operand-delete'] ?? '');
 
 /** Each API once, without those that the operator keeps for itself. */
-export function publicApisOf(csv: Csv): ApiDescription[] {
+export function offeredApisOf(csv: Csv): OfferedApi[] {
   const internal = looseList(csv.metadata.annotations?.[INTERNAL_OBJECTS]);
   const apis = apisOf(csv.spec, 'owned').filter((api) => !internal.includes(resourceName(api)));
-  return [...groupBy(apis, resourceName).values()].map(([first]) => first);
+  return [...groupBy(apis, resourceName)].map(([name, [{ kind, displayName, description }]]) => ({
+    name,
+    kind,
+    title: displayName || kind,
+    description,
+  }));
 }
 
 const isObjectOfKind = (value: unknown): value is Manifest =>

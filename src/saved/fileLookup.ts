@@ -63,6 +63,7 @@ export function fileLookup(snapshot: Snapshot, objects: KubeObject[], readLog: R
           : !isRemovedBy(versionIn(snapshot) ?? OLDEST_SUPPORTED, apiVersion, kind),
       );
     },
+    servedApis: () => Promise.resolve(snapshot.servedApis ?? null),
     kubernetesVersion: () => Promise.resolve(versionIn(snapshot)),
     async log(request) {
       const log = await readLog(request);

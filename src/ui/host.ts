@@ -2,6 +2,7 @@ import { createContext, useContext } from 'react';
 import type { KubeClient } from '../kube/client.ts';
 import type { CollectionStore } from '../kube/collectionStore.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import type { Observer } from '../observer/observer.ts';
 import type { PackageSummary } from '../olm/catalogSummary.ts';
 import type { Lifecycle } from '../olm/lifecycle.ts';
 import type { PackageId } from '../olm/packages.ts';
@@ -19,6 +20,8 @@ export interface Catalog {
 export interface Host {
   client: KubeClient;
   store: CollectionStore;
+  /** Of the same cluster; `client` and `store` are its own. */
+  observer: Observer;
   /** The router path that the pages are under. */
   basePath: string;
   /** The namespace that the user has narrowed the pages to. */

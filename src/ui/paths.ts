@@ -1,10 +1,10 @@
 import { useMemo } from 'react';
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
+import type { InstallationId, Provider } from '../model/installation.ts';
 import type { PackageId } from '../olm/packages.ts';
 import { useHost } from './host.ts';
 
-/** What an instance's pages say of its operator: the CSV as `namespace/name`, or the ClusterExtension. */
-export type Provider = Partial<Record<'csv' | 'extension', string>>;
+export type { Provider };
 
 /** Stands in a path for the namespace of what has none. */
 export const NO_NAMESPACE = '-';
@@ -31,8 +31,10 @@ export function usePaths() {
       ownership: (namespace: string) => path('ownership', namespace),
       package: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name),
       install: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name, 'install'),
-      operator: ({ namespace, name }: { namespace: string; name: string }) =>
-        namespace ? path('installed', namespace, name) : path('extensions', name),
+      operator: (id: InstallationId) =>
+        id.olm === 'v1' || !id.namespace
+          ? path('extensions', id.name)
+          : path('installed', id.namespace, id.name),
     };
   }, [basePath]);
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { examineFile } from '../../src/actions/examine.ts';
 import { logKey } from '../../src/kube/lookup.ts';
 import { Snapshot } from '../../src/kube/snapshot.ts';
+import { examineFile } from '../../src/observer/examine.ts';
 import { contentsOf, savedCluster } from '../../src/saved/read.ts';
 import { hasShared, sharedPath } from './shared.ts';
 

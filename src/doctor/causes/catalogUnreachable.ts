@@ -1,6 +1,7 @@
 import { Pods } from '../../kube/kinds.ts';
 import { nameOf, namespaceOf, type Pod } from '../../kube/objects.ts';
 import { catalogHealth } from '../../olm/catalogHealth.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { troubleOf } from '../../olm/status/podTrouble.ts';
@@ -8,7 +9,7 @@ import type { CatalogSource } from '../../olm/types.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, operatorKey, quote, subjectOf, type Finding, type OperatorName } from '../finding.ts';
-import { isUnresolved, type CheckedOperator } from '../neighbourhood.ts';
+import { isUnresolved } from '../neighbourhood.ts';
 import { GLOBAL_CATALOG_NAMESPACES } from '../queries.ts';
 import { causeOfPod } from './pods.ts';
 

@@ -1,4 +1,5 @@
 import { conditionOf, keyOf, nameOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import {
   allowsOpenShift,
   compareOpenShift,
@@ -16,7 +17,7 @@ import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, quoteCondition, type Finding } from '../finding.ts';
-import { offerOf, type CheckedOperator } from '../neighbourhood.ts';
+import { offerOf } from '../neighbourhood.ts';
 
 const OLM_ON_OPENSHIFT = 'operator-lifecycle-manager';
 

@@ -1,31 +1,37 @@
 import { Crds } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { crdNamesOf } from '../../olm/ownership.ts';
-import { isMet } from '../../olm/status/csv.ts';
-import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import { nameConflictOf } from '../../olm/status/apis.ts';
+import { isMet, isUnestablished } from '../../olm/status/csv.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
+import { awaitsPlan } from '../neighbourhood.ts';
 import { reinstalling } from '../repair.ts';
 
 /** A CSV can go on saying Succeeded after its CRD has gone. */
 export function crdMissing(exam: Examination, operator: CheckedOperator): Finding[] {
-  const { csv, plan, status } = operator;
-  if (!csv || isPlanRunning(plan)) return [];
+  const { csv, checks } = operator;
+  if (!csv || awaitsPlan(operator)) return [];
   const unmet =
     csv.status?.reason === 'RequirementsNotMet'
       ? (csv.status.requirementStatus ?? []).filter(
           (requirement) => requirement.kind === Crds.kind && !isMet(requirement),
         )
       : [];
-  const lasting = status.checks.csv.some(({ state }) => state === 'failed');
-  const broken = status.checks.apis.flatMap(({ kind, name, state, message }) => {
+  const lasting = checks.csv.some(({ state }) => state === 'failed');
+  const broken = checks.apis.flatMap(({ kind, name, state, message }) => {
     const told = unmet.find((requirement) => requirement.name === name);
     const isAbsent = told && exam.snapshot.sees(Crds) && !exam.snapshot.get(Crds, name);
     if (kind !== Crds.kind || state === 'ready') return [];
     if (state === 'failed' || isAbsent) return [{ name, message }];
+    // Watches carry only a CRD's metadata.
+    const [whole] =
+      (told && isUnestablished(told) && exam.objects({ kind: Crds, name, view: 'brief' })) || [];
+    const conflict = whole && nameConflictOf(whole);
+    if (conflict) return [{ name, message: conflict }];
     return told && lasting
       ? [{ name, message: state === 'unknown' ? `${name}: ${told.message}.` : message }]
       : [];

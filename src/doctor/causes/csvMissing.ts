@@ -1,4 +1,5 @@
 import { nameOf, trueCondition } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { GENERATED_BY } from '../../olm/gate.ts';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
@@ -8,7 +9,6 @@ import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, subjectFor, type Finding, type Quote } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { reinstalling, type Repair } from '../repair.ts';
 
 // OLM replaces a deleted plan within seconds, if it is going to.

@@ -1,5 +1,7 @@
 import { Deployments } from '../../kube/kinds.ts';
 import { conditionOf, nameOf, namespaceOf, trueCondition } from '../../kube/objects.ts';
+import { healthOf } from '../../model/health.ts';
+import { installationId } from '../../model/installation.ts';
 import { sourceOf } from '../../olm/sourceFacts.ts';
 import { failureOf, type CheckedExtension } from '../../olm/v1/extensions.ts';
 import { ClusterCatalogs, type ClusterCatalog } from '../../olm/v1/types.ts';
@@ -34,7 +36,7 @@ export function v1Findings(exam: Examination, extensions: CheckedExtension[], pa
               ),
               cause.message,
             ),
-            affects: extensions.filter(({ status }) => status.state !== 'ready'),
+            affects: extensions.filter((extension) => healthOf(extension).state !== 'ready'),
             repairs: [],
           },
         )
@@ -96,7 +98,7 @@ function ofDeprecation(checked: CheckedExtension): Finding[] {
 }
 
 function failedExtension(exam: Examination, checked: CheckedExtension): Finding[] {
-  const { extension, status } = checked;
+  const { extension } = checked;
   const error = failureOf(extension)?.message;
   const shared = { evidence: quoteCondition(extension, 'Progressing'), affects: [checked] };
   if (error === undefined) {
@@ -108,7 +110,7 @@ function failedExtension(exam: Examination, checked: CheckedExtension): Finding[
           finding('unrecognised', extension, {
             ...shared,
             severity: 'warning',
-            message: status.message,
+            message: healthOf(checked).message,
             remedy: t('Check that operator-controller runs.'),
           }),
         ]
@@ -116,7 +118,7 @@ function failedExtension(exam: Examination, checked: CheckedExtension): Finding[
   }
   const catalog = exam.snapshot.get(ClusterCatalogs, /from catalog "([^"]+)"/.exec(error)?.[1]);
   const [ofCatalog] = catalog ? failingCatalog(catalog) : [];
-  if (ofCatalog) return [{ ...ofCatalog, affects: [{ namespace: '', name: checked.name }] }];
+  if (ofCatalog) return [{ ...ofCatalog, affects: [installationId(checked)] }];
   const known = explainExtensionError(exam, extension, error);
   return [finding(known.code, extension, { ...shared, ...known })];
 }

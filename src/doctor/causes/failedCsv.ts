@@ -1,12 +1,12 @@
 import { Deployments } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { OperatorConditions } from '../../olm/kinds.ts';
 import { lastFailure } from '../../olm/status/csv.ts';
 import { stop } from '../../review/concern.ts';
 import { t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, quoteCsv, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { deleting } from '../repair.ts';
 import { explainFailedWrite } from './failedWrite.ts';
 

@@ -1,11 +1,11 @@
 import { Crds } from '../../kube/kinds.ts';
 import { conditionOf, nameOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { holds, stepsOf } from '../../olm/plans.ts';
 import type { InstallPlan } from '../../olm/types.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { reinstalling } from '../repair.ts';
 import { csvDeleted } from './csvMissing.ts';
 import { causeRemains, explainFailedWrite } from './failedWrite.ts';

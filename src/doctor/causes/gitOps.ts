@@ -1,9 +1,10 @@
+import { installationKey } from '../../model/installation.ts';
 import { gitOpsToolOf } from '../../olm/gitOps.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { sentences, someOf, t } from '../../text/translate.ts';
-import { finding, operatorKey, subjectFor, type Finding } from '../finding.ts';
+import { finding, subjectFor, type Finding } from '../finding.ts';
 
 /** A repair in the cluster would be undone, so each finding says where to make it. */
 export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Finding[] {
@@ -12,7 +13,7 @@ export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Fi
     ({ subscription }) => (subscription && gitOpsToolOf(subscription)) ?? [],
   );
   return [...managed].reduce((all, [tool, own]) => {
-    const keys = new Set(own.map(operatorKey));
+    const keys = new Set(own.map(installationKey));
     const advice = t(
       '{{tool}} would undo a change made in the cluster. Make it in Git, or pause the sync; never let it prune CRDs.',
       { tool },
@@ -20,7 +21,7 @@ export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Fi
     const concernsThem = ({ subject, affects, severity }: Finding) =>
       severity !== 'info' &&
       (subject.kind === Subscriptions.kind ? [subject] : affects).some((operator) =>
-        keys.has(operatorKey(operator)),
+        keys.has(installationKey(operator)),
       );
     return [
       ...all.map((found) =>

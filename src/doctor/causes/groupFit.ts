@@ -1,4 +1,5 @@
 import { byAge, keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { apiId, apisOf } from '../../olm/csv.ts';
 import { ALL_NAMESPACES, missingMode, supportedModes } from '../../olm/installModes.ts';
 import { Csvs, OperatorGroups } from '../../olm/kinds.ts';
@@ -9,7 +10,7 @@ import { stop } from '../../review/concern.ts';
 import { listOf, sentences, someOf, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quoteCsv, type Finding } from '../finding.ts';
-import type { CheckedOperator, Neighbourhood } from '../neighbourhood.ts';
+import type { Neighbourhood } from '../neighbourhood.ts';
 import { csvsEverywhere } from '../queries.ts';
 import type { Repair } from '../repair.ts';
 import { widening } from './groupCount.ts';

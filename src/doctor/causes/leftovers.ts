@@ -1,5 +1,7 @@
 import { Crds, groupOf, kindDefinedBy } from '../../kube/kinds.ts';
 import { byAge, nameOf, namespaceOf, type Crd, type KubeObject } from '../../kube/objects.ts';
+import { healthOf } from '../../model/health.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { installedAlongside, packageOfCsv } from '../../olm/csv.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { crdNamesOf } from '../../olm/ownership.ts';
@@ -19,7 +21,6 @@ import {
   type Finding,
   type OperatorName,
 } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { csvsEverywhere } from '../queries.ts';
 import type { Repair } from '../repair.ts';
 import { deadConverter } from './deadServices.ts';
@@ -110,7 +111,7 @@ export function stuckWithOperator(exam: Examination, operators: CheckedOperator[
   const byCrd = groupBy(operators, ({ csv }) => (csv ? crdNamesOf(csv, 'owned') : []));
   return [...byCrd].flatMap(([crd, owners]) => {
     const worthReading =
-      held.has(crd.slice(crd.indexOf('.') + 1)) || owners.some(({ status }) => status.state === 'failed');
+      held.has(crd.slice(crd.indexOf('.') + 1)) || owners.some((owner) => healthOf(owner).state === 'failed');
     const found = worthReading ? exam.instances(crd) : undefined;
     return found ? stuckInstances(exam, found, owners[0].packageName ?? owners[0].name, false) : [];
   });

@@ -1,12 +1,12 @@
 import { distance } from 'fastest-levenshtein';
 import { conditionOf, nameOf } from '../../kube/objects.ts';
-import { perSnapshot } from '../../kube/snapshot.ts';
 import { CatalogSources, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
 import { subscribedPackage } from '../../olm/operators.ts';
 import { catalogKey, idOf, versionsOf, type PackageId } from '../../olm/packages.ts';
+import type { Subscription } from '../../olm/types.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
 import { stop } from '../../review/concern.ts';
-import { distinct, groupBy } from '../../text/groupBy.ts';
+import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, someOf, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quoteCondition, type Finding } from '../finding.ts';
@@ -14,9 +14,7 @@ import { followedChannel, offerOf, offersOf, type Subscribed } from '../neighbou
 import { GLOBAL_CATALOG_NAMESPACES } from '../queries.ts';
 import type { Repair } from '../repair.ts';
 
-const subscribersByCatalog = perSnapshot((snapshot) =>
-  groupBy(snapshot.list(Subscriptions), (subscription) => catalogKey(subscribedPackage(subscription))),
-);
+const catalogOf = (subscription: Subscription) => catalogKey(subscribedPackage(subscription));
 
 /** Undefined if that catalog is there and in sight after all. */
 export function catalogMissing(exam: Examination, operator: Subscribed): Finding | undefined {
@@ -30,7 +28,7 @@ export function catalogMissing(exam: Examination, operator: Subscribed): Finding
   );
   if (exists && (inSight || !olmMissesIt)) return undefined;
   const others = (offersOf(exam, operator) ?? []).map(idOf).filter((id) => catalogKey(id) !== catalog);
-  const shared = !exists && (subscribersByCatalog(exam.snapshot).get(catalog)?.length ?? 0) > 1;
+  const shared = !exists && (exam.snapshot.grouped(Subscriptions, catalogOf).get(catalog)?.length ?? 0) > 1;
   return finding(
     'catalog-missing',
     shared ? { kind: CatalogSources.kind, namespace: sourceNamespace, name } : subscription,

@@ -1,5 +1,7 @@
 import { ApiServices, Deployments } from '../../kube/kinds.ts';
 import { conditionOf, nameOf, namespaceOf, type Deployment } from '../../kube/objects.ts';
+import { healthOf } from '../../model/health.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { imagesIn, type ImageUse } from '../../olm/images.ts';
 import { PACKAGE_API, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
 import { podsOf } from '../../olm/operators.ts';
@@ -9,7 +11,6 @@ import { distinct, groupBy } from '../../text/groupBy.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quoteCondition, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { OLM_PROGRAMS } from '../queries.ts';
 import { causeOfDeployment, type PodCause } from './pods.ts';
 
@@ -96,7 +97,7 @@ export function olmDown(exam: Examination, parts: OlmPart[], operators: CheckedO
         ),
         remedy: sentences(t('Mend this first.'), ...distinct(down.map(({ remedy }) => remedy))),
         evidence: [...down, ...packageServer].flatMap(({ evidence }) => evidence),
-        affects: operators.filter(({ status }) => status.state !== 'ready'),
+        affects: operators.filter((operator) => healthOf(operator).state !== 'ready'),
       },
     ),
   ];

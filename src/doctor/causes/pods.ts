@@ -7,6 +7,7 @@ import {
   type ContainerStatus,
   type Pod,
 } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { deploymentsOf } from '../../olm/csv.ts';
 import { podsOf } from '../../olm/operators.ts';
 import { lastWords, logLines } from '../../olm/status/log.ts';
@@ -15,7 +16,6 @@ import { judgeDeployment } from '../../olm/status/workloads.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, quoteCondition, type Finding, type Quote } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { warningsAbout } from '../queries.ts';
 import { causeOfCrash, causeWhileRunning, crashLog, type LogCause } from './containerLog.ts';
 import { explainDenials, granting } from './forbidden.ts';

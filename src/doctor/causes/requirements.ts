@@ -1,4 +1,5 @@
 import { nameOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { apiVersionOf } from '../../olm/plans.ts';
 import { isMet } from '../../olm/status/csv.ts';
 import { isPlanRunning } from '../../olm/status/installPlan.ts';
@@ -6,12 +7,11 @@ import type { Requirement } from '../../olm/types.ts';
 import { someOf, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, type Code, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { reinstalling, type Repair } from '../repair.ts';
 
 /** Why a CSV stays Pending. Where it can, it checks OLM's word against the cluster, as that is often out of date. */
 export function unmetRequirements(exam: Examination, operator: CheckedOperator): Finding[] {
-  const { csv, plan, csvs, status } = operator;
+  const { csv, plan, csvs, checks } = operator;
   if (!csv || csv.status?.reason !== 'RequirementsNotMet') return [];
   const unmet = csv.status.requirementStatus?.filter((requirement) => !isMet(requirement)) ?? [];
   const found = (
@@ -57,7 +57,7 @@ export function unmetRequirements(exam: Examination, operator: CheckedOperator):
   }
   // The plan creates the CSV first, and then what it requires.
   if (isPlanRunning(plan)) return [];
-  const lasting = status.checks.csv.some(({ state }) => state === 'failed');
+  const lasting = checks.csv.some(({ state }) => state === 'failed');
   if (!lasting) return [];
   const halfRun = unmet.find(({ message }) =>
     /owned by another ClusterServiceVersion|installed alongside/.test(message),

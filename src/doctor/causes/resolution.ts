@@ -1,4 +1,5 @@
 import { trueCondition } from '../../kube/objects.ts';
+import { installationId } from '../../model/installation.ts';
 import { catalogHealth } from '../../olm/catalogHealth.ts';
 import { HELD_CSV } from '../../olm/gate.ts';
 import { CatalogSources, Csvs } from '../../olm/kinds.ts';
@@ -34,7 +35,7 @@ export function failedResolution(exam: Examination, hood: Neighbourhood): Findin
           {
             ...found,
             evidence: [...found.evidence, ...evidence],
-            affects: hood.subscribed.map(({ namespace, name }) => ({ namespace, name })),
+            affects: hood.subscribed.map(installationId),
           },
         ]
       : [];

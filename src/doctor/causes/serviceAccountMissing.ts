@@ -1,23 +1,23 @@
 import { ServiceAccounts } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { podsOfOperator } from '../../olm/operators.ts';
-import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
+import { awaitsPlan } from '../neighbourhood.ts';
 import { reinstalling } from '../repair.ts';
 
 /** OLM notices only when it next looks at the CSV, and the pod runs on until its token is refused. */
 export function serviceAccountMissing(exam: Examination, operator: CheckedOperator): Finding[] {
-  const { csv, plan, namespace, status } = operator;
-  if (!csv || isPlanRunning(plan)) return [];
+  const { csv, namespace, checks } = operator;
+  if (!csv || awaitsPlan(operator)) return [];
   const missed = csv.status?.requirementStatus?.find(
     ({ kind, status: state }) => kind === ServiceAccounts.kind && state === 'NotPresent',
   );
   const pods = podsOfOperator(exam.snapshot, operator);
-  const lasting = status.checks.csv.some(({ state }) => state === 'failed');
+  const lasting = checks.csv.some(({ state }) => state === 'failed');
   const name = distinct([missed?.name, ...pods.map(({ spec }) => spec.serviceAccountName)]).find(
     (account) => {
       if (!account) return false;

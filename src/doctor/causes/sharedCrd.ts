@@ -1,6 +1,7 @@
 import compare from 'semver/functions/compare.js';
 import { Crds } from '../../kube/kinds.ts';
 import { byAge, keyOf } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { installedAlongside, packageOfCsv } from '../../olm/csv.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { crdNamesOf } from '../../olm/ownership.ts';
@@ -10,7 +11,6 @@ import { distinct, groupBy } from '../../text/groupBy.ts';
 import { sentences, someOf, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 import { csvsEverywhere } from '../queries.ts';
 
 /** A CRD is the whole cluster's, so the version that was installed last decides its schema for all. */

@@ -1,9 +1,9 @@
 import { Namespaces } from '../../kube/kinds.ts';
 import { nameOf, trueCondition, type Conditioned } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quote, quoteCondition, quoteCsv, type Finding } from '../finding.ts';
-import type { CheckedOperator } from '../neighbourhood.ts';
 
 const DISCOVERY = ['NamespaceDeletionDiscoveryFailure', 'NamespaceDeletionGroupVersionParsingFailure'];
 const CONTENT = [

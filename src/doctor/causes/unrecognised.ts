@@ -1,4 +1,5 @@
 import { trueCondition } from '../../kube/objects.ts';
+import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { PATIENCE_SECONDS } from '../../olm/status/check.ts';
 import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import { sentences, t } from '../../text/translate.ts';
@@ -13,7 +14,7 @@ import {
   type Quote,
   type Severity,
 } from '../finding.ts';
-import { isUnresolved, type CheckedOperator } from '../neighbourhood.ts';
+import { isUnresolved } from '../neighbourhood.ts';
 import { warningsAbout } from '../queries.ts';
 
 // Image pulls and OLM's own deadline for a Deployment both end before this.
@@ -21,7 +22,7 @@ const STALLED_SECONDS = 900;
 
 /** What no other check explains is still not healthy. */
 export function unrecognised(exam: Examination, operator: CheckedOperator): Finding[] {
-  const { subscription, csv, plan, status } = operator;
+  const { subscription, csv, plan, checks } = operator;
   const report = (severity: Severity, message: string, evidence: Quote[]) => [
     finding('unrecognised', subjectFor(operator), {
       severity,
@@ -50,7 +51,6 @@ export function unrecognised(exam: Examination, operator: CheckedOperator): Find
       evidence,
     );
   }
-  const { checks } = status;
   const evidence = csv ? quoteCsv(csv) : [];
   // OLM fails a CSV for a moment whenever its pod restarts.
   const isBlip =

@@ -31,7 +31,7 @@ export function ConsoleHost({ children }: { children: ReactNode }) {
 function Caches({ impersonation, children }: { impersonation?: string[]; children: ReactNode }) {
   const [queryClient] = useState(createQueryClient);
   const [backend] = useState(() => createBackend(impersonation));
-  useEffect(() => () => backend.store.close(), [backend]);
+  useEffect(() => () => backend.observer.close(), [backend]);
   const [project] = useActiveNamespace();
   const host = useMemo((): Host => {
     const activeNamespace = project && project !== ALL_PROJECTS ? project : undefined;

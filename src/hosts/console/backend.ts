@@ -2,9 +2,9 @@ import { consoleFetch } from '@openshift-console/dynamic-plugin-sdk';
 import { name as pluginName } from '../../../package.json' with { type: 'json' };
 import type { ClusterCatalogCache } from '../../actions/extension/catalogs.ts';
 import { KubeClient } from '../../kube/client.ts';
-import { CollectionStore } from '../../kube/collectionStore.ts';
 import { ApiError, ignoring, messageOf, type KubeRequest } from '../../kube/transport.ts';
 import { watchOver } from '../../kube/watch.ts';
+import { Observer } from '../../observer/observer.ts';
 import { joinCatalogs, summarize } from '../../olm/catalogSummary.ts';
 import { PackageManifests } from '../../olm/kinds.ts';
 import type { Lifecycle } from '../../olm/lifecycle.ts';
@@ -50,6 +50,8 @@ async function fetchLifecycle({ catalogNamespace, catalog, name }: PackageId): P
 export function createBackend(impersonation: string[] | undefined) {
   const client = new KubeClient((path, request) => viaConsole(`api/kubernetes${path}`, request));
   const apiUrl = `${location.origin}${window.SERVER_FLAGS.basePath}api/kubernetes`;
+  const watch = watchOver(client, changesOverSockets(apiUrl, impersonation ?? []));
+  const observer = new Observer(client, watch, { isIdle: () => document.hidden });
 
   const fromProxy = (url: string) => viaConsole(`api/proxy/plugin/${pluginName}/hub${url}`);
   const offerFromProxy = offersOver(fromProxy);
@@ -79,7 +81,8 @@ export function createBackend(impersonation: string[] | undefined) {
 
   return {
     client,
-    store: new CollectionStore(watchOver(client, changesOverSockets(apiUrl, impersonation ?? []))),
+    observer,
+    store: observer.store,
     fetchCatalog: (namespace: string | undefined) =>
       either<Catalog>(
         async () => catalogIn(await fromProxy(catalogUrl(namespace))),

@@ -5,7 +5,7 @@ import { t } from '../../text/translate.ts';
 import { Notice } from '../../ui/components/PageStates.tsx';
 import { HostContext, type Host } from '../../ui/host.ts';
 import { HubRoutes } from '../../ui/HubRoutes.tsx';
-import { backend, fetchSession } from './backend.ts';
+import { createBackend, fetchSession } from './backend.ts';
 import { Shell } from './Shell.tsx';
 import { useStored } from './useStored.ts';
 
@@ -48,12 +48,13 @@ export function App() {
 }
 
 function Hub({ session }: { session: Session }) {
+  const [backend] = useState(createBackend);
   const [activeNamespace, setActiveNamespace] = useState<string>();
   const [remembered = '', remember] = useStored(`namespaces/${session.cluster}/${session.user ?? ''}`);
   const host = useMemo((): Host => {
     const knownNamespaces = [...new Set([session.namespace ?? '', ...remembered.split(' ')])].filter(Boolean);
     return { ...backend, basePath: '', activeNamespace, knownNamespaces };
-  }, [session.namespace, remembered, activeNamespace]);
+  }, [backend, session.namespace, remembered, activeNamespace]);
 
   function chooseNamespace(name: string | undefined) {
     setActiveNamespace(name);

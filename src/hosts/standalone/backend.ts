@@ -1,6 +1,6 @@
 import { KubeClient } from '../../kube/client.ts';
-import { CollectionStore } from '../../kube/collectionStore.ts';
 import { expectOk } from '../../kube/transport.ts';
+import { Observer } from '../../observer/observer.ts';
 import {
   AUTH_PATHS,
   catalogIn,
@@ -32,12 +32,16 @@ export const logInWithToken = (token: string) => postAndReload(AUTH_PATHS.token,
 export const logOut = () => postAndReload(AUTH_PATHS.logout, {});
 
 /** The part of the Host that our own server answers. */
-export const backend = {
-  client: new KubeClient((path, request) => fetch(KUBERNETES_PATH + path, request)),
-  store: new CollectionStore(
-    watchOverSocket(() => new WebSocket(location.origin.replace(/^http/, 'ws') + WATCH_PATH)),
-  ),
-  fetchCatalog: async (namespace?: string) => catalogIn(await expectOk(fetch(catalogUrl(namespace)))),
-  readOffer: offersOver((url) => expectOk(fetch(url))),
-  iconUrl,
-};
+export function createBackend() {
+  const client = new KubeClient((path, request) => fetch(KUBERNETES_PATH + path, request));
+  const watch = watchOverSocket(() => new WebSocket(location.origin.replace(/^http/, 'ws') + WATCH_PATH));
+  const observer = new Observer(client, watch, { isIdle: () => document.hidden });
+  return {
+    client,
+    observer,
+    store: observer.store,
+    fetchCatalog: async (namespace?: string) => catalogIn(await expectOk(fetch(catalogUrl(namespace)))),
+    readOffer: offersOver((url) => expectOk(fetch(url))),
+    iconUrl,
+  };
+}

@@ -1,11 +1,11 @@
 import { Crds } from '../../kube/kinds.ts';
-import { conditionOf, type Crd } from '../../kube/objects.ts';
+import { conditionOf, nameOf, type Crd } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
 import { apiGroup, apisOf } from '../csv.ts';
 import type { Operator } from '../operators.ts';
 import type { ApiDescription, Csv } from '../types.ts';
-import { verdict, type Check, type Verdict } from './check.ts';
 
 export const neededApis = (csv: Csv): ApiDescription[] => [
   ...apisOf(csv.spec, 'owned'),
@@ -40,10 +40,18 @@ function judgeCrd(api: ApiDescription, snapshot: Snapshot, absent: 'failed' | 'p
   const served = crd?.spec ? serves(crd, version) : snapshot.servedApis?.has(servedId(api));
   if (served === undefined) return verdict('unknown', t('CRD {{name}} could not be read.', { name }));
   if (served) return verdict('ready', t('Established, and serves {{version}}.', { version }));
-  const names = crd && conditionOf(crd, 'NamesAccepted');
-  return names?.status === 'False'
-    ? verdict('failed', t('CRD {{name}} is not established: {{message}}', { name, message: names.message }))
+  const refusal = crd && nameConflictOf(crd);
+  return refusal
+    ? verdict('failed', refusal)
     : verdict(absent, t('The cluster does not serve {{name}} in version {{version}}.', { name, version }));
+}
+
+/** Why the API server will never establish this CRD, if it will not. */
+export function nameConflictOf(crd: Crd): string | undefined {
+  const { status, message } = conditionOf(crd, 'NamesAccepted') ?? {};
+  return status === 'False'
+    ? t('CRD {{name}} is not established: {{message}}', { name: nameOf(crd), message })
+    : undefined;
 }
 
 const serves = (crd: Crd, version: string) =>

@@ -1,10 +1,12 @@
+import { Crds } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
-import { Csvs } from '../kinds.ts';
+import { Csvs, InstallPlans, Subscriptions } from '../kinds.ts';
 import type { Operator } from '../operators.ts';
 import type { Csv, Requirement } from '../types.ts';
-import { secondsSince, verdict, type Check, type Verdict } from './check.ts';
+import { secondsSince } from './check.ts';
 import { isPlanRunning } from './installPlan.ts';
 
 // A new CSV fails its requirements for a moment, until OLM has seen the plan's last steps.
@@ -16,6 +18,8 @@ const SYMPTOMS = ['InstallCheckFailed', 'ComponentUnhealthy', 'NeedsReinstall', 
 export const isSymptom = (csv: Csv | undefined): boolean => SYMPTOMS.includes(csv?.status?.reason ?? '');
 
 export const isMet = ({ status }: Requirement): boolean => status === 'Present';
+
+export const isUnestablished = ({ status }: Requirement): boolean => status === 'PresentNotAvailable';
 
 export function checkCsv(operator: Operator, snapshot: Snapshot): Check[] {
   const { csv, subscription, plan, namespace } = operator;
@@ -34,7 +38,7 @@ export function checkCsv(operator: Operator, snapshot: Snapshot): Check[] {
   return [{ kind, name, ...result }];
 }
 
-function judge(csv: Csv, { plan }: Operator, snapshot: Snapshot): Verdict {
+function judge(csv: Csv, { plan, namespace }: Operator, snapshot: Snapshot): Verdict {
   const { phase, reason, message = '' } = csv.status ?? {};
   const name = nameOf(csv);
   const settling =
@@ -51,15 +55,30 @@ function judge(csv: Csv, { plan }: Operator, snapshot: Snapshot): Verdict {
       t('OLM has not looked at CSV {{name}} yet.', { name }),
     );
   const unmet =
-    reason === 'RequirementsNotMet' ? csv.status?.requirementStatus?.find((item) => !isMet(item)) : undefined;
-  if (unmet) {
-    const values = { kind: unmet.kind, name: unmet.name, message: unmet.message };
-    const lasting =
-      unmet.kind === Csvs.kind || csv.status?.conditions?.some((past) => past.phase === 'Succeeded');
-    return verdict(
-      settling && !lasting ? 'progressing' : 'failed',
-      t('A requirement is not met, {{kind}} {{name}}: {{message}}', values),
-    );
+    reason === 'RequirementsNotMet'
+      ? (csv.status?.requirementStatus ?? []).filter((item) => !isMet(item))
+      : [];
+  const hasRun = csv.status?.conditions?.some((past) => past.phase === 'Succeeded');
+  // A busy API server takes minutes to establish a CRD, and a busy OLM to notice one.
+  const blocking = unmet.find(
+    (item) =>
+      hasRun ||
+      item.kind !== Crds.kind ||
+      !(isUnestablished(item) || (item.message === 'CRD is not present' && snapshot.get(Crds, item.name))),
+  );
+  const [first] = unmet;
+  if (first) {
+    const { kind, name: lacking, message: why } = blocking ?? first;
+    const text = t('A requirement is not met, {{kind}} {{name}}: {{message}}', {
+      kind,
+      name: lacking,
+      message: why,
+    });
+    if (hasRun || kind === Csvs.kind) return verdict('failed', text);
+    // The plan creates what a new CSV requires, and may still be at it.
+    const seesPlans = snapshot.sees(InstallPlans, namespace) && snapshot.sees(Subscriptions, namespace);
+    if (!plan && !seesPlans) return verdict('unknown', text);
+    return verdict(settling || !blocking ? 'progressing' : 'failed', text);
   }
   const state = reason === 'OperatorConditionNotUpgradeable' ? 'warning' : 'progressing';
   return verdict(state, t('CSV {{name}} is {{phase}}: {{message}}', { name, phase, message }));

@@ -1,11 +1,11 @@
 import { conditionOf, nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { InstallPlans, OperatorGroups } from '../kinds.ts';
 import type { Operator } from '../operators.ts';
 import { approvalObjection, isWaiting, stepsOf } from '../plans.ts';
 import type { InstallPlan } from '../types.ts';
-import { verdict, type Check, type Verdict } from './check.ts';
 
 export const isStepDone = ({ status }: { status: string }): boolean =>
   ['Created', 'Present', 'NotCreated'].includes(status);

@@ -1,12 +1,13 @@
 import { trueCondition } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { HELD_CSV } from '../gate.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../kinds.ts';
 import { describeTargets, targetsOf } from '../operatorGroups.ts';
 import type { Operator } from '../operators.ts';
 import type { Subscription } from '../types.ts';
-import { PATIENCE_SECONDS, secondsSince, verdict, type Check, type Verdict } from './check.ts';
+import { PATIENCE_SECONDS, secondsSince } from './check.ts';
 
 /** With none or two, OLM makes no plan and reports nothing. */
 export function checkOperatorGroup({ namespace }: Operator, snapshot: Snapshot): Check[] {
@@ -32,12 +33,15 @@ export function checkSubscription(operator: Operator, snapshot: Snapshot): Check
 
 function judge(operator: Operator, subscription: Subscription, snapshot: Snapshot): Verdict {
   const { source, sourceNamespace, channel = t('default') } = subscription.spec;
-  const obstacle = obstacleOf(operator, subscription, snapshot);
-  if (obstacle) {
-    return operator.csv
-      ? verdict('warning', t('Upgrades are blocked. {{obstacle}}', { obstacle }))
-      : verdict('failed', obstacle);
-  }
+  const complaint = catalogComplaint(subscription);
+  if (complaint)
+    return verdict(
+      operator.csv ? 'warning' : 'failed',
+      t('OLM reports: {{message}}', { message: complaint }),
+    );
+  // OLM leaves its other conditions behind, so whether they hold up an upgrade is for the doctor to say.
+  const obstacle = !operator.csv && obstacleOf(operator, subscription, snapshot);
+  if (obstacle) return verdict('failed', obstacle);
   if (subscription.status?.currentCSV) {
     const catalog = `${sourceNamespace}/${source}`;
     return verdict('ready', t('Follows channel {{channel}} of catalog {{catalog}}.', { channel, catalog }));
@@ -54,14 +58,12 @@ function judge(operator: Operator, subscription: Subscription, snapshot: Snapsho
 }
 
 /** About its own catalog. The condition also tells of others that it can see. */
-export function catalogComplaint(subscription: Subscription | undefined): string | undefined {
-  const message = subscription && trueCondition(subscription, 'CatalogSourcesUnhealthy')?.message;
+function catalogComplaint(subscription: Subscription): string | undefined {
+  const message = trueCondition(subscription, 'CatalogSourcesUnhealthy')?.message;
   return message?.startsWith('targeted catalogsource') ? message : undefined;
 }
 
 function obstacleOf(operator: Operator, subscription: Subscription, snapshot: Snapshot): string | undefined {
-  const catalog = catalogComplaint(subscription);
-  if (catalog) return t('OLM reports: {{message}}', { message: catalog });
   const unpack = trueCondition(subscription, 'BundleUnpackFailed');
   if (unpack) return unpack.message ?? t('The bundle could not be unpacked.');
   const resolution = trueCondition(subscription, 'ResolutionFailed');

@@ -6,31 +6,30 @@ import {
   trueCondition,
   type Condition,
   type Conditioned,
-  type Crd,
   type Deployment,
   type KubeObject,
-  type Pod,
 } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { groupBy } from '../../text/groupBy.ts';
+import { healthOf } from '../../model/health.ts';
+import type { Installation } from '../../model/installation.ts';
+import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
 import { ALL_NAMESPACES } from '../installModes.ts';
 import { podsOf } from '../operators.ts';
-import { bySeverity, verdict, type Check, type Verdict } from '../status/check.ts';
 import { checkDeployment } from '../status/workloads.ts';
-import { ClusterExtensions, EXTENSION_LABEL, type ClusterExtension } from './types.ts';
+import { ClusterExtensions, EXTENSION_LABEL, packageOfExtension, type ClusterExtension } from './types.ts';
 
-/** A ClusterExtension with what it has installed. Its `namespace` is empty, as in its path and its findings. */
-export interface CheckedExtension {
-  namespace: '';
-  name: string;
+/** An installation of OLM v1, with its objects. */
+export interface CheckedExtension extends Installation {
+  olm: 'v1';
   extension: ClusterExtension;
-  crds: Crd[];
   deployments: Deployment[];
-  pods: Pod[];
   workloads: Check[];
   status: Verdict;
 }
+
+export const isExtension = <T extends Installation>(found: T): found is T & CheckedExtension =>
+  found.olm === 'v1';
 
 const ownerOf = ({ metadata }: KubeObject) => metadata.labels?.[EXTENSION_LABEL] ?? [];
 
@@ -40,32 +39,41 @@ export const targetsOfExtension = ({ spec }: ClusterExtension): string[] => [
 
 /** Those that run in this namespace, or all. */
 export function extensionsIn(snapshot: Snapshot, namespace?: string): CheckedExtension[] {
-  const extensions = snapshot
+  return snapshot
     .list(ClusterExtensions)
-    .filter(({ spec }) => spec.namespace === (namespace ?? spec.namespace));
-  if (extensions.length === 0) return [];
-  const [crds, deploymentsBy] = [
-    groupBy(snapshot.list(Crds), ownerOf),
-    groupBy(snapshot.list(Deployments), ownerOf),
-  ];
-  return extensions.map((extension) => {
-    const name = nameOf(extension);
-    const deployments: Deployment[] = deploymentsBy.get(name) ?? [];
-    const workloads = deployments.flatMap((deployment) => checkDeployment(deployment, snapshot));
-    const pods = deployments.flatMap((deployment) =>
-      podsOf(snapshot, namespaceOf(deployment), nameOf(deployment)),
-    );
-    return {
-      namespace: '',
-      name,
-      extension,
-      crds: crds.get(name) ?? [],
-      deployments,
-      pods,
-      workloads,
-      status: judge(extension, workloads, snapshot),
-    };
-  });
+    .filter(({ spec }) => spec.namespace === (namespace ?? spec.namespace))
+    .map((extension) => checkExtension(extension, snapshot));
+}
+
+function checkExtension(extension: ClusterExtension, snapshot: Snapshot): CheckedExtension {
+  const name = nameOf(extension);
+  const version = extension.status?.install?.bundle.version;
+  const deployments = snapshot.grouped(Deployments, ownerOf).get(name) ?? [];
+  const workloads = deployments.flatMap((deployment) => checkDeployment(deployment, snapshot));
+  const own = judge(extension, deployments, snapshot);
+  const running =
+    version !== undefined && workloads.length > 0 && workloads.every(({ state }) => state === 'ready');
+  const checked = {
+    olm: 'v1' as const,
+    name,
+    namespace: extension.spec.namespace,
+    title: t('{{name}} (OLM v1)', { name }),
+    packageName: packageOfExtension(extension),
+    version,
+    targets: targetsOfExtension(extension),
+    apis: (snapshot.grouped(Crds, ownerOf).get(name) ?? []).map((crd) => ({ name: nameOf(crd) })),
+    provider: { extension: name },
+    consolePlugins: [],
+    pods: deployments.flatMap((deployment) => podsOf(snapshot, namespaceOf(deployment), nameOf(deployment))),
+    images: [],
+    progress: [{ kind: extension.kind, name, ...own }, ...workloads],
+    running,
+    settled: running && own.state === 'ready',
+    extension,
+    deployments,
+    workloads,
+  };
+  return { ...checked, status: healthOf(checked) };
 }
 
 /** The Progressing condition, if it tells of a failure with the spec as it is now. */
@@ -84,12 +92,10 @@ export function isCurrent(object: Conditioned): boolean {
 }
 
 /** v1 says Installed once it has applied the bundle, whatever becomes of the pods. */
-function judge(extension: ClusterExtension, workloads: Check[], snapshot: Snapshot): Verdict {
+function judge(extension: ClusterExtension, deployments: Deployment[], snapshot: Snapshot): Verdict {
   const version = extension.status?.install?.bundle.version;
   const failure = failureOf(extension)?.message;
-  const [worst] = workloads.toSorted(bySeverity);
   if (extension.metadata.deletionTimestamp) return verdict('progressing', t('It is being deleted.'));
-  if (worst?.state === 'failed') return worst;
   if (failure !== undefined)
     return version
       ? verdict('warning', t('Upgrades are blocked. {{obstacle}}', { obstacle: failure }))
@@ -100,12 +106,10 @@ function judge(extension: ClusterExtension, workloads: Check[], snapshot: Snapsh
     conditionOf(extension, 'Progressing')?.reason !== 'Succeeded'
   )
     return verdict('progressing', t('Waiting for OLM v1 to apply it.'));
-  if (!worst) {
+  if (deployments.length === 0) {
     return snapshot.sees(Deployments, extension.spec.namespace)
       ? verdict('progressing', t('Version {{version}} is applied, but has no Deployment.', { version }))
       : verdict('unknown', t('Its Deployments could not be read.'));
   }
-  return worst.state === 'ready'
-    ? verdict('ready', t('Version {{version}} is running.', { version }))
-    : worst;
+  return verdict('ready', t('Version {{version}} is applied.', { version }));
 }

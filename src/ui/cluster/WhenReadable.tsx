@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { hasObjects } from '../../kube/collection.ts';
+import type { Live } from '../../observer/view.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';
 import { Loading, Unreadable } from '../components/PageStates.tsx';
-import type { Live } from './useSnapshot.ts';
 
 interface Props<T> {
   live: T | undefined;

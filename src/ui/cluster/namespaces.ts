@@ -1,37 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { KubeClient } from '../../kube/client.ts';
-import { Namespaces, Projects } from '../../kube/kinds.ts';
-import { nameOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { Subscriptions } from '../../olm/kinds.ts';
+import { listNamespaces, visibleNamespaces } from '../../observer/namespaces.ts';
 import { useHost, type Host } from '../host.ts';
-
-/** OpenShift tells any user their projects. Elsewhere a restricted user has to name their namespaces. */
-async function listNamespaces(client: KubeClient, known: string[]): Promise<string[]> {
-  const listed =
-    (await client.list({ kind: Namespaces, view: 'metadata' }).catch(ignoring(403))) ??
-    (await client.list({ kind: Projects }).catch(ignoring(403, 404)));
-  return listed?.map(nameOf) ?? known.toSorted();
-}
-
-/** The namespaces in which this user may see operators. */
-export async function visibleNamespaces({ client, knownNamespaces }: Host): Promise<string[]> {
-  const candidates = await listNamespaces(client, knownNamespaces);
-  const allowed = await Promise.all(
-    candidates.map((namespace) => client.may({ verb: 'list', kind: Subscriptions, namespace })),
-  );
-  return candidates.filter((_, index) => allowed[index]);
-}
-
-export function useVisibleNamespaces(enabled: boolean) {
-  const host = useHost();
-  return useQuery({
-    queryKey: ['visible namespaces', host.knownNamespaces],
-    queryFn: () => visibleNamespaces(host),
-    staleTime: 60_000,
-    enabled,
-  });
-}
 
 export function useNamespaceNames(enabled: boolean): string[] {
   const { client, knownNamespaces } = useHost();
@@ -55,7 +25,7 @@ export async function whereAllowed<T>(
     return { namespace: first, result: await read(first) };
   } catch (error) {
     ignoring(403)(error);
-    for (const namespace of await visibleNamespaces(host)) {
+    for (const namespace of await visibleNamespaces(host.client, host.knownNamespaces)) {
       const result = await read(namespace).catch(ignoring(403));
       if (result !== undefined) return { namespace, result };
     }

@@ -1,28 +1,8 @@
-import { useEffect, useMemo, useState, useSyncExternalStore } from 'react';
-import { hasObjects, LOADING, type Collection } from '../../kube/collection.ts';
-import { queryKey } from '../../kube/collectionStore.ts';
+import { useCallback, useMemo, useState, useSyncExternalStore } from 'react';
+import type { Collection } from '../../kube/collection.ts';
 import type { Query } from '../../kube/query.ts';
-import { Snapshot, type ClusterFacts } from '../../kube/snapshot.ts';
+import { look, type Live, type Reader, type View } from '../../observer/view.ts';
 import { useHost } from '../host.ts';
-import { useVisibleNamespaces } from './namespaces.ts';
-
-export interface Live {
-  snapshot: Snapshot;
-  loading: boolean;
-  /** How the first query fared, which is the one that the page is about. */
-  main: Collection;
-  /** Set when the first query could be answered only in these namespaces. */
-  onlyIn?: string[];
-}
-
-export function useCollections(): ReadonlyMap<string, Collection> {
-  const { store } = useHost();
-  return useSyncExternalStore(store.subscribe, store.current);
-}
-
-/** One that has lost its watch, if any has. */
-export const useStaleCollection = (): Collection | undefined =>
-  [...useCollections().values()].find(({ state }) => state === 'stale');
 
 /** The same value for as long as its JSON stays the same. */
 export function useStable<T>(value: T): T {
@@ -30,38 +10,26 @@ export function useStable<T>(value: T): T {
   return useMemo(() => JSON.parse(json) as T, [json]);
 }
 
-/** Watches these queries. One that is forbidden cluster-wide is asked again in each of the user's namespaces. */
-export function useSnapshot(queries: Query[], { now, servedApis }: ClusterFacts = {}): Live {
+/** Follows a view of the host's cluster. Another function starts anew, so keep it stable. */
+export function useView<T>(view: (reader: Reader) => T): T;
+export function useView<T>(view: View<T>): T | undefined {
+  const { observer, knownNamespaces } = useHost();
+  const known = useStable(knownNamespaces);
+  const { subscribe, current } = useMemo(() => observer.observe(view, known), [observer, view, known]);
+  return useSyncExternalStore(subscribe, current);
+}
+
+export function useSnapshot(queries: Query[]): Live {
+  const stable = useStable(queries);
+  return useView(useCallback((reader) => look(reader, stable), [stable]));
+}
+
+/** One that has lost its watch, if any has. */
+export function useStaleCollection(): Collection | undefined {
   const { store } = useHost();
-  const collections = useCollections();
-  const isRefused = (query: Query) =>
-    query.kind.namespaced && !query.namespace && collections.get(queryKey(query))?.state === 'forbidden';
-  const restricted = queries.some(isRefused);
-  const visible = useVisibleNamespaces(restricted);
-  const narrowed = queries
-    .filter(isRefused)
-    .flatMap((query) => (visible.data ?? []).map((namespace) => ({ ...query, namespace })));
-  const all = useStable([...queries, ...narrowed]);
-  const searching = restricted && visible.isPending;
-  const onlyIn = queries[0] && isRefused(queries[0]) ? visible.data : undefined;
-
-  useEffect(() => {
-    const releases = all.map((query) => store.retain(query));
-    return () => releases.forEach((release) => release());
-  }, [store, all]);
-
-  return useMemo(() => {
-    const read = all.map((query) => ({ query, collection: collections.get(queryKey(query)) ?? LOADING }));
-    const readings = read
-      .filter(({ collection }) => hasObjects(collection))
-      .map(({ query, collection }) => ({ ...query, objects: [...collection.objects.values()] }));
-    return {
-      snapshot: new Snapshot(readings, { now, servedApis }),
-      loading: searching || read.some(({ collection }) => collection.state === 'loading'),
-      main: read[0]?.collection ?? LOADING,
-      onlyIn,
-    };
-  }, [all, collections, now, servedApis, searching, onlyIn]);
+  return useSyncExternalStore(store.subscribe, () =>
+    [...store.current().values()].find(({ state }) => state === 'stale'),
+  );
 }
 
 /** While more is loading, the last complete value stays: half a picture would show false alarms. */

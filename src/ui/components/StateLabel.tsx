@@ -6,7 +6,7 @@ import {
   InfoCircleIcon,
   QuestionCircleIcon,
 } from '@patternfly/react-icons';
-import type { State } from '../../olm/status/check.ts';
+import type { State } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
 
 export const LOOKS = {

@@ -1,5 +1,5 @@
 import { Alert } from '@patternfly/react-core';
-import type { Verdict } from '../../olm/status/check.ts';
+import type { Verdict } from '../../model/state.ts';
 import { LOOKS } from './StateLabel.tsx';
 
 export function StatusAlert({ status }: { status: Verdict }) {

@@ -1,10 +1,8 @@
 import { PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
-import type { Diagnosis } from '../../doctor/diagnose.ts';
 import type { Code, Finding, Severity } from '../../doctor/finding.ts';
 import { imageReport } from '../../doctor/imageReport.ts';
-import type { Snapshot } from '../../kube/snapshot.ts';
-import type { UpgradeTarget } from '../../olm/compatibility.ts';
+import type { Examined } from '../../observer/diagnosis.ts';
 import { t } from '../../text/translate.ts';
 import { Notice } from '../components/PageStates.tsx';
 import { ShowMore } from '../components/ShowMore.tsx';
@@ -24,15 +22,13 @@ const LEFTOVERS: Code[] = [
 ];
 
 interface Props {
-  diagnosis: Diagnosis;
-  snapshot: Snapshot;
+  diagnosis: Examined;
+  namespace?: string;
   repairable: boolean;
-  checking?: boolean;
-  blockersOf: (target: UpgradeTarget) => Promise<Finding[]>;
 }
 
-export function DiagnosisView({ diagnosis, snapshot, repairable, checking, blockersOf }: Props) {
-  const { findings, operators, unchecked } = diagnosis;
+export function DiagnosisView({ diagnosis, namespace, repairable }: Props) {
+  const { findings, installations, unchecked, snapshot, checking } = diagnosis;
   const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
   const problems = (
     <div className="oh-stack">
@@ -56,7 +52,7 @@ export function DiagnosisView({ diagnosis, snapshot, repairable, checking, block
     <PageSection hasBodyWrapper={false}>
       <p role="status">
         {t('Operators: {{operators}}. Errors: {{errors}}. Warnings: {{warnings}}.', {
-          operators: operators.length + diagnosis.extensions.length,
+          operators: installations.length,
           errors: count('error'),
           warnings: count('warning'),
         })}{' '}
@@ -85,12 +81,12 @@ export function DiagnosisView({ diagnosis, snapshot, repairable, checking, block
             {
               key: 'upgrade',
               title: t('Cluster upgrade'),
-              content: <UpgradeCheck blockersOf={blockersOf} repairable={repairable} />,
+              content: <UpgradeCheck namespace={namespace} repairable={repairable} />,
             },
             {
               key: 'images',
               title: t('Images'),
-              content: <AllImages diagnosis={diagnosis} snapshot={snapshot} />,
+              content: <AllImages diagnosis={diagnosis} />,
             },
           ]}
         />
@@ -99,9 +95,7 @@ export function DiagnosisView({ diagnosis, snapshot, repairable, checking, block
   );
 }
 
-const AllImages = ({ diagnosis, snapshot }: Pick<Props, 'diagnosis' | 'snapshot'>) => (
-  <Images owners={imageReport(diagnosis, snapshot)} />
-);
+const AllImages = ({ diagnosis }: Pick<Props, 'diagnosis'>) => <Images owners={imageReport(diagnosis)} />;
 
 function FindingList({
   findings,

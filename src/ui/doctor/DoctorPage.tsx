@@ -1,18 +1,17 @@
 import { Alert, Button, PageSection } from '@patternfly/react-core';
 import { useMutation } from '@tanstack/react-query';
 import { useRef, type DragEvent } from 'react';
-import { Answers, upgradeBlockers } from '../../actions/examine.ts';
-import { liveLookup } from '../../kube/lookup.ts';
 import { t } from '../../text/translate.ts';
 import { WhenReadable } from '../cluster/WhenReadable.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading } from '../components/PageStates.tsx';
-import { useHost } from '../host.ts';
+import { HostContext, useHost } from '../host.ts';
 import { DiagnosisView } from './DiagnosisView.tsx';
 import { useDiagnosis } from './useDiagnosis.ts';
 
 export default function DoctorPage() {
-  const { client, activeNamespace } = useHost();
+  const host = useHost();
+  const { client, activeNamespace } = host;
   const input = useRef<HTMLInputElement>(null);
   const opened = useMutation({
     mutationFn: async (file: File) => (await import('./snapshotFile.ts')).openSnapshot(file),
@@ -68,38 +67,23 @@ export default function DoctorPage() {
         </PageSection>
       )}
       {opened.data ? (
-        <DiagnosisView
-          diagnosis={opened.data}
-          snapshot={opened.data.snapshot}
-          repairable={false}
-          blockersOf={(target) =>
-            upgradeBlockers(opened.data.snapshot, opened.data.scope, opened.data.answers, target)
-          }
-        />
+        <HostContext.Provider value={{ ...host, observer: opened.data.observer }}>
+          <Diagnosis namespace={opened.data.namespace} repairable={false} />
+        </HostContext.Provider>
       ) : opened.isPending ? (
         <Loading />
       ) : (
-        <ClusterDiagnosis key={activeNamespace} namespace={activeNamespace} />
+        <Diagnosis key={activeNamespace} namespace={activeNamespace} repairable />
       )}
     </div>
   );
 }
 
-function ClusterDiagnosis({ namespace }: { namespace?: string }) {
-  const { client } = useHost();
-  const scope = { namespace, beyondOperators: true };
-  const live = useDiagnosis(scope);
+function Diagnosis(props: { namespace?: string; repairable: boolean }) {
+  const live = useDiagnosis({ namespace: props.namespace, beyondOperators: true });
   return (
     <WhenReadable live={live}>
-      {(diagnosed) => (
-        <DiagnosisView
-          {...diagnosed}
-          repairable
-          blockersOf={(target) =>
-            upgradeBlockers(diagnosed.snapshot, scope, new Answers(() => liveLookup(client)), target)
-          }
-        />
-      )}
+      {(diagnosis) => <DiagnosisView diagnosis={diagnosis} {...props} />}
     </WhenReadable>
   );
 }

@@ -1,6 +1,7 @@
 import { Alert, Button, ExpandableSection } from '@patternfly/react-core';
 import { Link } from 'react-router';
-import { describeSubject, findingId, operatorKey, type Finding } from '../../doctor/finding.ts';
+import { describeSubject, findingId, type Finding } from '../../doctor/finding.ts';
+import { installationKey } from '../../model/installation.ts';
 import { InstallPlans } from '../../olm/kinds.ts';
 import { t } from '../../text/translate.ts';
 import { useDialog } from '../components/DialogLayer.tsx';
@@ -48,11 +49,11 @@ function FindingAlert({ found, repairable, said }: { found: Finding; repairable:
               <span className="oh-subtle">{t('Concerns')}</span>
               {affects.slice(0, SHOWN_OPERATORS).map((operator) =>
                 repairable ? (
-                  <Link key={operatorKey(operator)} to={paths.operator(operator)}>
-                    {operatorKey(operator)}
+                  <Link key={installationKey(operator)} to={paths.operator(operator)}>
+                    {installationKey(operator)}
                   </Link>
                 ) : (
-                  <span key={operatorKey(operator)}>{operatorKey(operator)}</span>
+                  <span key={installationKey(operator)}>{installationKey(operator)}</span>
                 ),
               )}
               {affects.length > SHOWN_OPERATORS &&

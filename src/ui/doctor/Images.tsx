@@ -1,7 +1,7 @@
 import { Button, Label } from '@patternfly/react-core';
 import { useState } from 'react';
-import { operatorKey, type OperatorName } from '../../doctor/finding.ts';
-import { mirrorList, type ImageUse } from '../../olm/images.ts';
+import { ownerName, type ImageOwner } from '../../doctor/imageReport.ts';
+import { mirrorList } from '../../olm/images.ts';
 import { t } from '../../text/translate.ts';
 import { download } from '../actions/download.ts';
 import { Notice } from '../components/PageStates.tsx';
@@ -11,9 +11,9 @@ import { SimpleTable } from '../components/SimpleTable.tsx';
 const PAGE = 300;
 
 /** Each image's registry, tag and running digest, and the list that a mirror must hold. */
-export function Images({ owners }: { owners: (OperatorName & { images: ImageUse[] })[] }) {
+export function Images({ owners }: { owners: ImageOwner[] }) {
   const [shown, setShown] = useState(PAGE);
-  const all = owners.flatMap((owner) => owner.images.map((use) => ({ owner: operatorKey(owner), ...use })));
+  const all = owners.flatMap((owner) => owner.images.map((use) => ({ owner: ownerName(owner), ...use })));
   const several = owners.length > 1;
   const rows = all
     .slice(0, shown)

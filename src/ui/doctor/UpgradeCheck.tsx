@@ -1,28 +1,21 @@
 import { FormGroup, TextInput } from '@patternfly/react-core';
-import { useQuery } from '@tanstack/react-query';
-import { useId } from 'react';
-import type { Finding } from '../../doctor/finding.ts';
 import { upgradeTarget, type UpgradeTarget } from '../../olm/compatibility.ts';
 import { t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';
 import { Loading, Notice } from '../components/PageStates.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
 import { Findings } from './Findings.tsx';
+import { useDiagnosis } from './useDiagnosis.ts';
 
 interface Props {
-  blockersOf: (target: UpgradeTarget) => Promise<Finding[]>;
+  namespace?: string;
   repairable: boolean;
 }
 
-export function UpgradeCheck({ blockersOf, repairable }: Props) {
+export function UpgradeCheck(props: Props) {
   const [params, setParams] = useUrlParams();
   const text = params.get('to') ?? '';
   const target = upgradeTarget(text);
-  const { data, error } = useQuery({
-    queryKey: ['upgrade blockers', useId(), target],
-    queryFn: () => (target ? blockersOf(target) : []),
-    gcTime: 0,
-  });
   return (
     <div className="oh-stack">
       <FormGroup
@@ -42,20 +35,23 @@ export function UpgradeCheck({ blockersOf, repairable }: Props) {
           )}
         </Hint>
       </FormGroup>
-      {!target ? null : error ? (
-        <p role="alert">{error.message}</p>
-      ) : !data ? (
-        <Loading />
-      ) : data.length > 0 ? (
-        <Findings findings={data} repairable={repairable} />
-      ) : (
-        <Notice
-          title={t(
-            'No operator declares anything against OpenShift {{openShift}} (Kubernetes {{kubernetes}})',
-            { ...target },
-          )}
-        />
-      )}
+      {target && <Blockers {...props} upgradeTo={target} />}
     </div>
+  );
+}
+
+function Blockers({ namespace, repairable, upgradeTo }: Props & { upgradeTo: UpgradeTarget }) {
+  const live = useDiagnosis({ namespace, upgradeTo, beyondOperators: true });
+  const blockers = live?.findings.filter(
+    ({ code, severity }) => code === 'blocks-cluster-upgrade' && severity === 'error',
+  );
+  if (blockers?.length) return <Findings findings={blockers} repairable={repairable} />;
+  if (!live || live.checking) return <Loading />;
+  return (
+    <Notice
+      title={t('No operator declares anything against OpenShift {{openShift}} (Kubernetes {{kubernetes}})', {
+        ...upgradeTo,
+      })}
+    />
   );
 }

@@ -1,6 +1,7 @@
-import { examineFile, type Examined } from '../../actions/examine.ts';
 import { takeSnapshot } from '../../actions/takeSnapshot.ts';
 import type { KubeClient } from '../../kube/client.ts';
+import { observeFile } from '../../observer/examine.ts';
+import type { Observer } from '../../observer/observer.ts';
 import { contentsOf, expectWithinLimit, savedCluster } from '../../saved/read.ts';
 import { download } from '../actions/download.ts';
 
@@ -15,9 +16,10 @@ function textOf(file: File): Promise<string> {
 }
 
 /** The file stays in the browser. */
-export async function openSnapshot(file: File): Promise<Examined> {
+export async function openSnapshot(file: File): Promise<{ observer: Observer; namespace?: string }> {
   expectWithinLimit(file.name, file.size);
-  return examineFile(savedCluster(file.name, contentsOf(file.name, await textOf(file))));
+  const saved = savedCluster(file.name, contentsOf(file.name, await textOf(file)));
+  return { observer: observeFile(saved), namespace: saved.namespace };
 }
 
 export async function saveSnapshot(client: KubeClient, namespace: string | undefined): Promise<void> {

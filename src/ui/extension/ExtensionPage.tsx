@@ -4,13 +4,14 @@ import { lazy, Suspense } from 'react';
 import { useParams } from 'react-router';
 import { csvOfExtension } from '../../actions/extension/offerOf.ts';
 import { toYaml } from '../../actions/yaml.ts';
-import type { DiagnosedExtension } from '../../doctor/verdict.ts';
+import type { Diagnosed } from '../../doctor/diagnose.ts';
+import { imagesOfInstallation } from '../../doctor/imageReport.ts';
 import { hasObjects } from '../../kube/collection.ts';
 import { nameOf } from '../../kube/objects.ts';
-import { imagesIn } from '../../olm/images.ts';
 import { describeTargets } from '../../olm/operatorGroups.ts';
-import { targetsOfExtension } from '../../olm/v1/extensions.ts';
-import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types.ts';
+import { isExtension, type CheckedExtension } from '../../olm/v1/extensions.ts';
+import { ClusterExtensions } from '../../olm/v1/types.ts';
+import { offeredApisOf } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { ConditionTable } from '../components/ConditionTable.tsx';
@@ -26,7 +27,7 @@ import { Findings } from '../doctor/Findings.tsx';
 import { Images } from '../doctor/Images.tsx';
 import { useDiagnosis } from '../doctor/useDiagnosis.ts';
 import { useHost } from '../host.ts';
-import { Instances, offeredApisOf } from '../instances/Instances.tsx';
+import { Instances } from '../instances/Instances.tsx';
 import { Initialization } from '../operator/Initialization.tsx';
 import { PodLogs } from '../operator/PodLogs.tsx';
 import { Stage } from '../operator/Progress.tsx';
@@ -68,22 +69,20 @@ export default function ExtensionPage() {
 
 function Extension({ name, namespace }: { name: string; namespace: string }) {
   const live = useDiagnosis({ namespace, beyondOperators: false });
-  const checked = live?.extensions.find((found) => found.name === name);
+  const checked = live?.installations.filter(isExtension).find((found) => found.name === name);
   return live && checked ? <ExtensionTabs checked={checked} now={live.snapshot.now} /> : <Loading />;
 }
 
-function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: number }) {
+function ExtensionTabs({ checked, now }: { checked: Diagnosed & CheckedExtension; now: number }) {
   const host = useHost();
-  const { extension, status, findings, workloads, crds, pods, deployments } = checked;
-  const { name } = checked;
-  const { namespace } = extension.spec;
+  const { namespace, extension, health, findings, workloads, apis, pods, deployments, provider, targets } =
+    checked;
   const [support] = useSupport([checked], now).values();
   const { data: csv, isPending } = useQuery({
     queryKey: ['extension CSV', extension.metadata.uid, extension.status?.install?.bundle.name],
     queryFn: async () => (await csvOfExtension(host, extension)) ?? null,
     staleTime: 60_000,
   });
-  const [provider, targets] = [{ extension: name }, targetsOfExtension(extension)];
   const { channels = [], version } = extension.spec.source.catalog ?? {};
   const overview = (
     <div className="oh-split">
@@ -93,8 +92,8 @@ function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: num
       </div>
       <Facts
         facts={[
-          [t('Version'), extension.status?.install?.bundle.version],
-          [t('Package'), packageOfExtension(extension)],
+          [t('Version'), checked.version],
+          [t('Package'), checked.packageName],
           [t('Channel'), channels.join(', ') || t('any channel')],
           [t('Version or range'), version],
           [t('Watches'), describeTargets(targets)],
@@ -114,11 +113,7 @@ function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: num
       content: isPending ? (
         <Loading />
       ) : (
-        <Instances
-          apis={csv ? offeredApisOf(csv) : crds.map((crd) => ({ name: nameOf(crd) }))}
-          provider={provider}
-          targets={targets}
-        />
+        <Instances apis={csv ? offeredApisOf(csv) : apis} provider={provider} targets={targets} />
       ),
     },
     ...(csv
@@ -139,7 +134,7 @@ function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: num
     {
       key: 'images',
       title: t('Images'),
-      content: <Images owners={[{ namespace: '', name, images: imagesIn(pods) }]} />,
+      content: <Images owners={[imagesOfInstallation(checked)]} />,
     },
     {
       key: 'settings',
@@ -158,9 +153,9 @@ function ExtensionTabs({ checked, now }: { checked: DiagnosedExtension; now: num
   ];
   return (
     <PageSection hasBodyWrapper={false}>
-      <StatusAlert status={status} />
-      <Findings findings={findings} said={status.message} />
-      {csv && status.state === 'ready' && <Initialization csv={csv} provider={provider} targets={targets} />}
+      <StatusAlert status={health} />
+      <Findings findings={findings} said={health.message} />
+      {csv && checked.running && <Initialization csv={csv} provider={provider} targets={targets} />}
       <div>
         <UrlTabs tabs={tabs} />
       </div>

@@ -1,7 +1,7 @@
 import { Spinner } from '@patternfly/react-core';
 import { Link } from 'react-router';
+import { STATES, type State } from '../../model/state.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
-import { STATES, type State } from '../../olm/status/check.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
@@ -18,9 +18,9 @@ export default function HealthSummary() {
   const stale = useStaleCollection();
   const live = useDiagnosis({ beyondOperators: false });
   if (!live) return <Spinner size="sm" aria-label={t('Loading')} />;
-  const { operators, extensions, diagnosis, onlyIn, snapshot } = live;
+  const { installations, findings, onlyIn, snapshot } = live;
   const isKnown = !stale && (onlyIn ?? (snapshot.sees(Subscriptions) || snapshot.sees(ClusterExtensions)));
-  const byState = groupBy([...operators, ...extensions], ({ status }) => status.state);
+  const byState = groupBy(installations, ({ health }) => health.state);
   const line = (state: State, text: string, path: string) => (
     <div key={text}>
       <StateIcon state={state} /> <Link to={path}>{text}</Link>
@@ -29,9 +29,7 @@ export default function HealthSummary() {
   if (!isKnown) return line('unknown', t('They cannot be read now'), paths.installed);
   return (
     <>
-      {diagnosis.findings
-        .filter(isOfOlmItself)
-        .map(({ code }) => line('failed', codeTitle(code), paths.doctor))}
+      {findings.filter(isOfOlmItself).map(({ code }) => line('failed', codeTitle(code), paths.doctor))}
       {STATES.filter((state) => byState.has(state)).map((state) =>
         line(state, `${LOOKS[state].text()}: ${byState.get(state)?.length ?? 0}`, paths.installed),
       )}

@@ -1,15 +1,15 @@
 import { PageSection } from '@patternfly/react-core';
 import { useMemo, useState } from 'react';
 import { Link } from 'react-router';
-import { operatorKey, type OperatorName } from '../../doctor/finding.ts';
-import { nameOf } from '../../kube/objects.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { installationKey } from '../../model/installation.ts';
+import { bySeverity } from '../../model/state.ts';
+import type { Examined } from '../../observer/diagnosis.ts';
 import { byTitle } from '../../olm/catalogSummary.ts';
-import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { Csvs, Subscriptions } from '../../olm/kinds.ts';
 import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift.ts';
-import { describeTargets, targetsOf } from '../../olm/operatorGroups.ts';
-import { bySeverity, verdict, type Verdict } from '../../olm/status/check.ts';
-import { targetsOfExtension } from '../../olm/v1/extensions.ts';
-import { consolePluginsOf, publicApisOf } from '../../olm/wishes.ts';
+import { describeTargets } from '../../olm/operatorGroups.ts';
+import { consolePluginsOf } from '../../olm/wishes.ts';
 import { listOf, sentences, someOf, t } from '../../text/translate.ts';
 import { Unfinished } from '../actions/Unfinished.tsx';
 import { WhenReadable } from '../cluster/WhenReadable.tsx';
@@ -22,7 +22,7 @@ import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateLabel } from '../components/StateLabel.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
 import { Findings, isOfOlmItself } from '../doctor/Findings.tsx';
-import { useDiagnosis, type LiveDiagnosis } from '../doctor/useDiagnosis.ts';
+import { useDiagnosis } from '../doctor/useDiagnosis.ts';
 import { useHost } from '../host.ts';
 import { usePaths } from '../paths.ts';
 import { SupportSummary } from '../support/SupportView.tsx';
@@ -31,6 +31,9 @@ import { useSupport } from '../support/useSupport.ts';
 // The worst come first, so nothing that needs attention hides behind the rest.
 const PAGE = 100;
 
+const consoleQueries = (base: Snapshot) =>
+  base.list(Csvs).some(({ metadata }) => consolePluginsOf(metadata).length > 0) ? [CONSOLE_QUERY] : [];
+
 export default function InstalledPage() {
   const { activeNamespace } = useHost();
   return <Installed key={activeNamespace} namespace={activeNamespace} />;
@@ -38,9 +41,7 @@ export default function InstalledPage() {
 
 function Installed({ namespace }: { namespace?: string }) {
   const paths = usePaths();
-  const live = useDiagnosis({ namespace, beyondOperators: false }, (base) =>
-    base.list(Csvs).some(({ metadata }) => consolePluginsOf(metadata).length > 0) ? [CONSOLE_QUERY] : [],
-  );
+  const live = useDiagnosis({ namespace, beyondOperators: false }, consoleQueries);
   const onlyIn = namespace ? [namespace] : (live?.onlyIn ?? []);
   const subtitle =
     onlyIn.length > 0 && t('Operators that run in {{namespaces}}.', { namespaces: listOf(onlyIn) });
@@ -61,59 +62,18 @@ function Installed({ namespace }: { namespace?: string }) {
   );
 }
 
-interface Row extends OperatorName {
-  title: string;
-  runsIn: string;
-  watches: string;
-  version?: string;
-  provides: string[];
-  plugins: { name: string; isOn: boolean }[];
-  status: Verdict;
-}
-
-function rowsOf({
-  snapshot,
-  operators,
-  extensions,
-}: Pick<LiveDiagnosis, 'snapshot' | 'operators' | 'extensions'>): Row[] {
-  const config = snapshot.get(Consoles, CLUSTER);
-  const classic = operators.map(({ namespace, name, title, csv, status }) => ({
-    namespace,
-    name,
-    title,
-    status: verdict(status.state, status.message),
-    runsIn: namespace,
-    version: csv?.spec.version,
-    watches: snapshot.list(OperatorGroups, namespace).map(targetsOf).map(describeTargets).join('; '),
-    provides: (csv ? publicApisOf(csv) : []).map(({ kind }) => kind),
-    plugins: (csv && config ? consolePluginsOf(csv.metadata) : []).map((plugin) => ({
-      name: plugin,
-      isOn: config?.spec?.plugins?.includes(plugin) ?? false,
-    })),
-  }));
-  const v1 = extensions.map(({ namespace, name, extension, crds, status }) => ({
-    namespace,
-    name,
-    status,
-    runsIn: extension.spec.namespace,
-    version: extension.status?.install?.bundle.version,
-    title: t('{{name}} (OLM v1)', { name }),
-    watches: describeTargets(targetsOfExtension(extension)),
-    provides: crds.map((crd) => nameOf(crd).split('.')[0] ?? ''),
-    plugins: [],
-  }));
-  return [...classic, ...v1].sort((a, b) => bySeverity(a.status, b.status) || byTitle(a, b));
-}
-
-function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagnosis) {
+function OperatorList({ snapshot, installations, findings }: Examined) {
   const paths = usePaths();
   const [params, setParams] = useUrlParams();
   const [shown, setShown] = useState(PAGE);
   const query = params.get('q') ?? '';
-  const all = useMemo(() => rowsOf({ snapshot, operators, extensions }), [snapshot, operators, extensions]);
-  const supports = useSupport([...operators, ...extensions], snapshot.now);
+  const all = useMemo(
+    () => installations.toSorted((a, b) => bySeverity(a.health, b.health) || byTitle(a, b)),
+    [installations],
+  );
+  const supports = useSupport(installations, snapshot.now);
   const showsSupport = supports.size > 0;
-  const ofOlm = <Findings findings={diagnosis.findings.filter(isOfOlmItself)} />;
+  const ofOlm = <Findings findings={findings.filter(isOfOlmItself)} />;
   if (all.length === 0) {
     return (
       <PageSection hasBodyWrapper={false}>
@@ -125,35 +85,43 @@ function OperatorList({ snapshot, operators, extensions, diagnosis }: LiveDiagno
       </PageSection>
     );
   }
-  const matches = all.filter(({ title, name, runsIn }) =>
-    `${title} ${name} ${runsIn}`.toLowerCase().includes(query.trim().toLowerCase()),
+  const matches = all.filter(({ title, name, namespace }) =>
+    `${title} ${name} ${namespace}`.toLowerCase().includes(query.trim().toLowerCase()),
   );
-  const rows = matches.slice(0, shown).map((row) => {
-    const support = supports.get(operatorKey(row));
+  const config = snapshot.get(Consoles, CLUSTER);
+  const rows = matches.slice(0, shown).map((found) => {
+    const { title, namespace, targets, version, health, apis, consolePlugins } = found;
+    const support = supports.get(installationKey(found));
+    const watches = describeTargets(targets);
+    const details = sentences(
+      health.message,
+      ...(config ? consolePlugins : []).map((name) =>
+        config?.spec?.plugins?.includes(name)
+          ? t('Console plugin {{name}} is on.', { name })
+          : t('Console plugin {{name}} is off.', { name }),
+      ),
+    );
+    const provides = someOf(
+      apis.map(({ kind, name }) => kind ?? name.slice(0, name.indexOf('.'))),
+      2,
+    );
     return {
       // A row that changes its state is made anew: to move it up, React would move all the others down.
-      key: `${row.status.state} ${operatorKey(row)}`,
-      revision: JSON.stringify([row, showsSupport, support]),
+      key: `${health.state} ${installationKey(found)}`,
+      revision: JSON.stringify([title, watches, version, details, provides, showsSupport, support]),
       cells: [
-        <Link key="name" to={paths.operator(row)}>
-          {row.title}
+        <Link key="name" to={paths.operator(found)}>
+          {title}
         </Link>,
-        row.runsIn,
-        row.watches,
-        row.version,
-        <StateLabel key="state" state={row.status.state} />,
+        namespace,
+        watches,
+        version,
+        <StateLabel key="state" state={health.state} />,
         <span key="message" className="oh-wrap">
-          {sentences(
-            row.status.message,
-            ...row.plugins.map(({ name, isOn }) =>
-              isOn
-                ? t('Console plugin {{name}} is on.', { name })
-                : t('Console plugin {{name}} is off.', { name }),
-            ),
-          )}
+          {details}
         </span>,
         <span key="apis" className="oh-wrap">
-          {someOf(row.provides, 2)}
+          {provides}
         </span>,
         ...(showsSupport ? [support && <SupportSummary key="support" support={support} />] : []),
       ],

@@ -6,6 +6,7 @@ import { ALL_NAMESPACES } from '../../olm/installModes.ts';
 import { Csvs } from '../../olm/kinds.ts';
 import { csvsQuery, homeNamespaceOf } from '../../olm/operators.ts';
 import { titleOf } from '../../olm/packages.ts';
+import { offeredApisOf } from '../../olm/wishes.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
@@ -16,7 +17,7 @@ import { Trail } from '../components/Trail.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
 import { useHost } from '../host.ts';
 import { usePaths } from '../paths.ts';
-import { Instances, offeredApisOf } from './Instances.tsx';
+import { Instances } from './Instances.tsx';
 
 // With copies switched off, OpenShift keeps one copy of each global operator here.
 const SHARED_COPIES = 'openshift';

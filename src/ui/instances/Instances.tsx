@@ -5,10 +5,8 @@ import { statusWords } from '../../instances/status.ts';
 import { resourceNameOf } from '../../kube/kinds.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
+import type { OfferedApi } from '../../model/installation.ts';
 import { ALL_NAMESPACES } from '../../olm/installModes.ts';
-import { resourceName } from '../../olm/status/apis.ts';
-import type { Csv } from '../../olm/types.ts';
-import { publicApisOf } from '../../olm/wishes.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { someOf, t } from '../../text/translate.ts';
 import { useListableKinds } from '../cluster/useListableKinds.ts';
@@ -22,26 +20,12 @@ import { usePaths, type Provider } from '../paths.ts';
 
 const PAGE = 100;
 
-export interface OfferedApi {
-  /** As `plural.group`. */
-  name: string;
-  title?: string;
-  description?: string;
-}
-
 interface Props {
   apis: OfferedApi[];
   provider: Provider;
   /** As an OperatorGroup lists them. */
   targets: string[];
 }
-
-export const offeredApisOf = (csv: Csv): OfferedApi[] =>
-  publicApisOf(csv).map((api) => ({
-    name: resourceName(api),
-    title: api.displayName || api.kind,
-    description: api.description,
-  }));
 
 /** The objects of these APIs in these namespaces, live. */
 export function useInstances({ apis, targets }: Omit<Props, 'provider'>) {

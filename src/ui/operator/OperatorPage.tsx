@@ -1,5 +1,5 @@
 import { Button } from '@patternfly/react-core';
-import { useState } from 'react';
+import { useCallback, useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { hasObjects } from '../../kube/collection.ts';
 import { Crds } from '../../kube/kinds.ts';
@@ -39,9 +39,8 @@ function crdQueries(snapshot: Snapshot, namespace: string, name: string): Query[
 function Operator({ namespace, name }: { namespace: string; name: string }) {
   const paths = usePaths();
   const navigate = useNavigate();
-  const live = useDiagnosis({ namespace, beyondOperators: false }, (base) =>
-    crdQueries(base, namespace, name),
-  );
+  const more = useCallback((base: Snapshot) => crdQueries(base, namespace, name), [namespace, name]);
+  const live = useDiagnosis({ namespace, beyondOperators: false }, more);
   const [dialog, setDialog] = useState<'uninstall' | 'reinstall'>();
   if (!live) return <Loading />;
   const operator = findDiagnosed(live, namespace, name);

@@ -1,16 +1,14 @@
 import { PageSection } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, type ReactNode } from 'react';
+import { imagesOfInstallation } from '../../doctor/imageReport.ts';
 import { headerOf, ServiceAccounts } from '../../kube/kinds.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import { deploymentsOf } from '../../olm/csv.ts';
-import { imagesOfOperator } from '../../olm/images.ts';
 import { ALL_NAMESPACES } from '../../olm/installModes.ts';
-import { Csvs, OperatorGroups } from '../../olm/kinds.ts';
-import { targetsOf } from '../../olm/operatorGroups.ts';
-import { podsOfOperator } from '../../olm/operators.ts';
-import { isRunning } from '../../olm/status/operatorStatus.ts';
+import { Csvs } from '../../olm/kinds.ts';
 import type { Csv, Permission } from '../../olm/types.ts';
+import { offeredApisOf } from '../../olm/wishes.ts';
 import { inWords, rightsOf } from '../../review/permissions.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
@@ -21,7 +19,7 @@ import { SimpleTable } from '../components/SimpleTable.tsx';
 import { UrlTabs } from '../components/UrlTabs.tsx';
 import { Images } from '../doctor/Images.tsx';
 import { useHost } from '../host.ts';
-import { Instances, offeredApisOf } from '../instances/Instances.tsx';
+import { Instances } from '../instances/Instances.tsx';
 import { Settings } from '../settings/Settings.tsx';
 import { Initialization } from './Initialization.tsx';
 import { OperatorExport } from './OperatorExport.tsx';
@@ -46,10 +44,8 @@ function useWholeCsv(brief: Csv | undefined): Csv | undefined {
 
 export function OperatorTabs(props: OperatorProps) {
   const { operator, snapshot } = props;
-  const { subscription, namespace, name } = operator;
+  const { subscription, namespace, name, targets, pods } = operator;
   const csv = useWholeCsv(operator.csv);
-  const targets = snapshot.list(OperatorGroups, namespace).flatMap(targetsOf);
-  const pods = podsOfOperator(snapshot, operator);
   const names = [name, operator.plan && nameOf(operator.plan), ...operator.csvs.map(nameOf)];
   const workloads = operator.csvs.flatMap(deploymentsOf).map((deployment) => deployment.name);
   const isAbout = ({ name: about = '' }) =>
@@ -98,7 +94,7 @@ export function OperatorTabs(props: OperatorProps) {
     {
       key: 'images',
       title: t('Images'),
-      content: <Images owners={[{ namespace, name, images: imagesOfOperator(snapshot, operator) }]} />,
+      content: <Images owners={[imagesOfInstallation(operator)]} />,
     },
     ...(subscribedTabs ?? []),
     { key: 'yaml', title: t('YAML'), content: <OperatorYaml operator={operator} /> },
@@ -106,7 +102,7 @@ export function OperatorTabs(props: OperatorProps) {
   return (
     <PageSection hasBodyWrapper={false}>
       <StatusSummary {...props} />
-      {csv && isRunning(operator, operator.status) && (
+      {csv && operator.running && (
         <Initialization csv={csv} provider={{ csv: keyOf(csv) }} targets={targets} />
       )}
       <div>

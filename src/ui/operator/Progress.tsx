@@ -2,8 +2,8 @@ import { Card, CardBody, CardTitle, ExpandableSection } from '@patternfly/react-
 import { useState, type ReactNode } from 'react';
 import { Crds } from '../../kube/kinds.ts';
 import type { Crd } from '../../kube/objects.ts';
+import type { Check } from '../../model/state.ts';
 import { isWaiting, stepsOf } from '../../olm/plans.ts';
-import type { Check } from '../../olm/status/check.ts';
 import { isMet } from '../../olm/status/csv.ts';
 import { isStepDone } from '../../olm/status/installPlan.ts';
 import type { InstallPlan, Requirement } from '../../olm/types.ts';
@@ -13,8 +13,7 @@ import { StateIcon } from '../components/StateLabel.tsx';
 import type { OperatorProps } from './StatusSummary.tsx';
 
 /** Each object of an install, in the order in which they come to be. */
-export function Progress({ operator: { plan, csv, status }, snapshot }: OperatorProps) {
-  const { checks } = status;
+export function Progress({ operator: { plan, csv, checks }, snapshot }: OperatorProps) {
   const requirements = csv?.status?.requirementStatus ?? [];
   const later = csv ? undefined : t('Known once the CSV exists.');
   return (

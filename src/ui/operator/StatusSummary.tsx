@@ -1,18 +1,18 @@
 import { isHarmCode } from '../../doctor/causes/waitingPlan.ts';
-import type { Diagnosed } from '../../doctor/verdict.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { approvalObjection, isWaiting } from '../../olm/plans.ts';
 import { StatusAlert } from '../components/StatusAlert.tsx';
 import { Findings } from '../doctor/Findings.tsx';
+import type { DiagnosedOperator } from '../doctor/useDiagnosis.ts';
 import { PlanApproval } from '../plans/PlanApproval.tsx';
 
 export interface OperatorProps {
-  operator: Diagnosed;
+  operator: DiagnosedOperator;
   snapshot: Snapshot;
 }
 
-export function StatusSummary({ operator: { plan, name, status, findings }, snapshot }: OperatorProps) {
+export function StatusSummary({ operator: { plan, name, health, findings }, snapshot }: OperatorProps) {
   const asksApproval = plan && isWaiting(plan) && !approvalObjection(snapshot, plan);
   // The review below says the same about that plan.
   const shown = findings.filter(
@@ -20,8 +20,8 @@ export function StatusSummary({ operator: { plan, name, status, findings }, snap
   );
   return (
     <>
-      <StatusAlert status={status} />
-      <Findings findings={shown} said={status.message} />
+      <StatusAlert status={health} />
+      <Findings findings={shown} said={health.message} />
       {asksApproval && <PlanApproval key={plan.metadata.uid} plan={plan} asker={name} />}
     </>
   );

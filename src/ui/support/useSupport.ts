@@ -1,36 +1,32 @@
 import { useQueries, useQuery } from '@tanstack/react-query';
 import { offerOfExtension } from '../../actions/extension/offerOf.ts';
-import { operatorKey } from '../../doctor/finding.ts';
-import type { CheckedOperator } from '../../doctor/neighbourhood.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { installationKey, type Installation } from '../../model/installation.ts';
+import { isClassic } from '../../olm/classic/installation.ts';
 import { openShiftVersion } from '../../olm/compatibility.ts';
 import { ClusterVersions } from '../../olm/openShift.ts';
 import { subscribedPackage } from '../../olm/operators.ts';
 import { packageKey } from '../../olm/packages.ts';
 import { supportOf, type Support } from '../../olm/support.ts';
-import type { CheckedExtension } from '../../olm/v1/extensions.ts';
+import { isExtension } from '../../olm/v1/extensions.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { useHost, type Host } from '../host.ts';
 
 const STALE_MS = 600_000;
 
-type Install = CheckedOperator | CheckedExtension;
-
-const isExtension = (install: Install): install is CheckedExtension => 'extension' in install;
-
 /** Undefined where this host has no way to it. */
-function lifecycleReader(host: Host, install: Install) {
+function lifecycleReader(host: Host, install: Installation) {
   if (isExtension(install)) {
     const { extension } = install;
     return { key: extension.metadata.uid, read: () => offerOfExtension(host, extension, 'lifecycle') };
   }
   const { fetchLifecycle } = host;
-  const id = install.subscription && subscribedPackage(install.subscription);
+  const id = isClassic(install) && install.subscription && subscribedPackage(install.subscription);
   return id && fetchLifecycle && { key: packageKey(id), read: () => fetchLifecycle(id) };
 }
 
-/** By `operatorKey`, for those of which their catalog says something. Most catalogs do not. */
-export function useSupport(installs: Install[], now: number): Map<string, Support> {
+/** By `installationKey`, for those of which their catalog says something. Most catalogs do not. */
+export function useSupport(installs: Installation[], now: number): Map<string, Support> {
   const host = useHost();
   const asked = [
     ...groupBy(
@@ -62,11 +58,8 @@ export function useSupport(installs: Install[], now: number): Map<string, Suppor
     asked.flatMap((same, index) =>
       same.flatMap(({ install }) => {
         const lifecycle = lifecycles[index];
-        const version = isExtension(install)
-          ? install.extension.status?.install?.bundle.version
-          : install.csv?.spec.version;
-        const support = lifecycle && supportOf(lifecycle, version, { openShift, now });
-        return support ? [[operatorKey(install), support] as const] : [];
+        const support = lifecycle && supportOf(lifecycle, install.version, { openShift, now });
+        return support ? [[installationKey(install), support] as const] : [];
       }),
     ),
   );

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { hasShared } from '../../../tests/support/shared.ts';
 import { EXPECTED, objectsOf, snapshotOf } from '../../../tests/support/states.ts';
+import { healthOf } from '../../model/health.ts';
 import { brief } from '../brief.ts';
 import { operatorsIn } from '../operators.ts';
-import { statusOf } from './operatorStatus.ts';
+import { checkOperator } from './installation.ts';
 
 function statuses(objects, facts) {
   const snapshot = snapshotOf(objects, facts);
@@ -11,7 +12,7 @@ function statuses(objects, facts) {
   return Object.fromEntries(
     operatorsIn(snapshot).map((operator) => [
       `${operator.namespace}/${operator.name}`,
-      summary(statusOf(operator, snapshot)),
+      summary(healthOf(checkOperator(operator, snapshot))),
     ]),
   );
 }
@@ -28,7 +29,7 @@ const NOT_READY = {
   'csv-deleted-alone': [/^failed: CSV pumice.v1.0.0 does not exist/],
   'dependency-awaiting-approval': [/^approval: .*bellows.v1.0.0 and anvilite.v1.0.0/],
   'dependency-unavailable': [/^failed: .*nowhere.example.com/],
-  'duplicate-subscription': [/^warning: Upgrades are blocked/, /^failed: .*originate from package tamarind/],
+  'duplicate-subscription': [/^failed: .*originate from package tamarind/],
   'existing-cluster-role-before': [/^approval/],
   'image-pull-failure': [/^failed: Image registry.example.com\/hatchet\/operator/],
   'immutable-selector': [/^failed: .*field is immutable/],
@@ -61,10 +62,7 @@ const NOT_READY = {
   'unsupported-install-mode': [/^failed: .*InstallModeType not supported/],
   'upgrade-awaiting-approval': [/^approval: The upgrade to jigsaw.v1.1.0/],
   'upgrade-widens-permissions': [/^approval/],
-  'wrong-channel-blocks-neighbour': [
-    /^warning: Upgrades are blocked.*channel beta/,
-    /^failed: .*channel beta/,
-  ],
+  'wrong-channel-blocks-neighbour': [/^failed: .*channel beta/],
   'wrong-package-name': [/^failed: .*hazelnut-operator/],
 };
 
