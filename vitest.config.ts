@@ -15,11 +15,20 @@ export default defineConfig({
         },
       },
       {
+        test: {
+          ...shared,
+          name: 'memory',
+          include: ['tests/memory/**/*.test.ts'],
+          isolate: false,
+          testTimeout: 600_000,
+        },
+      },
+      {
         // Each of these starts processes, and more at once would starve each other on a small machine.
         test: {
           ...shared,
           name: 'system',
-          include: ['tests/**/*.test.ts'],
+          include: ['tests/*.test.ts'],
           maxWorkers: 2,
           testTimeout: 120_000,
           hookTimeout: 300_000,

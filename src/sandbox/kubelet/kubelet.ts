@@ -20,14 +20,13 @@ export function startKubelet(
   report: (line: string) => void,
   signal: AbortSignal,
 ): void {
-  const bundles = new Map([...catalog.values()].flatMap(bundlesOf).map((bundle) => [bundle.image, bundle]));
-
   async function start(key: string): Promise<void> {
     const [namespace, name = ''] = key.split('/');
     const pod = await client.find(Pods, name, namespace);
     if (!pod || !isNew(pod)) return;
     const order = unpackOrder(pod);
-    const bundle = order && bundles.get(order.image);
+    const bundle =
+      order && [...catalog.values()].flatMap(bundlesOf).find(({ image }) => image === order.image);
     const pullable = bundle && !bundle.metadataOnly;
     if (pullable) await unpack(client, pod, order.configMap, bundle);
     await client.replace(
