@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { recordedRanges } from '../../tests/support/operatorController.ts';
 import { parseVersionRange } from './versionRange.ts';
 
 test.each([
@@ -26,6 +27,20 @@ test.each(['<v2.8.2', '‘>=1.1.1 <1.1.2’', '^1.0.0', '>=1.0', '', '=>1.0.0'])
     expect(() => parseVersionRange(range)).toThrow('is not a version range');
   },
 );
+
+test('every recorded skipRange is read as real OLM read it', () => {
+  const { probes, ranges } = recordedRanges('skipRanges');
+  const holdsOf = (range) => {
+    try {
+      return probes.filter(parseVersionRange(range));
+    } catch (error) {
+      expect(error.message).toBe(`"${range}" is not a version range`);
+      return null;
+    }
+  };
+  expect(ranges.length).toBeGreaterThan(100);
+  expect(ranges.map(({ range }) => ({ range, holds: holdsOf(range) }))).toEqual(ranges);
+});
 
 test('a range and its complement split every version between them', async () => {
   const version = fc

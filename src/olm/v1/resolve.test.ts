@@ -1,7 +1,14 @@
 import { expect, test } from 'vitest';
+import {
+  clusterCatalogOf,
+  documentsOf,
+  PACKAGE,
+  recordedClusters,
+} from '../../../tests/support/operatorController.ts';
+import { nameOf } from '../../kube/objects.ts';
 import { invent } from '../../sandbox/catalog/invent.ts';
 import { CatalogIndex } from './catalogIndex.ts';
-import { nextBundle, upgradesAhead } from './resolve.ts';
+import { nextBundle, nextChoices, outlookOf, selectedCatalogs, upgradesAhead } from './resolve.ts';
 
 function manifestFrom(invention, order = (documents) => documents) {
   const index = new CatalogIndex();
@@ -13,6 +20,47 @@ function manifestFrom(invention, order = (documents) => documents) {
     index.add(line);
   return index.finish('demo').get(invention.name).manifest;
 }
+
+function offersOf(catalogs, selector) {
+  const available = catalogs.filter(({ unavailable }) => !unavailable);
+  return selectedCatalogs(available.map(clusterCatalogOf), selector).flatMap((catalog) => {
+    const index = new CatalogIndex();
+    for (const document of documentsOf(catalogs.find(({ name }) => name === nameOf(catalog))))
+      index.add(JSON.stringify(document));
+    const found = index.finish(nameOf(catalog)).get(PACKAGE);
+    return found ? [{ manifest: found.manifest, priority: catalog.spec.priority ?? 0 }] : [];
+  });
+}
+
+test('the prediction is what real operator-controller answered', () => {
+  const cases = recordedClusters().flatMap(({ catalogs, resolutions }) =>
+    resolutions.map((resolution) => ({ catalogs, ...resolution })),
+  );
+  expect(cases.length).toBeGreaterThan(300);
+  for (const { catalogs, source, installed, answer } of cases) {
+    const choices = nextChoices(offersOf(catalogs, source.selector), source, installed).map(
+      ({ manifest, bundle }) => `${manifest.status.catalogSource}/${bundle.name}`,
+    );
+    const question = JSON.stringify({ source, installed, catalogs });
+    if (choices.length === 1) expect(choices[0], question).toBe(answer);
+    else
+      expect(answer, question).toContain(
+        choices.length > 1 ? 'in multiple catalogs with the same priority' : 'no bundles found',
+      );
+  }
+});
+
+test('upgrades cross from one catalog to another, and stop where two tie', () => {
+  const leading = (from, to) => ({ stable: [{ version: to, replaces: from }] });
+  const offers = offersOf([
+    { name: 'first', channels: leading('1.0.0', '1.1.0') },
+    { name: 'second', priority: 1, channels: leading('1.1.0', '1.2.0') },
+    { name: 'third', priority: 1, channels: leading('1.2.0', '1.3.0') },
+  ]);
+  const { ahead, last } = outlookOf(offers, {}, { name: `${PACKAGE}.v1.0.0`, version: '1.0.0' });
+  expect(ahead.map(({ version }) => version)).toEqual(['1.1.0', '1.2.0']);
+  expect(last.map(({ manifest }) => manifest.status.catalogSource)).toEqual(['second', 'third']);
+});
 
 const INVENTION = {
   name: 'a',
