@@ -25,7 +25,7 @@ const Endpoints = { ...namespacedKind('v1', 'Endpoints'), plural: 'endpoints' };
 /** A ClusterCatalog with this image serves the sandbox's catalog. Any other cannot be pulled. */
 export const CATALOG_IMAGE = 'registry.example.com/demo/catalog:latest';
 
-export async function* jsonLines(files: CatalogFile[]): AsyncGenerator<string> {
+async function* jsonLines(files: CatalogFile[]): AsyncGenerator<string> {
   for (const file of files)
     for await (const raw of file.documents()) yield `${JSON.stringify(raw.parse())}\n`;
 }

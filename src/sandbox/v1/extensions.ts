@@ -1,30 +1,22 @@
 import type { KubeClient } from '../../kube/client.ts';
 import { discoverKind } from '../../kube/discovery.ts';
 import { Deployments, headerOf } from '../../kube/kinds.ts';
-import { nameOf, ownerReferenceTo, trueCondition } from '../../kube/objects.ts';
+import { nameOf, ownerReferenceTo } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
 import { deploymentsOf } from '../../olm/csv.ts';
-import type { Csv, Obstacle } from '../../olm/types.ts';
-import type { IndexedPackage } from '../../olm/v1/catalogIndex.ts';
-import { nextBundle, selectedCatalogs } from '../../olm/v1/resolve.ts';
+import type { Csv } from '../../olm/types.ts';
 import { ClusterCatalogs, EXTENSION_LABEL, type ClusterExtension } from '../../olm/v1/types.ts';
 import type { Bundle } from '../catalog/bundle.ts';
-import { bundlesOf, type Catalog } from '../catalog/package.ts';
+import type { Catalog } from '../catalog/package.ts';
 import { objectsOf } from '../olm/bundleObjects.ts';
+import { resolve } from './resolver.ts';
 
 export interface V1World {
   client: KubeClient;
   catalog: Catalog;
-  packages: Map<string, IndexedPackage>;
 }
 
-const REFUSALS: Record<Obstacle, string> = {
-  dependencies:
-    'bundle has a dependency declared via property "olm.package.required" which is currently not supported',
-  'api-services': 'unsupported bundle: apiServiceDefintions are not supported',
-  'not-all-namespaces': 'unsupported bundle: bundle does not support AllNamespaces install mode',
-  'no-single-namespace': 'unsupported bundle: bundle does not support AllNamespaces install mode',
-};
+const DEPENDENCIES = ['olm.package.required', 'olm.gvk.required', 'olm.constraint'];
 
 /** Installs or upgrades it by one bundle, and returns its new status. */
 export async function reconcileExtension(
@@ -49,8 +41,12 @@ export async function reconcileExtension(
     return { install, conditions };
   };
   try {
-    const bundle = await resolve(world, extension);
-    if (bundle.name !== extension.status?.install?.bundle.name) await apply(world, extension, bundle);
+    const source = extension.spec.source.catalog ?? { packageName: '' };
+    const installed = extension.status?.install?.bundle;
+    const catalogs = await world.client.list({ kind: ClusterCatalogs });
+    const { bundle } = resolve(catalogs, () => world.catalog.get(source.packageName), source, installed);
+    checkSupported(bundle);
+    if (bundle.name !== installed?.name) await apply(world, extension, bundle);
     return statusWith(
       { bundle: { name: bundle.name, version: bundle.version } },
       'Succeeded',
@@ -61,22 +57,16 @@ export async function reconcileExtension(
   }
 }
 
-async function resolve(
-  { client, catalog, packages }: V1World,
-  { spec, status }: ClusterExtension,
-): Promise<Bundle> {
-  const source = spec.source.catalog ?? { packageName: '' };
-  const serving = selectedCatalogs(await client.list({ kind: ClusterCatalogs }), source.selector).some(
-    (found) => trueCondition(found, 'Serving'),
-  );
-  const manifest = serving ? packages.get(source.packageName)?.manifest : undefined;
-  const entry = manifest && nextBundle(manifest, source, status?.install?.bundle);
-  const pkg = catalog.get(source.packageName);
-  const bundle = pkg && bundlesOf(pkg).find(({ name }) => name === entry?.name);
-  if (!bundle) throw new Error(`no bundles found for package "${source.packageName}"`);
-  const [obstacle] = entry?.v1?.obstacles ?? [];
-  if (obstacle) throw new Error(REFUSALS[obstacle]);
-  return bundle;
+function checkSupported({ name, properties, description }: Bundle): void {
+  const dependency = properties.find(({ type }) => DEPENDENCIES.includes(type));
+  if (dependency)
+    throw new Error(
+      `validating bundle "${name}": bundle "${name}" has a dependency declared via property "${dependency.type}" which is currently not supported`,
+    );
+  if (description.apiservicedefinitions?.owned?.length)
+    throw new Error('unsupported bundle: apiServiceDefintions are not supported');
+  if (!description.installModes?.some(({ type, supported }) => type === 'AllNamespaces' && supported))
+    throw new Error('unsupported bundle: bundle does not support AllNamespaces install mode');
 }
 
 async function apply({ client }: V1World, extension: ClusterExtension, bundle: Bundle): Promise<void> {

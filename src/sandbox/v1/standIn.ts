@@ -1,5 +1,4 @@
 import { Crds, headerOf, Namespaces, type Kind } from '../../kube/kinds.ts';
-import { CatalogIndex } from '../../olm/v1/catalogIndex.ts';
 import { ClusterCatalogs, ClusterExtensions } from '../../olm/v1/types.ts';
 import type { CatalogFile } from '../catalog/load.ts';
 import type { Catalog } from '../catalog/package.ts';
@@ -9,7 +8,7 @@ import { crdFor } from '../olm/crds.ts';
 import { setStatus } from '../olm/world.ts';
 import { retryUntil } from '../retry.ts';
 import { WorkQueue } from '../workQueue.ts';
-import { CATALOG_IMAGE, catalogStatus, jsonLines, startCatalogd } from './catalogd.ts';
+import { CATALOG_IMAGE, catalogStatus, startCatalogd } from './catalogd.ts';
 import { reconcileExtension } from './extensions.ts';
 
 const CRDS = [
@@ -41,9 +40,7 @@ export async function prepareV1(
   });
 
   return async () => {
-    const index = new CatalogIndex();
-    for await (const line of jsonLines(files)) index.add(line);
-    const world = { client, catalog, packages: index.finish('demo') };
+    const world = { client, catalog };
     await startCatalogd(plane, files, signal);
     const queue = new WorkQueue(
       async () => {
