@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:https';
-import { connect } from 'node:net';
+import { connect, createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect as logIn } from '../src/kubeconfig/connect.ts';
 import { selfSigned } from '../src/sandbox/controlPlane/credentials.ts';
 import { cookieOf, runHub, startHub } from './support/hub.ts';
 import { listen, scratch } from './support/scratch.ts';
@@ -108,23 +110,75 @@ test("finds ~/.kube/config, keeps the server's path, and lets no credential cros
   expect(response.headers.get('set-cookie')).toBeNull();
 });
 
-test('goes through the proxy-url', async () => {
-  const server = await fakeCluster();
+/** Leads every tunnel to `server`, and records where it was asked to lead. */
+async function fakeProxy(scheme, server) {
   const tunnels = [];
-  const proxy = createHttpServer().on('connect', (request, socket) => {
-    tunnels.push(request.url);
-    const onward = connect(Number(new URL(server).port), '127.0.0.1', () =>
-      socket.write('HTTP/1.1 200 OK\r\n\r\n'),
-    );
+  const join = (socket, greeting) => {
+    const onward = connect(Number(new URL(server).port), '127.0.0.1', () => socket.write(greeting));
     for (const end of [socket, onward]) end.on('error', () => end.destroy());
     socket.pipe(onward).pipe(socket);
-  });
-  const ask = await serve([
-    '--kubeconfig',
-    kubeconfig({ server, 'proxy-url': `http://127.0.0.1:${await listen(proxy)}` }),
-  ]);
+  };
+  const proxy =
+    scheme === 'http'
+      ? createHttpServer().on('connect', ({ url }, socket) => {
+          tunnels.push(url);
+          join(socket, 'HTTP/1.1 200 OK\r\n\r\n');
+        })
+      : createTcpServer(async (socket) => {
+          await once(socket, 'data');
+          socket.write(Buffer.of(5, 0));
+          const [asked] = await once(socket, 'data');
+          tunnels.push(`${asked.subarray(5, -2)}:${asked.readUint16BE(asked.length - 2)}`);
+          join(socket, Buffer.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+        });
+  return { url: `${scheme}://127.0.0.1:${await listen(proxy)}`, tunnels };
+}
+
+test('goes through the proxy-url', async () => {
+  const server = await fakeCluster();
+  const { url, tunnels } = await fakeProxy('http', server);
+  const ask = await serve(['--kubeconfig', kubeconfig({ server, 'proxy-url': url })]);
   expect((await ask()).status).toBe(200);
   expect(tunnels).toContain(new URL(server).host);
+});
+
+test.each(['http', 'socks5'])('leaves the name to a %s proxy, and keeps its certificates', async (scheme) => {
+  const { url, tunnels } = await fakeProxy(scheme, await fakeCluster());
+  const file = kubeconfig(
+    { server: 'https://cluster.invalid:6443', 'tls-server-name': 'localhost', 'proxy-url': url },
+    { 'client-certificate-data': btoa(client.cert), 'client-key-data': btoa(client.key) },
+  );
+  const ask = await serve(['--kubeconfig', file]);
+  expect(await (await ask()).json()).toMatchObject({ certificate: 'a-user' });
+  expect(tunnels).toContain('cluster.invalid:6443');
+  // A race in the handshake would fail only some connections.
+  const replies = await Promise.all(Array.from({ length: 40 }, () => ask()));
+  expect(replies.filter(({ ok }) => !ok)).toEqual([]);
+});
+
+test("trusts the system's CAs, but only if the kubeconfig names none", async () => {
+  const server = await fakeCluster();
+  const env = { SSL_CERT_FILE: join(scratch({ cas: serving.cert }), 'cas') };
+  const ask = await serve(['--kubeconfig', kubeconfig({ server, 'certificate-authority': null })], env);
+  expect((await ask()).status).toBe(200);
+  const otherCa = kubeconfig({ server }, undefined, { '.kube/ca.crt': client.cert });
+  expect((await runHub(['--no-open', '--kubeconfig', otherCa], { env })).stderr).toContain('is not trusted');
+});
+
+test('ends a plugin that still waits when the login is aborted', async () => {
+  const pid = join(scratch({ pid: '' }), 'pid');
+  const waiting = plugin(
+    `require('fs').writeFileSync('${pid}', '' + process.pid); setTimeout(() => {}, 60000)`,
+  );
+  const stop = new AbortController();
+  const login = logIn(
+    { kubeconfig: kubeconfig({ server: await fakeCluster() }, exec, waiting) },
+    stop.signal,
+  );
+  await expect.poll(() => readFileSync(pid, 'utf8')).not.toBe('');
+  stop.abort();
+  await expect(login).rejects.toMatchObject({ name: 'AbortError' });
+  await vi.waitFor(() => expect(() => process.kill(Number(readFileSync(pid, 'utf8')), 0)).toThrow(), 30_000);
 });
 
 test('runs the plugin once, and once more when its token expires under many requests', async () => {
@@ -186,6 +240,24 @@ test.each([
     'an untrusted certificate',
     async () => kubeconfig({ server: await fakeCluster(), 'certificate-authority': null }),
     /^The certificate .* is not trusted/,
+  ],
+  [
+    'a proxy that is no URL',
+    async () => kubeconfig({ server: await fakeCluster(), 'proxy-url': 'me:secret@proxy' }),
+    /^(?!.*secret).* is not an http:/,
+  ],
+  [
+    'a proxy that refuses',
+    async () => {
+      const proxy = createHttpServer().on('connect', (_request, socket) =>
+        socket.end('HTTP/1.1 407 No\r\n\r\n'),
+      );
+      return kubeconfig({
+        server: await fakeCluster(),
+        'proxy-url': `http://me:secret@127.0.0.1:${await listen(proxy)}`,
+      });
+    },
+    /^(?!.*secret)Cannot reach the cluster .*407/,
   ],
   [
     'a missing plugin',

@@ -6,7 +6,8 @@ import { Crds, headerOf, Pods } from '../src/kube/kinds.ts';
 import { connect } from '../src/kubeconfig/connect.ts';
 import { PackageManifests } from '../src/olm/kinds.ts';
 import { invent } from '../src/sandbox/catalog/invent.ts';
-import { runHub, spawnHub, startHub } from './support/hub.ts';
+import { findBinaries } from '../src/sandbox/controlPlane/binaries.ts';
+import { cookieOf, runHub, spawnHub, startHub } from './support/hub.ts';
 import { scratch } from './support/scratch.ts';
 
 /** Everything that a sandbox makes is in its temporary folder, or names that folder on its command line. */
@@ -59,6 +60,40 @@ test('leaves nothing behind when stopped while it starts', async () => {
   await expect.poll(() => traces(TMPDIR).length).toBeGreaterThanOrEqual(3);
   child.kill('SIGTERM');
   expect(await ended).toMatchObject({ code: 0 });
+  expect(traces(TMPDIR)).toEqual([]);
+});
+
+test('tries other ports when one is taken, and gives up on an API server that is paused', async () => {
+  const TMPDIR = scratch();
+  const { etcd } = await findBinaries({ report: console.log, signal: new AbortController().signal });
+  // The first time, this takes etcd's port just before etcd starts.
+  const thief = `#!${process.execPath}
+    const { existsSync, writeFileSync } = require('fs');
+    const args = process.argv.slice(2);
+    if (existsSync(__filename + '.ran')) process.execve('${etcd}', ['etcd', ...args]);
+    writeFileSync(__filename + '.ran', '');
+    require('net').createServer().listen(/listen-client-urls=\\S+:(\\d+)/.exec(args.join(' '))[1], '127.0.0.1', () =>
+      process.exit(require('child_process').spawnSync('${etcd}', args, { stdio: 'inherit' }).status));`;
+  const hub = await startHub(['sandbox', '--no-olm'], {
+    env: { TMPDIR, KUBEBUILDER_ASSETS: scratch({ etcd: thief }) },
+  });
+  onTestFinished(() => hub.stop());
+  expect(hub.output.stderr).toContain('Another program took one of the ports');
+
+  const headers = { cookie: await cookieOf(hub) };
+  const ask = () => fetch(`${hub.origin}/api/kubernetes/version`, { headers });
+  const apiServer = parseInt(traces(TMPDIR).find((line) => line.includes('--etcd-servers')));
+  process.kill(apiServer, 'SIGSTOP');
+  expect(await (await ask()).json()).toMatchObject({
+    code: 504,
+    message: expect.stringMatching(/^The API server at \S+ has not answered/),
+  });
+  process.kill(apiServer, 'SIGCONT');
+  expect((await ask()).status).toBe(200);
+
+  process.kill(apiServer, 'SIGSTOP');
+  void ask().catch(() => undefined);
+  expect(await hub.stop('SIGINT')).toMatchObject({ code: 0 });
   expect(traces(TMPDIR)).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
 import type { KubeClient } from '../kube/client.ts';
 import { messageOf } from '../kube/transport.ts';
+import { abortable } from './abortable.ts';
 import { credentialsOf } from './credentials.ts';
 import { loadContext, type KubeconfigChoice, type KubeContext } from './load.ts';
 import { clientOver, send, type Upstream } from './upstream.ts';
@@ -13,15 +14,16 @@ export interface Connection {
 // Credentials that were refused when this fresh are wrong, not expired.
 const MIN_RENEWAL_MS = 2000;
 
-/** Credentials are kept until the API server refuses them, and are then loaded again. */
-export async function connect(choice: KubeconfigChoice): Promise<Connection> {
+/** Credentials are kept until the API server refuses them, and are then loaded again. `signal` ends the first login. */
+export async function connect(choice: KubeconfigChoice, signal?: AbortSignal): Promise<Connection> {
   const context = loadContext(choice);
   const { server } = context.cluster;
-  let credentials = credentialsOf(context);
+  let credentials = credentialsOf(context, signal);
   let loadedAt = Date.now();
   await credentials.catch((cause: unknown) => {
+    if (signal?.aborted) throw cause;
     throw new Error(
-      `Context "${context.name}" has no usable credentials: ${messageOf(cause)}; mend that, or log in again.`,
+      `Context "${context.name}" cannot be used: ${messageOf(cause)}; mend that, or log in again.`,
       { cause },
     );
   });
@@ -34,7 +36,7 @@ export async function connect(choice: KubeconfigChoice): Promise<Connection> {
 
   const upstream: Upstream = async (path, request) => {
     const used = credentials;
-    const reply = await send(server, await used, path, request);
+    const reply = await send(server, await abortable(used, request?.signal), path, request);
     if (reply.statusCode !== 401) return reply;
     if (used === credentials) {
       if (Date.now() - loadedAt < MIN_RENEWAL_MS) return reply;
@@ -42,7 +44,7 @@ export async function connect(choice: KubeconfigChoice): Promise<Connection> {
       credentials = reload().catch(() => used);
     }
     reply.resume();
-    return send(server, await credentials, path, request);
+    return send(server, await abortable(credentials, request?.signal), path, request);
   };
   return { context, upstream, client: clientOver(upstream) };
 }

@@ -2,10 +2,12 @@ import { readFileSync } from 'node:fs';
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
-import { getProxyForUrl } from 'proxy-from-env';
+import { agentFor } from './agent.ts';
 import { runExecPlugin } from './execPlugin.ts';
 import type { KubeContext } from './load.ts';
+import { proxyFromEnvironment } from './proxy.ts';
 import type { UserEntry } from './schema.ts';
+import { systemCas } from './systemCas.ts';
 
 export interface Credentials {
   agent: Agent;
@@ -14,21 +16,25 @@ export interface Credentials {
 
 const base64 = (text: string | undefined) => text && Buffer.from(text).toString('base64');
 
-export async function credentialsOf({ cluster, user }: KubeContext): Promise<Credentials> {
-  const fromPlugin = user.exec && !user.token ? await runExecPlugin(user.exec, cluster) : {};
+export async function credentialsOf(
+  { cluster, user }: KubeContext,
+  signal?: AbortSignal,
+): Promise<Credentials> {
+  const fromPlugin = user.exec && !user.token ? await runExecPlugin(user.exec, cluster, signal) : {};
   const fromFile = user.tokenFile ? readFileSync(user.tokenFile, 'utf8').trim() : undefined;
   const plainHttp = cluster.server.startsWith('http:');
+  const skipTLSVerify = plainHttp || cluster['insecure-skip-tls-verify'] === true;
+  const needsCa = !skipTLSVerify && !cluster['certificate-authority'];
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
     {
       name: 'cluster',
       server: cluster.server,
       caFile: cluster['certificate-authority'] ?? undefined,
-      caData: cluster['certificate-authority-data'] ?? undefined,
+      caData: cluster['certificate-authority-data'] || (needsCa ? base64(systemCas()) : undefined),
       // client-node accepts an http:// server, such as `kubectl proxy`, only with this set.
-      skipTLSVerify: plainHttp || cluster['insecure-skip-tls-verify'] === true,
+      skipTLSVerify,
       tlsServerName: cluster['tls-server-name'] ?? undefined,
-      proxyUrl: cluster['proxy-url'] || proxyFromEnvironment(cluster.server),
     },
     {
       name: 'user',
@@ -42,22 +48,21 @@ export async function credentialsOf({ cluster, user }: KubeContext): Promise<Cre
   );
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
-  // client-node makes an agent that closes each connection.
-  const agent = Object.assign(options.agent as Agent, { keepAlive: true });
   const basic = user.username && {
     Authorization: `Basic ${base64(`${user.username}:${user.password ?? ''}`) ?? ''}`,
   };
   return {
-    agent,
+    agent: agentFor(plainHttp ? undefined : options, proxyOf(cluster)),
     headers: { ...basic, ...(options.headers as OutgoingHttpHeaders), ...impersonation(user) },
   };
 }
 
-/** Like kubectl, never for loopback. */
-function proxyFromEnvironment(server: string): string | undefined {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(server).hostname)
-    ? undefined
-    : getProxyForUrl(server) || undefined;
+function proxyOf(cluster: KubeContext['cluster']): string | undefined {
+  const proxy = cluster['proxy-url'] || proxyFromEnvironment(cluster.server, process.env);
+  // The address is not quoted, because it may hold a password.
+  if (proxy && !/^(https?|socks5h?):$/.test(URL.parse(proxy)?.protocol ?? ''))
+    throw new Error('its proxy-url, HTTPS_PROXY or HTTP_PROXY is not an http://, https:// or socks5:// URL');
+  return proxy;
 }
 
 function impersonation(user: UserEntry): OutgoingHttpHeaders {

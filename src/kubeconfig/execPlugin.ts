@@ -19,7 +19,7 @@ const credential = z.object({
  * Runs a credential plugin as kubectl does. client-node gives it no KUBERNETES_EXEC_INFO and hides its
  * prompts, so a device-code login would hang unseen.
  */
-export async function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry) {
+export async function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry, signal?: AbortSignal) {
   const interactive = exec.interactiveMode !== 'Never' && isatty(0);
   const info = {
     apiVersion: exec.apiVersion,
@@ -33,11 +33,17 @@ export async function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry) {
   const child = spawn(exec.command, exec.args ?? [], {
     env: { ...process.env, ...env, KUBERNETES_EXEC_INFO: JSON.stringify(info) },
     stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
+    signal,
   });
+  // A login that still waits must not outlive the command.
+  const kill = () => child.kill();
+  process.once('exit', kill);
+  child.once('close', () => process.off('exit', kill));
   const [output, [exitCode]] = await Promise.all([
     text(child.stdout),
     once(child, 'close') as Promise<unknown[]>,
   ]).catch((cause: unknown) => {
+    if (signal?.aborted) throw cause;
     const hint = exec.installHint ? ` (${exec.installHint.replace(/\s+/g, ' ').trim()})` : '';
     throw new Error(`its credential plugin "${exec.command}" is not installed or cannot run${hint}`, {
       cause,

@@ -10,9 +10,9 @@ import { breakSomeOperators } from './brokenDemo.ts';
 import { DEMO_OPERATORS } from './catalog/demo.ts';
 import { inventedFile } from './catalog/invent.ts';
 import { filesIn, loadCatalog } from './catalog/load.ts';
-import { findBinaries } from './controlPlane/binaries.ts';
+import { findBinaries, type Binaries } from './controlPlane/binaries.ts';
 import { startControlPlane } from './controlPlane/controlPlane.ts';
-import { Programs } from './controlPlane/programs.ts';
+import { PortTaken, Programs } from './controlPlane/programs.ts';
 import { startKubelet } from './kubelet/kubelet.ts';
 import { startStandIn } from './olm/standIn.ts';
 import { retryUntil } from './retry.ts';
@@ -35,19 +35,40 @@ export interface Sandbox {
   signal: AbortSignal;
 }
 
+const PORT_ATTEMPTS = 5;
+
 /** Runs `use` against a fresh local cluster, and leaves no process or file behind however that ends. */
 export async function withSandbox(
   options: SandboxOptions,
   use: (sandbox: Sandbox) => Promise<void>,
 ): Promise<void> {
-  const { report } = options;
   const files = options.catalog ? await filesIn(options.catalog) : DEMO_OPERATORS.map(inventedFile);
   const binaries = await findBinaries(options);
+  // A port that was free when it was chosen may be taken by the time that a program binds it.
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await runSandbox(options, files, binaries, use);
+    } catch (error) {
+      if (!(error instanceof PortTaken) || attempt === PORT_ATTEMPTS) throw error;
+      options.report('Another program took one of the ports; trying others.');
+    }
+  }
+}
+
+async function runSandbox(
+  options: SandboxOptions,
+  files: Parameters<typeof loadCatalog>[0],
+  binaries: Binaries,
+  use: (sandbox: Sandbox) => Promise<void>,
+): Promise<void> {
+  const { report } = options;
   const folder = await mkdtemp(join(tmpdir(), 'operator-hub-'));
   const ending = new AbortController();
   const signal = AbortSignal.any([options.signal, ending.signal]);
   setMaxListeners(0, signal);
   const programs = new Programs((error) => ending.abort(error));
+  // At once, which also ends every request to a program that hangs.
+  signal.addEventListener('abort', () => void programs.stop());
   const removeFolder = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   const onCrash = () => {
     void programs.stop();
@@ -73,6 +94,9 @@ export async function withSandbox(
       });
     }
     await use({ kubeconfig, connection, signal });
+  } catch (error) {
+    // Whatever was under way when a program died fails too, and says less.
+    throw ending.signal.aborted ? ending.signal.reason : error;
   } finally {
     ending.abort();
     await starting.catch(() => undefined);

@@ -1,4 +1,4 @@
-import getPort from 'get-port';
+import type { FastifyInstance } from 'fastify';
 import { pause } from '../kube/pause.ts';
 import type { Connection } from '../kubeconfig/connect.ts';
 import { createApp, requireCaller } from './app.ts';
@@ -35,17 +35,21 @@ export async function startLocalServer(
   app.get(SESSION_PATH, (): Session => ({ cluster, namespace, notice: options.notice }));
   await servePages(app, options.pages);
 
-  const port = options.port ?? (await getPort({ host: HOST, port: USUAL_PORT }));
-  const origin = await app.listen({ host: HOST, port }).catch((cause: unknown) => {
-    const taken = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE';
-    throw taken
-      ? new Error(`Port ${port} is in use; pass another --port, or --port 0 for a free one.`, { cause })
-      : cause;
-  });
+  const origin = await listen(app, options.port);
   // The page reports a catalog that cannot be read, and waits for one that is slow.
   await Promise.race([warmCatalog(connection.client).catch(() => undefined), pause(WARM_UP_MS)]);
   return {
     url: secret.launchUrl(origin),
     close: () => app.close(),
   };
+}
+
+async function listen(app: FastifyInstance, port: number | undefined): Promise<string> {
+  try {
+    return await app.listen({ host: HOST, port: port ?? USUAL_PORT });
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw cause;
+    if (port === undefined) return listen(app, 0);
+    throw new Error(`Port ${port} is in use; pass another --port, or --port 0 for a free one.`, { cause });
+  }
 }

@@ -67,7 +67,7 @@ export async function startControlPlane(
   );
   const connection = await connect({ kubeconfig: files.kubeconfig });
   await retryUntil('The API server', signal, async () =>
-    (await expectOk(connection.client.transport('/readyz'))).text(),
+    (await expectOk(connection.client.transport('/readyz', { signal }))).text(),
   );
 
   // The garbage collector looks for new kinds only every 30 s, so this starts after OLM's CRDs exist.

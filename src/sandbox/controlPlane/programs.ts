@@ -1,6 +1,9 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { basename } from 'node:path';
 
+/** A program ended because another had taken its port. */
+export class PortTaken extends Error {}
+
 /** Child processes that live and die together. */
 export class Programs {
   private readonly onCrash: (error: Error) => void;
@@ -28,7 +31,8 @@ export class Programs {
       child.on('close', (_code, signal) => {
         // Ctrl-C reaches the children too.
         if (!this.stopping && signal !== 'SIGINT') {
-          this.onCrash(new Error(`${basename(program)} stopped: ${log.trim().split('\n').at(-1) ?? ''}`));
+          const Crash = log.includes('address already in use') ? PortTaken : Error;
+          this.onCrash(new Crash(`${basename(program)} stopped: ${log.trim().split('\n').at(-1) ?? ''}`));
         }
         resolve();
       });

@@ -5,6 +5,7 @@ import type { FastifyBaseLogger } from 'fastify';
 import { acceptHeader } from '../../kube/query.ts';
 import { ApiError } from '../../kube/transport.ts';
 import { changesOverHttp, linesIn, type OpenChanges } from '../../kube/watch.ts';
+import { systemCas } from '../../kubeconfig/systemCas.ts';
 import { clientOver, send, type Upstream } from '../../kubeconfig/upstream.ts';
 import type { Caller } from '../access.ts';
 import { onFilesChanged } from './reload.ts';
@@ -15,7 +16,7 @@ export type CallerFor = (token: string) => Caller;
 
 export function apiServerAt(server: string, caFile: string | undefined, log: FastifyBaseLogger): CallerFor {
   const trusting = (ca?: Buffer) => {
-    const secureContext = createSecureContext({ ca });
+    const secureContext = createSecureContext({ ca: ca ?? systemCas() });
     return {
       agent: new Agent({ keepAlive: true, secureContext }),
       watches: new WatchConnections(new URL(server), secureContext),
