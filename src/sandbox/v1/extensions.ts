@@ -9,7 +9,7 @@ import { ClusterCatalogs, EXTENSION_LABEL, type ClusterExtension } from '../../o
 import type { Bundle } from '../catalog/bundle.ts';
 import type { Catalog } from '../catalog/package.ts';
 import { objectsOf } from '../olm/bundleObjects.ts';
-import { resolve } from './resolver.ts';
+import { isSelected, resolve } from './resolver.ts';
 
 export interface V1World {
   client: KubeClient;
@@ -33,40 +33,44 @@ export async function reconcileExtension(
       {
         type: 'Installed',
         status: install ? 'True' : 'False',
-        reason: install ? 'Succeeded' : 'Absent',
+        reason: install ? 'Succeeded' : 'Failed',
         observedGeneration,
       },
       { type: 'Progressing', status: 'True', reason, message, observedGeneration },
     ];
     return { install, conditions };
   };
+  const reached = ({ name, version }: { name: string; version: string }) =>
+    statusWith({ bundle: { name, version } }, 'Succeeded', 'Desired state reached');
+  const source = extension.spec.source.catalog ?? { packageName: '' };
+  const installed = extension.status?.install?.bundle;
+  const catalogs = await world.client.list({ kind: ClusterCatalogs });
+  // With no catalog left, operator-controller keeps what runs and calls that success, unless a range is set.
+  const isOnItsOwn = !catalogs.some((catalog) => isSelected(catalog, source));
+  if (installed && isOnItsOwn && (!source.version || source.version === installed.version))
+    return reached(installed);
   try {
-    const source = extension.spec.source.catalog ?? { packageName: '' };
-    const installed = extension.status?.install?.bundle;
-    const catalogs = await world.client.list({ kind: ClusterCatalogs });
     const { bundle } = resolve(catalogs, () => world.catalog.get(source.packageName), source, installed);
     checkSupported(bundle);
     if (bundle.name !== installed?.name) await apply(world, extension, bundle);
-    return statusWith(
-      { bundle: { name: bundle.name, version: bundle.version } },
-      'Succeeded',
-      'Desired state reached',
-    );
+    return reached(bundle);
   } catch (error) {
     return statusWith(extension.status?.install, 'Retrying', messageOf(error));
   }
 }
 
-function checkSupported({ name, properties, description }: Bundle): void {
+function checkSupported({ name, version, properties, description }: Bundle): void {
   const dependency = properties.find(({ type }) => DEPENDENCIES.includes(type));
   if (dependency)
     throw new Error(
       `validating bundle "${name}": bundle "${name}" has a dependency declared via property "${dependency.type}" which is currently not supported`,
     );
+  const unsupported = (why: string) =>
+    new Error(`error for resolved bundle "${name}" with version "${version}": unsupported bundle: ${why}`);
   if (description.apiservicedefinitions?.owned?.length)
-    throw new Error('unsupported bundle: apiServiceDefintions are not supported');
+    throw unsupported('apiServiceDefintions are not supported');
   if (!description.installModes?.some(({ type, supported }) => type === 'AllNamespaces' && supported))
-    throw new Error('unsupported bundle: bundle does not support AllNamespaces install mode');
+    throw unsupported('bundle does not support AllNamespaces install mode');
 }
 
 async function apply({ client }: V1World, extension: ClusterExtension, bundle: Bundle): Promise<void> {

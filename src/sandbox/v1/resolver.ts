@@ -41,7 +41,7 @@ export function resolve(
   throw new Error(failure(found, source, installed));
 }
 
-const isSelected = ({ metadata }: ClusterCatalog, { selector = {} }: ExtensionSource) =>
+export const isSelected = ({ metadata }: ClusterCatalog, { selector = {} }: ExtensionSource) =>
   matchesSelector(selector, { ...metadata.labels, [CATALOG_NAME_LABEL]: metadata.name });
 
 const priorityOf = ({ catalog }: Found) => catalog.spec.priority ?? 0;
