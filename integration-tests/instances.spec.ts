@@ -17,6 +17,7 @@ async function installed(cluster) {
 }
 
 async function editYaml(page, change) {
+  await editor(page).waitFor();
   const text = change((await editor(page).locator('.cm-line').allTextContents()).join('\n'));
   await editor(page).press('ControlOrMeta+a');
   await editor(page).evaluate((element, pasted) => {
@@ -113,7 +114,7 @@ test("an edit shows someone else's change and overwrites nothing; deleting shows
   await cluster.client.patch(kind, instance, { spec: { tier: 'large' } });
   await button(page, 'Save').click();
   await expect(page.getByRole('table', { name: 'Their changes' }).locator('tbody tr')).toHaveText([
-    'spec.tiersmalllargesmall',
+    'spec.tiersmalllarge',
   ]);
   expect((await stored('production')).spec).toEqual({ size: 1, tier: 'large' });
   await button(page, 'Make my changes on top of theirs').click();
@@ -138,6 +139,118 @@ test("an edit shows someone else's change and overwrites nothing; deleting shows
   await button(dialog(page), 'Delete').click();
   await expect(page.getByText('No instance was found.')).toBeVisible();
   expect(await stored('production')).toBeUndefined();
+});
+
+async function openEditor(page, namespace) {
+  await page.goto(`/installed/${namespace}/formful?tab=instances`);
+  await page.getByRole('link', { name: 'production' }).click();
+  await button(page, 'Edit').click();
+}
+
+async function addLabel(page, key, value) {
+  await button(page, 'Labels').click();
+  await field(page, 'New key in Labels').fill(key);
+  await button(page.getByRole('group', { name: 'Labels' }), 'Add').click();
+  await field(page, key).fill(value);
+}
+
+async function saved(page) {
+  await button(page, 'Save').click();
+  await expect(button(page, 'Edit')).toBeVisible();
+}
+
+test('two tabs edit one instance: both keep their changes, and choose where they differ', async ({
+  page,
+  cluster,
+}) => {
+  const { namespace, stored } = await installed(cluster);
+  await cluster.instance('formful', namespace, {
+    spec: { size: 1, ports: [80], login: { key: 'secret-0' } },
+  });
+  const [a, b] = [await page.context().newPage(), page];
+  for (const [tab, label, size, port] of [
+    [a, 'team', '2', '443'],
+    [b, 'env', '3', '8080'],
+  ]) {
+    await openEditor(tab, namespace);
+    await addLabel(tab, label, 'x');
+    await field(tab, 'Replicas').fill(size);
+    await field(tab, 'Key').fill(`secret-${size}`);
+    await button(tab, 'Add to ports').click();
+    await field(tab, 'Item 2').fill(port);
+  }
+  await saved(a);
+  await a.close();
+  await button(b, 'Save').click();
+  await expect(b.getByRole('table', { name: 'Their changes' })).toContainText(/team.*443/s);
+  await expect(b.getByRole('table', { name: 'Conflicting changes' }).locator('tbody tr')).toHaveCount(2);
+  await expect(alert(b)).not.toContainText('secret-');
+  await b.getByRole('radio', { name: /Keep theirs.*spec.size/ }).check();
+  await expect(button(b, 'Make my changes on top of theirs')).toBeDisabled();
+  await b.getByRole('radio', { name: /Keep yours.*spec.login.key/ }).check();
+  await expectAccessibleEverywhere(b);
+  await button(b, 'Make my changes on top of theirs').click();
+  await saved(b);
+  expect(await stored('production')).toMatchObject({
+    metadata: { labels: { team: 'x', env: 'x' } },
+    spec: { size: 2, ports: [80, 443, 8080], login: { key: 'secret-3' } },
+  });
+});
+
+test('after a lost reply it reads back, and says so when it cannot', async ({ page, cluster }) => {
+  const { namespace, stored } = await installed(cluster);
+  let [goesDown, isDown] = [false, false];
+  await page.route(/\/apis\/formful.example.com\/v1\/namespaces\//, async (route) => {
+    if (isDown) return route.abort();
+    if (route.request().method() === 'GET' || route.request().url().includes('dryRun'))
+      return route.continue();
+    await route.fetch();
+    isDown = goesDown;
+    return route.abort();
+  });
+  await page.goto(`/installed/${namespace}/formful?tab=instances`);
+  await page.getByRole('link', { name: 'Create Formful' }).click();
+  await button(page, 'Create').click();
+  await button(page, 'Edit').click();
+
+  goesDown = true;
+  await field(page, 'Replicas').fill('2');
+  await button(page, 'Save').click();
+  await expect(alert(page)).toContainText('It is unknown whether this was saved');
+  expect((await stored('example')).spec.size).toBe(2);
+  isDown = false;
+  await saved(page);
+});
+
+test('line breaks and 64-bit integers are saved as they were given', async ({ page, cluster }) => {
+  const { namespace, stored } = await installed(cluster);
+  const CERTIFICATE = '-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n';
+  const ports = [JSON.rawJSON('1234567890123456789'), 80];
+  await cluster.instance('formful', namespace, { spec: { ports, extra: { lines: ['one', 'a\r\nb'] } } });
+  await openEditor(page, namespace);
+  await page.context().grantPermissions(['clipboard-write']);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), CERTIFICATE);
+  await button(page, 'login').click();
+  for (const name of ['From Secret', 'Key']) await field(page, name).press('ControlOrMeta+v');
+  await page.keyboard.type('more');
+  await expect(page.getByRole('textbox', { name: 'Key', exact: true })).toHaveCSS(
+    '-webkit-text-security',
+    'disc',
+  );
+  const lines = page.getByRole('group', { name: 'lines' });
+  await button(lines, 'Remove Item 1').click();
+  await lines.getByRole('textbox').press('ControlOrMeta+End');
+  await page.keyboard.type('c');
+  await field(page, 'Item 2').fill('9223372036854775807');
+  await button(page, 'YAML').click();
+  await editYaml(page, (text) => text.replace('extra:', 'extra:\n    id: -1234567890123456789'));
+  await saved(page);
+
+  const { spec } = await stored('production');
+  expect(spec.login).toEqual({ secret: CERTIFICATE, key: `${CERTIFICATE}more` });
+  expect(JSON.stringify([spec.ports, spec.extra])).toBe(
+    '[[1234567890123456789,9223372036854775807],{"id":-1234567890123456789,"lines":["a\\r\\nbc"]}]',
+  );
 });
 
 test("a namespace's admin uses the API of an operator that they cannot see", async ({

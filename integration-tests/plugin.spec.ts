@@ -158,6 +158,27 @@ test('follows the project, and while impersonating shows, watches and writes as 
   expect(requested('/api/proxy/')).toEqual([]);
 });
 
+test("typing YAML sets off none of the console's shortcuts, and counts as activity", async ({
+  page,
+  cluster,
+}) => {
+  const namespace = await cluster.namespaceWithGroup();
+  await cluster.install(namespace, 'typist');
+  await page.goto(`${pages}/installed/${namespace}/typist?tab=instances`);
+  await page.getByRole('link', { name: 'Create Typist' }).click();
+  await page.getByRole('button', { name: 'YAML' }).click();
+  const editor = page.getByRole('textbox', { name: 'YAML' });
+  await editor.clear();
+  await page.evaluate(() => (window.keysSeen = 0));
+  const text = 'annotations: example.com/n';
+  await page.keyboard.type(text, { delay: 20 });
+  await expect(editor).toHaveText(text);
+  expect(await page.evaluate(() => window.keysSeen)).toBe(text.length);
+
+  await page.getByRole('button', { name: 'Check' }).press('n');
+  await expect(page.getByLabel('Select project')).toBeFocused();
+});
+
 test('its proxy answers only for a token, and only what that token may see', async ({ request, cluster }) => {
   const namespace = await cluster.namespace();
   const admin = { authorization: `Bearer ${loadContext(hub()).user.token}` };

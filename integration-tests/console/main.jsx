@@ -44,6 +44,25 @@ async function consoleFetch(url, options) {
   });
 }
 
+/** As the console's: `n` opens the project menu and takes the focus, unless it seems to be typed into something. */
+function NamespaceBar() {
+  const [isOpen, setOpen] = React.useState(false);
+  React.useEffect(() => {
+    const onKeyUp = ({ key, target }) => {
+      const isTyped =
+        ['INPUT', 'TEXTAREA'].includes(target.nodeName) || ['textbox', 'code'].includes(target.role);
+      if (key === 'n' && !isTyped) setOpen(true);
+    };
+    window.addEventListener('keyup', onKeyUp);
+    return () => window.removeEventListener('keyup', onKeyUp);
+  }, []);
+  return isOpen && <input aria-label="Select project" autoFocus />;
+}
+
+// The console logs out a user from whom it sees no key.
+window.keysSeen = 0;
+window.addEventListener('keydown', () => window.keysSeen++);
+
 const shared = {
   react: React,
   'react-router': ReactRouter,
@@ -51,7 +70,7 @@ const shared = {
   'react-redux': ReactRedux,
   '@openshift-console/dynamic-plugin-sdk': {
     consoleFetch,
-    NamespaceBar: () => null,
+    NamespaceBar,
     useActiveNamespace: function useActiveNamespace() {
       return [ReactRedux.useSelector(({ project }) => project)];
     },

@@ -223,6 +223,7 @@ const OPERATORS = [
   { name: 'reselected', channels: TWO_VERSIONS, edit: changesSelector },
   { name: 'formful', kinds: ['Formful', 'Cog'], edit: describesItsForm, lifecycle: LIFECYCLE },
   { name: 'tuned' },
+  { name: 'typist' },
   { name: 'landlord', edit: ([, crd]) => (crd.spec.scope = 'Cluster') },
   { name: 'wishful', annotations: WISHES },
   { name: 'dated', annotations: { 'olm.properties': '[{"type":"olm.maxOpenShiftVersion","value":"4.20"}]' } },

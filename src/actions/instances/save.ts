@@ -1,9 +1,11 @@
-import { dequal } from 'dequal';
-import { differences, mergePatch, pathKey, withValue } from '../../instances/path.ts';
+import { pathKey } from '../../instances/path.ts';
 import type { KubeClient, WriteOptions } from '../../kube/client.ts';
 import type { Kind } from '../../kube/kinds.ts';
+import { mergePatchBetween, mergeThreeWay } from '../../kube/merge.ts';
 import { isNamespaceName, nameOf, namespaceOf, type Manifest } from '../../kube/objects.ts';
-import { ApiError, ignoring } from '../../kube/transport.ts';
+import { pause } from '../../kube/pause.ts';
+import { isSameJson } from '../../kube/sameJson.ts';
+import { ApiError, hasCode, messageOf } from '../../kube/transport.ts';
 import { listAt, textAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
 
@@ -34,11 +36,16 @@ export class Conflict extends Error {
   }
 }
 
+/** A write was sent, and it cannot be told whether the cluster took it. */
+export class Unconfirmed extends Error {}
+
 export interface Edited {
   kind: Kind<Manifest>;
   draft: Manifest;
   /** What the edit began from. Without it, the object is new. */
   base?: Manifest;
+  /** An earlier save of this edit ended as `Unconfirmed`. */
+  mayBeSaved?: boolean;
 }
 
 const SET_BY_THE_CLUSTER = [
@@ -53,6 +60,8 @@ const SET_BY_THE_CLUSTER = [
 ];
 // An operator can keep writing the status while a save is under way.
 const ATTEMPTS = 5;
+// A write whose reply was lost may still be on its way.
+const READ_BACK_AFTER_MS = [0, 1000, 2000];
 
 const without = (fields: object, names: string[]) =>
   Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
@@ -63,13 +72,6 @@ export const editablePart = (object: Manifest): Manifest =>
     ...without(object, ['status']),
     metadata: without(object.metadata, SET_BY_THE_CLUSTER),
   }) as unknown as Manifest;
-
-/** Their object, with the user's own changes made again on top of it. */
-export const rebased = (base: Manifest, draft: Manifest, theirs: Manifest): Manifest =>
-  differences(editablePart(base), draft).reduce<unknown>(
-    (object, { path, value }) => withValue(object, path, value),
-    editablePart(theirs),
-  ) as Manifest;
 
 function expectSameObject({ kind, draft, base }: Edited): void {
   const fixed: [field: string, value: unknown, wanted: unknown][] = [
@@ -104,30 +106,107 @@ function refusalIn(error: unknown): unknown {
   return new Refused([unknown, causes].find((errors) => errors.length > 0) ?? [whole]);
 }
 
-/** Writes only the fields that were changed, and only if nobody has changed any other in the meantime. */
+/** Whether `live` has every change that leads from `base` to `wanted`, whatever else has happened to it. */
+function holds(live: Manifest, base: Manifest | undefined, wanted: Manifest): boolean {
+  if (base && live.metadata.uid !== base.metadata.uid) return false;
+  const theirs = editablePart(live);
+  const { merged, clashes } = mergeThreeWay(base && editablePart(base), editablePart(wanted), theirs);
+  return clashes.length === 0 && isSameJson(merged, theirs);
+}
+
+const readLive = (client: KubeClient, { kind, draft }: Edited) =>
+  client.find(kind, nameOf(draft), draft.metadata.namespace);
+
+const unreadable = (cause: unknown) =>
+  new Unconfirmed(t('It could not be read back: {{reason}}', { reason: messageOf(cause) }), { cause });
+
+/** After a write without a clear answer. `expected` is its dry run's result, with the cluster's defaults. */
+async function readBack(
+  client: KubeClient,
+  edited: Edited,
+  expected: Manifest,
+  cause: unknown,
+): Promise<Manifest> {
+  const { base, draft } = edited;
+  const reason = messageOf(cause);
+  if (!nameOf(draft))
+    throw new Unconfirmed(t('Its name is generated, so look for it in the list. ({{reason}})', { reason }), {
+      cause,
+    });
+  let failure: unknown;
+  for (const delay of READ_BACK_AFTER_MS) {
+    await pause(delay);
+    try {
+      const live = await readLive(client, edited);
+      if (live && (holds(live, base, expected) || holds(live, base, draft))) return live;
+      failure = isSameJson(live && editablePart(live), base && editablePart(base))
+        ? new Error(
+            t('The request failed, and the cluster does not have your changes: {{reason}}', { reason }),
+            { cause },
+          )
+        : new Unconfirmed(
+            t('The request failed, and someone else has changed it meanwhile: {{reason}}', { reason }),
+            { cause },
+          );
+    } catch (error) {
+      failure = unreadable(error);
+    }
+  }
+  throw failure;
+}
+
+function expectUnchanged(base: Manifest, live: Manifest | undefined): void {
+  if (!live || live.metadata.uid !== base.metadata.uid)
+    throw new Error(t('It has been deleted since you began. Copy the YAML to keep your changes.'));
+  if (!isSameJson(editablePart(live), editablePart(base))) throw new Conflict(live);
+}
+
+function write(
+  client: KubeClient,
+  { kind, draft }: Edited,
+  live: Manifest | undefined,
+  options: WriteOptions,
+) {
+  if (!live) return client.create(kind, editablePart(draft), options);
+  const wanted = editablePart(draft);
+  const metadata = { ...wanted.metadata, resourceVersion: live.metadata.resourceVersion };
+  return client.patch(kind, live, mergePatchBetween(editablePart(live), { ...wanted, metadata }), options);
+}
+
+// A browser sends a request again when its connection breaks, so even a 409 can follow our own write.
+const isClearRefusal = (error: unknown) =>
+  error instanceof ApiError && error.code < 500 && !hasCode(error, 408, 409);
+
+/**
+ * After a dry run, writes only the fields that were changed, and only if nobody has changed any other in the
+ * meantime. Any error but `Unconfirmed` means that nothing was written.
+ */
 export async function saveInstance(
   client: KubeClient,
   edited: Edited,
   options: WriteOptions,
 ): Promise<Manifest> {
   expectSameObject(edited);
-  const { kind, draft, base } = edited;
-  const refused = (error: unknown): never => {
-    throw refusalIn(error);
-  };
-  if (!base) return client.create(kind, editablePart(draft), options).catch(refused);
-  const changes = differences(editablePart(base), editablePart(draft));
+  const { draft, base, mayBeSaved } = edited;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const live = await client.find(kind, nameOf(base), base.metadata.namespace);
-    if (!live || live.metadata.uid !== base.metadata.uid)
-      throw new Error(t('It has been deleted since you began. Copy the YAML to keep your changes.'));
-    if (!dequal(editablePart(live), editablePart(base))) throw new Conflict(live);
-    const patch = mergePatch([
-      ...changes,
-      { path: ['metadata', 'resourceVersion'], value: live.metadata.resourceVersion },
-    ]);
-    const saved = await client.patch(kind, live, patch, options).catch(ignoring(409)).catch(refused);
-    if (saved) return saved;
+    const live =
+      base || (mayBeSaved && nameOf(draft))
+        ? await readLive(client, edited).catch((error: unknown) => {
+            throw mayBeSaved ? unreadable(error) : error;
+          })
+        : undefined;
+    if (live && holds(live, base, draft)) return live;
+    if (base) expectUnchanged(base, live);
+    const send = (more?: WriteOptions) => write(client, edited, base && live, { ...options, ...more });
+    let expected: Manifest | undefined;
+    try {
+      expected = await send({ dryRun: 'All' });
+      return options.dryRun ? expected : await send();
+    } catch (error) {
+      if (base && hasCode(error, 409)) continue;
+      if (!expected || isClearRefusal(error)) throw refusalIn(error);
+      return readBack(client, edited, expected, error);
+    }
   }
   throw new Error(t('It keeps changing; try again.'));
 }

@@ -55,7 +55,8 @@ export function ClashTable({ clashes, choices, onChoose }: Props) {
   );
 }
 
-const Value = ({ value }: { value: unknown }) =>
+/** A value in full, as YAML. */
+export const Value = ({ value }: { value: unknown }) =>
   value === undefined ? (
     <span className="oh-subtle">{t('Not set')}</span>
   ) : (

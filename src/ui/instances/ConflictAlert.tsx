@@ -1,10 +1,13 @@
-import { Alert, AlertActionLink } from '@patternfly/react-core';
+import { Alert, Button } from '@patternfly/react-core';
+import { useState } from 'react';
 import { editablePart } from '../../actions/instances/save.ts';
 import type { Field } from '../../instances/field.ts';
-import { masked } from '../../instances/passwords.ts';
-import { differences, pathKey, textOfValue, valueAt } from '../../instances/path.ts';
+import { masked, unmasked } from '../../instances/passwords.ts';
+import { differences, pathKey, valueAt } from '../../instances/path.ts';
+import { mergeThreeWay, type Side } from '../../kube/merge.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { t } from '../../text/translate.ts';
+import { ClashTable, Value } from '../components/ClashTable.tsx';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 
 interface Props {
@@ -12,30 +15,28 @@ interface Props {
   theirs: Manifest;
   mine: Manifest;
   roots: Field[];
-  onContinue: (keepMine: boolean) => void;
+  onMerge: (merged: Manifest) => void;
+  onDiscard: () => void;
 }
 
-export function ConflictAlert({ base, theirs, mine, roots, onContinue }: Props) {
-  const shown = [base, theirs, mine].map((object) => masked(object, roots).object);
-  const rows = differences(editablePart(base), editablePart(theirs)).map(({ path }) => ({
+/** Shows what someone else changed during an edit, and merges the two. */
+export function ConflictAlert({ roots, onMerge, onDiscard, ...versions }: Props) {
+  const [choices, setChoices] = useState<Record<string, Side>>({});
+  const hidden = new Map<string, unknown>();
+  const mask = (object: Manifest) => masked(editablePart(object), roots, hidden).object;
+  const [base, mine, theirs] = [mask(versions.base), mask(versions.mine), mask(versions.theirs)];
+  const { clashes } = mergeThreeWay(base, mine, theirs);
+  const chosen = mergeThreeWay(base, mine, theirs, choices);
+  const rows = differences(base, theirs).map(({ path, value }) => ({
     key: pathKey(path),
     cells: [
-      pathKey(path),
-      ...shown.map((object, index) => (
-        <span key={index} className="oh-clamped">
-          {textOfValue(valueAt(object, path))}
-        </span>
-      )),
+      <span key="path" className="oh-wrap">
+        {pathKey(path)}
+      </span>,
+      <Value key="base" value={valueAt(base, path)} />,
+      <Value key="theirs" value={value} />,
     ],
   }));
-  const links = (
-    <>
-      <AlertActionLink onClick={() => onContinue(true)}>
-        {t('Make my changes on top of theirs')}
-      </AlertActionLink>
-      <AlertActionLink onClick={() => onContinue(false)}>{t('Discard my changes')}</AlertActionLink>
-    </>
-  );
   return (
     <Alert
       variant="warning"
@@ -43,13 +44,36 @@ export function ConflictAlert({ base, theirs, mine, roots, onContinue }: Props) 
       isInline
       component="h2"
       title={t('Someone else has changed this since you began. Nothing was saved.')}
-      actionLinks={links}
     >
-      <SimpleTable
-        label={t('Their changes')}
-        columns={[t('Field'), t('Before'), t('Theirs'), t('Yours')]}
-        rows={rows}
-      />
+      <div className="oh-stack">
+        {clashes.length > 0 && (
+          <>
+            <p>{t('You both changed these fields. Choose what to keep:')}</p>
+            <ClashTable
+              clashes={clashes}
+              choices={choices}
+              onChoose={(path, side) => setChoices({ ...choices, [path]: side })}
+            />
+          </>
+        )}
+        <div className="oh-buttons">
+          <Button
+            isDisabled={chosen.clashes.length > 0}
+            onClick={() => onMerge(unmasked(chosen.merged, { hidden }))}
+          >
+            {t('Make my changes on top of theirs')}
+          </Button>
+          <Button variant="link" onClick={onDiscard}>
+            {t('Discard my changes')}
+          </Button>
+        </div>
+        <p>{t('All their changes:')}</p>
+        <SimpleTable
+          label={t('Their changes')}
+          columns={[t('Field'), t('Before'), t('Theirs')]}
+          rows={rows}
+        />
+      </div>
     </Alert>
   );
 }

@@ -5,9 +5,9 @@ import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describe
 import {
   Conflict,
   editablePart,
-  rebased,
   Refused,
   saveInstance,
+  Unconfirmed,
   type FieldError,
 } from '../../actions/instances/save.ts';
 import { fromYaml, toYaml } from '../../actions/yaml.ts';
@@ -48,6 +48,7 @@ export function InstanceEditor({ api, initial, live, onSaved }: Props) {
   const [draft, setDraft] = useState(initial);
   const [typed, setTyped] = useState<Typed>();
   const [syntaxError, setSyntaxError] = useState<string>();
+  const [mayBeSaved, setMayBeSaved] = useState(false);
   const { kind } = api;
 
   const save = useMutation({
@@ -61,11 +62,15 @@ export function InstanceEditor({ api, initial, live, onSaved }: Props) {
       dropUnknown?: boolean;
     }) {
       const fieldValidation = dropUnknown ? 'Ignore' : 'Strict';
-      const edited = { kind, draft: object, base };
+      const edited = { kind, draft: object, base, mayBeSaved };
       try {
-        await saveInstance(client, edited, { fieldValidation, dryRun: 'All' });
-        if (!checkOnly) onSaved(await saveInstance(client, edited, { fieldValidation }));
+        const saved = await saveInstance(client, edited, {
+          fieldValidation,
+          ...(checkOnly && { dryRun: 'All' }),
+        });
+        if (!checkOnly) onSaved(saved);
       } catch (error) {
+        if (error instanceof Unconfirmed) setMayBeSaved(true);
         const secrets = masked(object, roots);
         throw error instanceof Refused
           ? new Refused(
@@ -85,26 +90,30 @@ export function InstanceEditor({ api, initial, live, onSaved }: Props) {
     );
   }
 
-  /** YAML that does not parse stays in the editor. */
-  function withCurrent(goOn: (object: Manifest) => void) {
+  function current(): Manifest | Error {
     try {
-      const object = typed ? unmasked(fromYaml(typed.text), typed) : draft;
-      setSyntaxError(undefined);
-      goOn(object);
+      return typed ? unmasked(fromYaml(typed.text), typed) : draft;
     } catch (error) {
-      setSyntaxError(messageOf(error));
+      return new Error(messageOf(error));
     }
   }
 
-  function continueFrom(theirs: Manifest, keepMine: boolean) {
-    withCurrent((mine) => {
-      show(keepMine && base ? rebased(base, mine, theirs) : editablePart(theirs), typed !== undefined);
-      setBase(theirs);
-      save.reset();
-    });
+  /** YAML that does not parse stays in the editor. */
+  function withCurrent(goOn: (object: Manifest) => void) {
+    const object = current();
+    setSyntaxError(object instanceof Error ? object.message : undefined);
+    if (!(object instanceof Error)) goOn(object);
+  }
+
+  function continueFrom(theirs: Manifest, object: Manifest) {
+    show(object, typed !== undefined);
+    setBase(theirs);
+    setSyntaxError(undefined);
+    save.reset();
   }
 
   const conflict = save.error instanceof Conflict ? save.error : undefined;
+  const mine = conflict && current();
   return (
     <Form className="oh-narrow" onSubmit={(event) => event.preventDefault()}>
       <ToggleGroup aria-label={t('Edit as')}>
@@ -142,13 +151,14 @@ export function InstanceEditor({ api, initial, live, onSaved }: Props) {
       )}
       <div className="oh-stack oh-sticky">
         {syntaxError && <Alert variant="danger" role="alert" isInline component="h2" title={syntaxError} />}
-        {conflict && base && save.variables ? (
+        {conflict && base && mine && save.variables ? (
           <ConflictAlert
             base={base}
             theirs={conflict.theirs}
-            mine={save.variables.object}
+            mine={mine instanceof Error ? save.variables.object : mine}
             roots={roots}
-            onContinue={(keepMine) => continueFrom(conflict.theirs, keepMine)}
+            onMerge={(merged) => withCurrent(() => continueFrom(conflict.theirs, merged))}
+            onDiscard={() => continueFrom(conflict.theirs, editablePart(conflict.theirs))}
           />
         ) : (
           save.error && (
@@ -194,11 +204,13 @@ function Refusal({ error, onDropUnknown }: { error: Error; onDropUnknown: () => 
   );
   return (
     <Alert
-      variant="danger"
+      variant={error instanceof Unconfirmed ? 'warning' : 'danger'}
       role="alert"
       isInline
       component="h2"
-      title={t('Nothing was saved')}
+      title={
+        error instanceof Unconfirmed ? t('It is unknown whether this was saved') : t('Nothing was saved')
+      }
       actionLinks={links}
     >
       {errors.map(({ field, message }, index) => (

@@ -20,7 +20,7 @@ import { useDialog } from '../components/DialogLayer.tsx';
 import { EventTable } from '../components/EventTable.tsx';
 import { ObjectLink } from '../components/ObjectLink.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
-import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';
+import { Crashed, Loading, Notice, Unreadable } from '../components/PageStates.tsx';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 import { Trail } from '../components/Trail.tsx';
 import { UrlTabs } from '../components/UrlTabs.tsx';
@@ -58,7 +58,7 @@ function Instance({
 }) {
   const navigate = useNavigate();
   const showDialog = useDialog();
-  const [editing, setEditing] = useState<Manifest>();
+  const [editing, setEditing] = useState(false);
   const { kind } = api;
   const { snapshot, loading, main } = useSnapshot([{ kind, namespace, name }]);
   const object = snapshot.get(kind, name, namespace);
@@ -74,13 +74,13 @@ function Instance({
       />
     ));
   const actions = editing ? (
-    <Button variant="link" onClick={() => setEditing(undefined)}>
+    <Button variant="link" onClick={() => setEditing(false)}>
       {t('Cancel')}
     </Button>
   ) : (
     object && (
       <>
-        <Button variant="secondary" onClick={() => setEditing(object)}>
+        <Button variant="secondary" onClick={() => setEditing(true)}>
           {t('Edit')}
         </Button>
         <Button variant="secondary" isDanger onClick={() => remove(object)}>
@@ -99,14 +99,7 @@ function Instance({
       />
       <PageSection hasBodyWrapper={false}>
         {editing ? (
-          <Suspense fallback={<Loading />}>
-            <InstanceEditor
-              api={api}
-              live={editing}
-              initial={editablePart(editing)}
-              onSaved={() => setEditing(undefined)}
-            />
-          </Suspense>
+          <Editor api={api} name={name} namespace={namespace} onSaved={() => setEditing(false)} />
         ) : object ? (
           <InstanceTabs api={api} object={object} />
         ) : loading ? (
@@ -118,6 +111,30 @@ function Instance({
         )}
       </PageSection>
     </>
+  );
+}
+
+/** It begins from the object as the API server has it now, which a watch can lag behind. */
+function Editor({
+  api,
+  name,
+  namespace,
+  onSaved,
+}: {
+  api: InstanceApi;
+  name: string;
+  namespace?: string;
+  onSaved: () => void;
+}) {
+  const { data: live, error } = useOnce(
+    async (client) => (await client.find(api.kind, name, namespace)) ?? null,
+  );
+  if (live === null) return <Notice title={t('There is no such {{kind}}', { kind: api.kind.kind })} />;
+  if (!live) return error ? <Crashed error={error} /> : <Loading />;
+  return (
+    <Suspense fallback={<Loading />}>
+      <InstanceEditor api={api} live={live} initial={editablePart(live)} onSaved={onSaved} />
+    </Suspense>
   );
 }
 

@@ -58,5 +58,15 @@ export default function YamlEditor({
     });
     return () => view.destroy();
   }, [first]);
-  return <div ref={host} className="oh-editor" />;
+  // Outside the shadow root this looks like a plain div, so the console would take a typed `n` for its shortcut.
+  // That listens to keyup alone; keydown has to get through, or the console logs the user out as idle.
+  return (
+    <div
+      ref={host}
+      className="oh-editor"
+      onKeyUp={(event) => {
+        if (event.key.length === 1) event.stopPropagation();
+      }}
+    />
+  );
 }
