@@ -52,6 +52,13 @@ module.exports = {
       to: { path: layer('sandbox') },
     },
     {
+      // Or the tests of upgrades would hold the product's prediction to itself.
+      name: 'the-v1-stand-in-resolves-by-itself',
+      severity: 'error',
+      from: { path: layer('sandbox') },
+      to: { path: '^src/olm/v1/(resolve|catalogIndex)\\.ts$' },
+    },
+    {
       name: 'react-stays-in-the-pages',
       severity: 'error',
       from: { path: '^src/', pathNot: layer('ui', 'hosts') },

@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import { defineConfig } from 'vite';
 import { consolePlugin } from './build/consolePlugin.ts';
 import { precompress } from './build/precompress.ts';
+import { slimClientNode } from './build/slimClientNode.ts';
 
 const fromRoot = (path: string) => resolve(import.meta.dirname, path);
 
 export default defineConfig({
   root: fromRoot('src/hosts/standalone'),
-  plugins: [consolePlugin('plugin'), precompress()],
+  plugins: [consolePlugin('plugin'), precompress(), slimClientNode()],
   experimental: {
     // Scripts find each other by relative URL, because the console's base path is not known here.
     renderBuiltUrl: (_file, { hostType }) => (hostType === 'js' ? { relative: true } : undefined),

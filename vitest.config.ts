@@ -4,6 +4,8 @@ const shared = { setupFiles: ['src/text/english.ts', 'tests/support/seed.ts'] };
 
 export default defineConfig({
   test: {
+    // Forms are rendered to text to see that they can be, and never hydrated.
+    onConsoleLog: (log) => !log.includes('useLayoutEffect does nothing on the server'),
     projects: [
       {
         test: {

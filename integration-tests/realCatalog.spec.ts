@@ -1,5 +1,6 @@
 import { startHub } from '../tests/support/hub.ts';
 import { hasShared, realCatalogFolder, realPackageManifests } from '../tests/support/shared.ts';
+import { isSwept } from '../tests/support/sweep.ts';
 import { expect, installButton, status, test, tiles } from './support/test.ts';
 
 test.describe('the real catalog', () => {
@@ -25,7 +26,10 @@ test.describe('the real catalog', () => {
 
   test('every package opens, with each of its tabs and its install form', async ({ page }) => {
     await expect(tiles(page).first()).toBeVisible();
-    const names = realPackageManifests().map(({ metadata }) => metadata.name);
+    const names = realPackageManifests()
+      .map(({ metadata }) => metadata.name)
+      .filter(isSwept);
+    expect(names.length).toBeGreaterThan(20);
     // Driven from inside the page: thousands of round trips would take minutes.
     const failures = await page.evaluate(async (names) => {
       const shown = async (selector) => {

@@ -45,7 +45,9 @@ if (process.argv.includes('--browser')) {
   const installers = ['npx playwright install --no-shell chromium'];
   // Where Playwright's download cannot be reached, as in many containers, Debian's build will do.
   if (process.getuid?.() === 0)
-    installers.push('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium');
+    installers.push(
+      'apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium chromium-headless-shell',
+    );
   for (const command of installers) if (!hasChromium()) succeeds(command);
   if (!hasChromium()) {
     console.error('No Chromium could be installed; put it on PATH, or name it in CHROMIUM.');

@@ -22,7 +22,7 @@ const helmPath = findHelm();
 let sandbox, client;
 
 beforeAll(async () => {
-  sandbox = await startHub(['sandbox']);
+  sandbox = await startHub(['sandbox', '--no-olm']);
   ({ client } = await connect(sandbox));
   for (const { apiVersion, kind, plural } of [Consoles, ConsolePlugins]) {
     const [group] = apiVersion.split('/');

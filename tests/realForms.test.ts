@@ -16,6 +16,7 @@ import { withProperCase } from '../src/olm/describeCsv.ts';
 import { examplesOf } from '../src/olm/wishes.ts';
 import { dropNulls } from '../src/text/json.ts';
 import { hasShared, realCatalogFolder } from './support/shared.ts';
+import { isSwept, sweepsAll } from './support/sweep.ts';
 
 // PatternFly's modules require their styles.
 createRequire(import.meta.url).extensions['.css'] = () => undefined;
@@ -23,7 +24,7 @@ createRequire(import.meta.url).extensions['.css'] = () => undefined;
 /** Each CRD at the head of each default channel, with what its CSV says of it. */
 function* realApis() {
   const root = realCatalogFolder();
-  for (const name of readdirSync(root)) {
+  for (const name of readdirSync(root).filter(isSwept)) {
     const lines = readFileSync(join(root, name, 'catalog.json'), 'utf8')
       .split('\n')
       .filter(Boolean);
@@ -90,7 +91,7 @@ describe.skipIf(!hasShared)('the real catalog', () => {
         expect(unmasked(fromYaml(toYaml(secrets.object)), secrets), api.id).toEqual(object);
       }
     }
-    expect(counts.crds).toBe(2074);
-    expect(counts.examples).toBeGreaterThan(1500);
+    if (sweepsAll) expect(counts.crds).toBe(2074);
+    expect(counts.examples).toBeGreaterThan(sweepsAll ? 1500 : 50);
   }, 300_000);
 });

@@ -2,9 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve, sep } from 'node:path';
 import { decodeBuffer } from 'encoding-sniffer';
-import { parseAllDocuments } from 'yaml';
+import { YAMLException } from 'js-yaml';
 import { ZodError } from 'zod';
 import { messageOf } from '../kube/transport.ts';
+import { yamlDocuments } from '../text/documents.ts';
 import { kubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './schema.ts';
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -94,20 +95,21 @@ function podContext(choice: KubeconfigChoice, env: NodeJS.ProcessEnv, tried: str
 function readKubeconfig(path: string): KubeconfigFile {
   try {
     const text = decodeBuffer(readFileSync(path), { transportLayerEncodingLabel: 'utf-8' });
-    const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false });
-    // A parser's own message quotes the line, which may hold a token.
-    const [error] = documents.flatMap(({ errors }) => errors);
-    if (error) throw new Error(`line ${error.linePos?.[0].line ?? 1} is not valid YAML`);
-    const content = documents.map((document) => document.toJS() as unknown).find(Boolean);
+    const content = yamlDocuments(text).find(Boolean);
     return withAbsolutePaths(kubeconfigFile.parse(content ?? {}), dirname(path));
   } catch (cause) {
-    const issue = cause instanceof ZodError ? cause.issues[0] : undefined;
-    const reason = issue ? `${issue.path.join('.') || 'top level'}: ${issue.message}` : messageOf(cause);
     throw new Error(
-      `The kubeconfig ${path} cannot be read (${reason}); mend it, or pass another --kubeconfig.`,
+      `The kubeconfig ${path} cannot be read (${reasonOf(cause)}); mend it, or pass another --kubeconfig.`,
       { cause },
     );
   }
+}
+
+function reasonOf(error: unknown): string {
+  // The parser's own message quotes the line, which may hold a token.
+  if (error instanceof YAMLException) return `line ${(error.mark?.line ?? 0) + 1} is not valid YAML`;
+  const issue = error instanceof ZodError ? error.issues[0] : undefined;
+  return issue ? `${issue.path.join('.') || 'top level'}: ${issue.message}` : messageOf(error);
 }
 
 function withAbsolutePaths(file: KubeconfigFile, folder: string): KubeconfigFile {

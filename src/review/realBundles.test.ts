@@ -1,5 +1,7 @@
+import { basename, dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { hasShared, realCatalogFolder } from '../../tests/support/shared.ts';
+import { isSwept } from '../../tests/support/sweep.ts';
 import { filesIn, loadCatalog } from '../sandbox/catalog/load.ts';
 import { decodeBundle } from './bundle.ts';
 import { objectId } from './evidence.ts';
@@ -10,7 +12,9 @@ test.skipIf(!hasShared)(
   'every real bundle can be reviewed, and passes where its own objects exist already',
   { timeout: 240_000 },
   async () => {
-    const { catalog } = await loadCatalog(await filesIn(realCatalogFolder()));
+    const all = await filesIn(realCatalogFolder());
+    const { catalog } = await loadCatalog(all.filter(({ path }) => isSwept(basename(dirname(path)))));
+    expect(catalog.size).toBeGreaterThan(20);
     const trouble = [];
     for (const { name, channels } of catalog.values()) {
       const files = (await channels[0].entries[0].bundle.manifests()).map((manifest) =>

@@ -14,12 +14,17 @@ const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 /** Every JSON or YAML document of a text, without null fields. A bomb of aliases or nesting is refused. */
 export function parseDocuments(text: string): unknown[] {
   const isJson = /^\s*(\[\s*)?\{\s*"/.test(text) && !/^---/m.test(text);
-  // js-yaml reads megabytes ten times faster than the YAML library that we write with.
-  const documents = isJson
-    ? jsonDocuments(text)
-    : loadAll(text, { schema: SCHEMA, json: true, maxDepth: MAX_DEPTH });
-  spend(documents, { values: text.length + SPARE_VALUES }, 0);
+  const documents = isJson ? withinBounds(jsonDocuments(text), text) : yamlDocuments(text);
   return dropNulls(documents).filter((document) => document !== null && document !== undefined);
+}
+
+/** Of two equal keys the later wins, as in Kubernetes. */
+export const yamlDocuments = (text: string): unknown[] =>
+  withinBounds(loadAll(text, { schema: SCHEMA, json: true, maxDepth: MAX_DEPTH }), text);
+
+function withinBounds(documents: unknown[], text: string): unknown[] {
+  spend(documents, { values: text.length + SPARE_VALUES }, 0);
+  return documents;
 }
 
 function jsonDocuments(text: string): unknown[] {

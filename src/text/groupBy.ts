@@ -1,4 +1,4 @@
-/** An item may have several keys, or none. `Map.groupBy` needs Node 21. */
+/** Unlike in `Map.groupBy`, an item may have several keys, or none. */
 export function groupBy<T>(
   items: Iterable<T>,
   keysOf: (item: T) => string | string[],

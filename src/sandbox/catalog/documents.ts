@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
-import { parse } from 'yaml';
+import { yamlDocuments } from '../../text/documents.ts';
 import { jsonSplitter, type Splitter } from '../../text/jsonSplitter.ts';
 
 /** One document of a catalog file, not yet parsed. */
@@ -34,7 +34,7 @@ export async function* splitDocuments(
     }
     format ??= /^\s*\{/.test(chunk)
       ? { split: jsonSplitter(withinLimit), read: (text): unknown => JSON.parse(text) }
-      : { split: yamlSplitter(), read: (text): unknown => parse(text, { prettyErrors: false }) };
+      : { split: yamlSplitter(), read: (text): unknown => yamlDocuments(text)[0] ?? null };
     yield* documents(blank + chunk);
     blank = '';
   }

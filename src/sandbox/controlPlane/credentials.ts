@@ -1,8 +1,8 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { dump } from 'js-yaml';
 import { generate } from 'selfsigned';
-import { stringify } from 'yaml';
 
 export interface KeyPair {
   cert: string;
@@ -53,7 +53,7 @@ export async function writeCredentials(folder: string, server: string) {
     frontProxyKey: await write('front-proxy.key', frontProxy.key),
     serviceAccountKey: await write('service-account.key', privateKey.export({ type: 'sec1', format: 'pem' })),
     tokens: await write('tokens.csv', `${token},admin,admin,system:masters\n`),
-    kubeconfig: await write('kubeconfig', stringify(kubeconfig)),
+    kubeconfig: await write('kubeconfig', dump(kubeconfig)),
   };
   return { serving, frontProxy, files };
 }
