@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 
@@ -26,7 +26,13 @@ export function realCatalogFolder(): string {
     mkdirSync(cache, { recursive: true });
     const partial = mkdtempSync(`${folder}-`);
     execFileSync('tar', ['-xf', sharedPath('catalog/catalog.tar.zst'), '-C', partial]);
-    renameSync(partial, folder);
+    try {
+      renameSync(partial, folder);
+    } catch (error) {
+      // Another test may have unpacked it meanwhile.
+      rmSync(partial, { recursive: true });
+      if (!existsSync(folder)) throw error;
+    }
   }
   return join(folder, 'catalog');
 }
