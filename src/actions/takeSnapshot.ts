@@ -1,13 +1,11 @@
 import type { KubeClient } from '../kube/client.ts';
-import { Crds, kindDefinedBy, Pods } from '../kube/kinds.ts';
-import { namespaceOf, type KubeObject } from '../kube/objects.ts';
+import { Crds, kindDefinedBy } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
-import { OperatorGroups } from '../olm/kinds.ts';
 import { crdNamesOf } from '../olm/ownership.ts';
 import { itemId, RECORD_KEY, type SnapshotRecord } from '../saved/format.ts';
-import { redact, redactLog, type Inclusion } from '../saved/redact.ts';
+import { Redactor, type Inclusion } from '../saved/redact.ts';
 import { distinct } from '../text/groupBy.ts';
-import { fieldOf, textAt } from '../text/json.ts';
 import { examineCluster } from './examine.ts';
 
 /** A List for support, from which the doctor reaches the same findings as from the cluster. */
@@ -18,16 +16,14 @@ export async function takeSnapshot(
 ): Promise<object> {
   const { snapshot, answers, needs, operators } = await examineCluster(client, namespace);
   const answered = needs.map(({ key }) => [key, answers.get(key) ?? {}] as const);
-  const accounts = new Set([...snapshot.list(Pods), ...snapshot.list(OperatorGroups)].map(namespaceOf));
-  // Bindings are listed whole to find an operator's own; the others name people and groups.
-  const isRelevant = (object: KubeObject) =>
-    !object.kind.endsWith('RoleBinding') ||
-    [fieldOf(object, 'subjects')].flat().some((subject) => accounts.has(textAt(subject, 'namespace') ?? ''));
   const objects = [
-    ...answered.flatMap(([, answer]) => answer.objects ?? []).filter(isRelevant),
+    ...answered.flatMap(([, answer]) => answer.objects ?? []),
     ...snapshot.readings.flatMap((reading) => reading.objects),
   ].sort(partialFirst);
-  const items = new Map(objects.map((object) => [itemId(object), redact(object, include)]));
+  const redactor = new Redactor(objects, include);
+  const items = new Map(
+    objects.filter(redactor.isRelevant).map((object) => [itemId(object), redactor.object(object)]),
+  );
   if (include.includes('instances')) {
     const crds = [
       ...operators.flatMap(({ csv }) => (csv ? crdNamesOf(csv, 'owned') : [])),
@@ -45,14 +41,9 @@ export async function takeSnapshot(
       .map(({ kind: { apiVersion, kind }, namespace: where }) => ({ apiVersion, kind, namespace: where })),
     servedApis: snapshot.servedApis && [...snapshot.servedApis],
     answers: Object.fromEntries(
-      answered.map(([key, { objects: found, log, concerns, unread }]) => [
+      answered.map(([key, answer]) => [
         key,
-        {
-          objects: found?.filter(isRelevant).map(itemId),
-          log: log && !include.includes('logs') ? redactLog(log) : log,
-          concerns,
-          unread,
-        },
+        { objects: answer.objects?.filter(redactor.isRelevant).map(itemId), ...redactor.answer(answer) },
       ]),
     ),
   };

@@ -1,25 +1,24 @@
 import { FOLLOWS_FROM_EARLIER, IS_AN_ERROR, STOPS_A_CONTROLLER } from '../doctor/causes/containerLog.ts';
 import { denialsIn, missingKindIn } from '../doctor/denials.ts';
-import { Deployments, Events, Pods } from '../kube/kinds.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import type { Answer } from '../doctor/examination.ts';
+import { Events, Pods } from '../kube/kinds.ts';
+import { keyOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
+import { kindKey } from '../kube/snapshot.ts';
 import { brief } from '../olm/brief.ts';
+import { Csvs, InstallPlans, OperatorGroups } from '../olm/kinds.ts';
 import { lastWords, logLines } from '../olm/status/log.ts';
-import { textAt } from '../text/json.ts';
+import { fieldOf, listAt, textAt } from '../text/json.ts';
 import { sentences } from '../text/translate.ts';
+import type { Treatment } from './fieldRules.ts';
+import { METADATA_ONLY, SAFE_FIELDS } from './safeFields.ts';
+import { REDACTED, scrub } from './scrub.ts';
 
 export const INCLUSIONS = ['env', 'instances', 'logs'] as const;
 
 export type Inclusion = (typeof INCLUSIONS)[number];
 
-const REDACTED = '[redacted]';
-// Others are free text, and `kubectl apply` keeps a whole copy of the object in one.
-const KEPT_ANNOTATION =
-  /^(olm\.|operatorframework\.io\/(properties|installed-alongside-)|operator-hub\/|argocd\.argoproj\.io\/tracking-id)/;
-// These quote what a program printed.
-const EVENTS_WITH_OUTPUT = ['Unhealthy', 'ProbeWarning', 'FailedPostStartHook', 'FailedPreStopHook'];
-
 /** Keeps only what the API server said: its refusals and unknown kinds, which name no value. */
-export function redactLog(log: string): string {
+function redactLog(log: string): string {
   const lines = logLines(log);
   const words = lastWords(lines);
   const kept = lines.flatMap((line) => {
@@ -35,40 +34,94 @@ export function redactLog(log: string): string {
   return kept.join('\n');
 }
 
-export const redactValues = (text: string): string =>
+const redactValues = (text: string): string =>
   text.replace(
     /((?:Invalid|Unsupported|Duplicate) value: )(?:\\?"[^]*?\\?"(?=:|,|$)|\{.*\}(?=:))/g,
     `$1${REDACTED}`,
   );
 
-function mapStrings(value: unknown, change: (text: string, path: string) => string, path = ''): unknown {
-  if (typeof value === 'string') return change(value, path);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, path));
-  if (typeof value !== 'object' || !value) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [key, mapStrings(child, change, `${path}.${key}`)]),
-  );
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'object' && value
+    ? Object.values(value).flatMap(stringsIn)
+    : typeof value === 'string'
+      ? [value]
+      : [];
+
+/** The values in `spec.config` that a message might repeat, longest first. A plain word or a name is no secret. */
+function configuredValues(objects: KubeObject[]): string[] {
+  const values = objects.flatMap((object) => {
+    const config = fieldOf(object, 'spec', 'config');
+    const variables = listAt(config, 'env').map((variable) => fieldOf(variable, 'value'));
+    return stringsIn([variables, fieldOf(config, 'annotations'), fieldOf(config, 'inline')]);
+  });
+  const names = objects.map(keyOf).join();
+  return [...new Set(values)]
+    .filter((value) => value.length >= 8 && /[^a-z]/i.test(value) && !names.includes(value))
+    .sort((a, b) => b.length - a.length);
 }
 
-/** An object with nothing in it that could carry a secret, save for what the user asked to include. */
-export function redact(object: KubeObject, include: Inclusion[]): KubeObject {
-  const { annotations = {}, managedFields } = object.metadata;
-  const withEnv = include.includes('env');
-  const trimmed = withEnv && [Deployments.kind, Pods.kind].includes(object.kind) ? object : brief(object);
-  const metadata = {
-    ...trimmed.metadata,
-    annotations: Object.fromEntries(Object.entries(annotations).filter(([key]) => KEPT_ANNOTATION.test(key))),
-    managedFields: managedFields?.map(({ manager }) => ({ manager })),
+/** Takes out of one snapshot all that could be secret, save for what the user asked to include. */
+export class Redactor {
+  private readonly treatment: Treatment;
+  private readonly places: Set<string>;
+  private readonly operatorNamespaces: Set<string>;
+
+  /** `objects` are all that the doctor read. */
+  constructor(objects: KubeObject[], include: Inclusion[]) {
+    const withEnv = include.includes('env');
+    const configured = withEnv ? [] : configuredValues(objects);
+    const aliases = new Map<string, string>();
+    function message(text: string) {
+      const rest = configured.reduce((left, value) => left.replaceAll(value, REDACTED), text);
+      return scrub(include.includes('instances') ? rest : redactValues(rest));
+    }
+    this.treatment = {
+      withEnv,
+      message,
+      output: (text) => (include.includes('logs') ? text : message(redactLog(text))),
+      alias(value) {
+        const alias = aliases.get(value) ?? `redacted-${aliases.size + 1}`;
+        aliases.set(value, alias);
+        return alias;
+      },
+    };
+    this.places = new Set(objects.map((object) => `${object.kind} ${keyOf(object)}`));
+    this.operatorNamespaces = new Set(
+      objects.filter(({ kind }) => kind === Pods.kind || kind === OperatorGroups.kind).map(namespaceOf),
+    );
+  }
+
+  /** Events and bindings are listed whole, to find the few that concern an operator. */
+  readonly isRelevant = (object: KubeObject): boolean => {
+    if (kindKey(object) === kindKey(Events)) {
+      const about = (field: string) => textAt(object, 'involvedObject', field) ?? '';
+      return [about('namespace'), namespaceOf(object)].some((namespace) =>
+        this.places.has(`${about('kind')} ${namespace}/${about('name')}`),
+      );
+    }
+    return (
+      !object.kind.endsWith('RoleBinding') ||
+      listAt(object, 'subjects').some((subject) =>
+        this.operatorNamespaces.has(textAt(subject, 'namespace') ?? ''),
+      )
+    );
   };
-  const printsOutput =
-    object.kind === Events.kind && EVENTS_WITH_OUTPUT.includes(textAt(object, 'reason') ?? '');
-  return mapStrings({ ...trimmed, metadata }, (text, path) => {
-    if (path.endsWith('.env.value') || path.startsWith('.spec.config.inline.'))
-      return withEnv ? text : REDACTED;
-    if (path.endsWith('.clientConfig.url')) return REDACTED;
-    if (!path.endsWith('.message')) return text;
-    if (!include.includes('logs') && (printsOutput || path.endsWith('.terminated.message')))
-      return redactLog(text);
-    return include.includes('instances') ? text : redactValues(text);
-  }) as KubeObject;
+
+  object(object: KubeObject): KubeObject {
+    const rule = SAFE_FIELDS.get(kindKey(object));
+    // The brief form of these draws images and properties out of fields that are left out.
+    const needsBrief = rule && 'spec' in object && [Csvs.kind, InstallPlans.kind].includes(object.kind);
+    const source = needsBrief ? { ...brief(object), metadata: object.metadata } : object;
+    return (rule ?? METADATA_ONLY)(source, this.treatment) as KubeObject;
+  }
+
+  /** All of an answer but its objects. */
+  answer({ log, concerns, unread }: Answer): Omit<Answer, 'objects'> {
+    const { message, output } = this.treatment;
+    return {
+      log: log && output(log),
+      concerns: concerns?.map(({ code, level, message: text }) => ({ code, level, message: message(text) })),
+      unread: unread && message(unread),
+    };
+  }
 }
