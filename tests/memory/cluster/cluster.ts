@@ -8,7 +8,7 @@ import { CatalogSources, OperatorGroups, PackageManifests } from '../../../src/o
 import { CLUSTER, Consoles, OperatorHubs } from '../../../src/olm/openShift.ts';
 import { CatalogIndex } from '../../../src/olm/v1/catalogIndex.ts';
 import { ClusterCatalogs, ClusterExtensions } from '../../../src/olm/v1/types.ts';
-import { inventedFile, type Invention } from '../../../src/sandbox/catalog/invent.ts';
+import { invent, inventedFile, type Invention } from '../../../src/sandbox/catalog/invent.ts';
 import { loadCatalog } from '../../../src/sandbox/catalog/load.ts';
 import { follow } from '../../../src/sandbox/follow.ts';
 import { startKubelet } from '../../../src/sandbox/kubelet/kubelet.ts';
@@ -16,7 +16,7 @@ import { startController } from '../../../src/sandbox/olm/controller.ts';
 import { crdFor, OLM_CRDS } from '../../../src/sandbox/olm/crds.ts';
 import { packageApi } from '../../../src/sandbox/olm/packageApi.ts';
 import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed, setStatus } from '../../../src/sandbox/olm/world.ts';
-import { CATALOG_IMAGE, catalogStatus, jsonLines } from '../../../src/sandbox/v1/catalogd.ts';
+import { CATALOG_IMAGE, catalogStatus } from '../../../src/sandbox/v1/catalogd.ts';
 import { reconcileExtension } from '../../../src/sandbox/v1/extensions.ts';
 import { WorkQueue } from '../../../src/sandbox/workQueue.ts';
 import { answer, KUBERNETES_VERSION, type Call, type User } from './api.ts';
@@ -51,10 +51,9 @@ const CATALOGD = /\/services\/https:catalogd-service:443\/proxy\/catalogs\/[^/]+
 const packages = new WeakMap<Invention, ReturnType<typeof readPackage>>();
 
 async function readPackage(invention: Invention) {
-  const files = [inventedFile(invention)];
-  const { catalog, skipped } = await loadCatalog(files);
+  const { catalog, skipped } = await loadCatalog([inventedFile(invention)]);
   if (skipped.length > 0) throw new Error(skipped[0].reason);
-  const lines = await Array.fromAsync(jsonLines(files));
+  const lines = invent(invention).map((document) => `${JSON.stringify(document)}\n`);
   const index = new CatalogIndex();
   for (const line of lines) index.add(line);
   const { name } = invention;
