@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { toYaml } from '../src/actions/yaml.ts';
+import { toYaml } from '../src/kube/yaml.ts';
 import { examineFile } from '../src/observer/examine.ts';
 import { savedCluster } from '../src/saved/read.ts';
 import { runHub } from '../tests/support/hub.ts';

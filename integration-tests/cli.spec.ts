@@ -11,7 +11,8 @@ import {
   ServiceAccounts,
 } from '../src/kube/kinds.ts';
 import { ownerReferenceTo } from '../src/kube/objects.ts';
-import { GATE, HELD_CSV, intentName } from '../src/olm/gate.ts';
+import { GATE, HELD_CSV } from '../src/olm/gate.ts';
+import { intentName } from '../src/olm/intents.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
 import { runHub, spawnHub } from '../tests/support/hub.ts';
 import { argsOf, cli, fails, succeeds } from './support/cli.ts';
@@ -130,7 +131,7 @@ test('instances are deleted while the operator still runs', async ({ cluster }) 
   expect(await cluster.client.find(Crds, 'keepers.keeper.example.com')).toBeDefined();
 });
 
-test('deleting a CSV stops where an instance or a volume claim would go with it', async ({ cluster }) => {
+test('what a CSV owns outlives a reinstall, and stops an uninstall', async ({ cluster }) => {
   const namespace = await cluster.namespaceWithGroup();
   await succeeds(`install owner -n ${namespace}`);
   const ownedBy = (owner) => ({ metadata: { ownerReferences: [ownerReferenceTo(owner)] } });
@@ -140,8 +141,12 @@ test('deleting a CSV stops where an instance or a volume claim would go with it'
     ownedBy((await cluster.list(Csvs, namespace))[0]),
   );
   await cluster.create(Claims, namespace, 'data', { ...ownedBy(instance), ...CLAIM });
-  for (const action of ['uninstall', 'reinstall'])
-    await fails(`${action} owner -n ${namespace}`, 'Owner production and PersistentVolumeClaim data');
+  await succeeds(`reinstall owner -n ${namespace}`);
+  expect((await cluster.list(instanceKind('owner'), namespace))[0].metadata).toMatchObject({
+    uid: instance.metadata.uid,
+    ownerReferences: [{ uid: (await cluster.list(Csvs, namespace))[0].metadata.uid }],
+  });
+  await fails(`uninstall owner -n ${namespace}`, 'Owner production and PersistentVolumeClaim data');
   const labels = { 'olm.owner': 'owner.v1.0.0', 'olm.owner.namespace': namespace };
   const role = await cluster.create(ClusterRoles, undefined, namespace, { metadata: { labels } });
   const owned = await cluster.create(Namespaces, undefined, cluster.newName(), ownedBy(role));
@@ -222,13 +227,13 @@ test('a reinstall that is killed at each step in turn ends with nothing forgotte
     'readiness',
   ];
   for (const index of steps.keys()) {
-    const { printed, stop } = spawnHub(argsOf(`reinstall killed -n ${namespace} --yes`));
+    const { printed, stop } = spawnHub(argsOf(`reinstall killed -n ${namespace} --yes --accept may-be-running`));
     // The last kill may have come a step late.
     await printed(new RegExp(`^\\[(${steps.slice(index).join('|')})\\]`, 'm'));
     await stop('SIGKILL');
     expect(JSON.stringify(await cluster.list(ConfigMaps, namespace))).not.toContain('hunter2');
   }
-  await succeeds(`reinstall killed -n ${namespace}`);
+  await succeeds(`reinstall killed -n ${namespace} --accept may-be-running`);
 
   const [subscription] = await cluster.list(Subscriptions, namespace);
   expect(subscription).toMatchObject({

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { ClusterRoleBindings, ClusterRoles, ConfigMaps, Crds, Deployments } from '../src/kube/kinds.ts';
-import { intentName } from '../src/olm/gate.ts';
+import { intentName } from '../src/olm/intents.ts';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
 import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster.ts';
 import {
@@ -246,6 +246,8 @@ test('an install whose tab was closed at the gate is resumed from another', asyn
   await page.goto('/installed');
   await expect(page.getByText(`Installing resumed in ${namespace} has not finished`)).toBeVisible();
   await button(page, 'Resume').click();
+  await expect(dialog(page)).toContainText('is running it in a browser tab');
+  await page.getByLabel('I understand').check();
   await button(dialog(page), 'Resume').click();
   await expect(dialog(page)).toBeHidden();
   await expect(page.getByText('has not finished')).toBeHidden();

@@ -1,8 +1,8 @@
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { toYaml, toYamlStream } from '../src/actions/yaml.ts';
 import { groupOf } from '../src/kube/kinds.ts';
+import { toYaml, toYamlStream } from '../src/kube/yaml.ts';
 import { runHub, spawnHub } from './support/hub.ts';
 import { scratch } from './support/scratch.ts';
 import { hasShared, sharedPath } from './support/shared.ts';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { approve } from '../src/actions/approve.ts';
+import { approve } from '../src/engine/steps/approve.ts';
 import { Crds, Deployments, Namespaces, Pods } from '../src/kube/kinds.ts';
 import { connect } from '../src/kubeconfig/connect.ts';
 import { packageOfCsv, PROPERTIES } from '../src/olm/csv.ts';

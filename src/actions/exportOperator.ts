@@ -1,11 +1,12 @@
+import { readNamespace, subscribed } from '../engine/steps/namespace.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { headerOf, Namespaces } from '../kube/kinds.ts';
 import { isNamespaceName, nameOf, type Manifest } from '../kube/objects.ts';
+import { toYaml } from '../kube/yaml.ts';
+import { asWritten } from '../olm/asWritten.ts';
 import { chosenApproval } from '../olm/gate.ts';
 import { OperatorGroups } from '../olm/kinds.ts';
 import { t } from '../text/translate.ts';
-import { readNamespace, subscribed } from './steps/gate.ts';
-import { asWritten, toYaml } from './yaml.ts';
 
 /** An installed operator as Git should hold it, in the order in which it can be applied. */
 export async function exportOperator(
@@ -13,7 +14,7 @@ export async function exportOperator(
   namespace: string,
   name: string,
 ): Promise<Manifest[]> {
-  const snapshot = await readNamespace({ client }, namespace);
+  const snapshot = await readNamespace(client, namespace);
   const { subscription, csv } = subscribed(snapshot, namespace, name);
   const groups = snapshot.list(OperatorGroups, namespace);
   if (groups.length !== 1)

@@ -2,11 +2,11 @@ import type { KubeClient } from '../kube/client.ts';
 import { Crds, kindDefinedBy } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
+import { examineCluster } from '../observer/examine.ts';
 import { crdNamesOf } from '../olm/ownership.ts';
 import { itemId, RECORD_KEY, type SnapshotRecord } from '../saved/format.ts';
 import { Redactor, type Inclusion } from '../saved/redact.ts';
 import { distinct } from '../text/groupBy.ts';
-import { examineCluster } from './examine.ts';
 
 /** A List for support, from which the doctor reaches the same findings as from the cluster. */
 export async function takeSnapshot(

@@ -1,25 +1,33 @@
+import { ClusterCatalogCache } from '../actions/extension/catalogs.ts';
+import type { Cluster } from '../engine/proposal.ts';
+import { KubeClient } from '../kube/client.ts';
+import { CollectionStore } from '../kube/collectionStore.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { apiVersionPath } from '../kube/query.ts';
 import { ApiError, ignoring, messageOf } from '../kube/transport.ts';
+import { watchOver } from '../kube/watch.ts';
 import { connect, type Connection } from '../kubeconfig/connect.ts';
 import type { KubeconfigChoice } from '../kubeconfig/load.ts';
 import { Subscriptions } from '../olm/kinds.ts';
 import { ClusterExtensions } from '../olm/v1/types.ts';
 
-const TIMEOUT_SECONDS = 10;
+const TIMEOUT_MS = 10_000;
+
+type Choice = KubeconfigChoice & { timeout?: number };
 
 let connecting: ReturnType<typeof connectOnce> | undefined;
 
 /** A command has one cluster, and a login through an exec plugin should happen once. */
-export const connectToOlm = (choice: KubeconfigChoice) => (connecting ??= connectOnce(choice));
+export const connectToOlm = (choice: Choice) => (connecting ??= connectOnce(choice));
 
 /** Connects, and turns each way that this fails into one sentence with the cause and the next step. */
-async function connectOnce(choice: KubeconfigChoice): Promise<Connection & { hasClassic: boolean }> {
+async function connectOnce(choice: Choice): Promise<Connection & { hasClassic: boolean }> {
   const connection = await connect(choice);
+  const timeoutMs = Math.min(TIMEOUT_MS, choice.timeout ?? Infinity);
   try {
     const serves = ({ apiVersion }: Kind) =>
       connection.client.json(apiVersionPath(apiVersion), {
-        signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000),
+        signal: AbortSignal.timeout(Math.ceil(timeoutMs)),
       });
     const hasClassic = (await serves(Subscriptions).catch(ignoring(404))) !== undefined;
     if (!hasClassic) await serves(ClusterExtensions);
@@ -27,13 +35,16 @@ async function connectOnce(choice: KubeconfigChoice): Promise<Connection & { has
   } catch (cause) {
     const { name, cluster } = connection.context;
     const url = new URL(cluster.server);
-    throw new Error(explain(cause, `${url.origin}${url.pathname.replace(/\/$/, '')} (context "${name}")`), {
-      cause,
-    });
+    throw new Error(
+      explain(cause, `${url.origin}${url.pathname.replace(/\/$/, '')} (context "${name}")`, timeoutMs),
+      {
+        cause,
+      },
+    );
   }
 }
 
-function explain(error: unknown, cluster: string): string {
+function explain(error: unknown, cluster: string, timeoutMs: number): string {
   if (error instanceof ApiError) {
     if (error.code === 404) {
       return `OLM is not installed on the cluster at ${cluster}; install it with "operator-sdk olm install", or pass another --context.`;
@@ -46,6 +57,20 @@ function explain(error: unknown, cluster: string): string {
   if (/CERT|SIGNATURE/.test(code)) {
     return `The certificate of the cluster at ${cluster} is not trusted (${messageOf(error)}); check certificate-authority in your kubeconfig.`;
   }
-  const reason = name === 'AbortError' ? `no answer in ${TIMEOUT_SECONDS} s` : messageOf(error) || code;
+  const reason = name === 'AbortError' ? `no answer in ${timeoutMs / 1000} s` : messageOf(error) || code;
   return `Cannot reach the cluster at ${cluster}: ${reason}; check that it is running and that your network or VPN is up, or pass another --context.`;
 }
+
+/** Reading a ClusterCatalog is slow, so a command reads each once. */
+export const catalogs = new ClusterCatalogCache();
+
+export async function clusterOf(options: Choice): Promise<Cluster> {
+  const { client } = await connectToOlm(options);
+  return clusterOver(client);
+}
+
+export const clusterOver = (client: KubeClient): Cluster => ({
+  client,
+  store: new CollectionStore(watchOver(client)),
+  readOffer: (part, offer) => catalogs.read(client, part, offer),
+});

@@ -1,5 +1,8 @@
 import { createInterface } from 'node:readline';
+import type { Proposal } from '../engine/proposal.ts';
+import type { KubeObject } from '../kube/objects.ts';
 import type { Concern } from '../review/concern.ts';
+import { placeOf } from '../review/evidence.ts';
 import type { Review } from '../review/review.ts';
 import { report } from './terminal.ts';
 
@@ -49,4 +52,16 @@ export function reportReview({ plan, operators, concerns }: Review): void {
     for (const image of images.removed) report(`    - image ${image}`);
   }
   reportConcerns(concerns);
+}
+
+export const described = (objects: KubeObject[]): string[] =>
+  objects.map((object) => `${object.kind} ${placeOf(object)}`);
+
+export function reportList(title: string, lines: string[]): void {
+  report(title);
+  for (const line of lines) report(`  ${line}`);
+}
+
+export function reportGoing({ goes }: Proposal): void {
+  if (goes.length > 0) reportList('Goes:', described(goes.map(({ object }) => object)));
 }

@@ -1,11 +1,13 @@
-import { examineCluster, type Examined } from '../actions/examine.ts';
-import { proposeRepair } from '../actions/repair/propose.ts';
-import { findingId } from '../doctor/finding.ts';
+import { repairRequest } from '../actions/repair/request.ts';
+import { findingId, type Finding } from '../doctor/finding.ts';
 import { messageOf } from '../kube/transport.ts';
+import type { Examined } from '../observer/diagnosis.ts';
+import { examineCluster } from '../observer/examine.ts';
 import type { UpgradeTarget } from '../olm/compatibility.ts';
-import { connectToOlm } from './cluster.ts';
+import { clusterOf } from './cluster.ts';
 import type { DoctorOptions } from './doctor.ts';
-import { newOutcome, perform, type Outcome } from './runAction.ts';
+import { newOutcome, type Outcome } from './progress.ts';
+import { perform, within } from './runAction.ts';
 import { report, untilInterrupted } from './terminal.ts';
 
 interface Attempt extends Outcome {
@@ -18,19 +20,22 @@ export async function examineAndFix(
   options: DoctorOptions,
   target: UpgradeTarget | undefined,
 ): Promise<{ examined: Examined; repairs?: Attempt[] }> {
-  const { client } = await connectToOlm(options);
-  let examined = await examineCluster(client, options.namespace, target);
-  if (!options.fix) return { examined };
+  const cluster = await clusterOf(options);
   const interrupted = untilInterrupted();
+  const examine = () =>
+    within(cluster, options, interrupted, ({ client }) => examineCluster(client, options.namespace, target));
+  let examined = await examine();
+  if (!options.fix) return { examined };
+  const offered = ({ repairs: [first] }: Finding) => (first?.attended && options.yes ? undefined : first);
   const repairs: Attempt[] = [];
   while (!interrupted.aborted) {
     const found = examined.findings.find(
       (candidate) =>
         candidate.severity !== 'info' &&
-        candidate.repairs.length > 0 &&
+        offered(candidate) &&
         !repairs.some(({ finding }) => finding === findingId(candidate)),
     );
-    const repair = found?.repairs[0];
+    const repair = found && offered(found);
     if (!found || !repair) break;
     if (examined.findings[0]?.code === 'olm-down') {
       report('Nothing is repaired while OLM is down, as it could not install again what a repair removes.');
@@ -41,21 +46,13 @@ export async function examineAndFix(
     report(`${attempt.finding}: ${found.message}`);
     report(`Repair: ${repair.title}`);
     try {
-      const { cleanUp, ...proposal } = await proposeRepair(client, found, repair, options.namespace);
-      await perform(
-        client,
-        { ...proposal, stepNames: [], onFailure: cleanUp },
-        options,
-        attempt,
-        interrupted,
-      );
+      await perform(cluster, repairRequest(found, repair, options.namespace), options, attempt, interrupted);
     } catch (error) {
       attempt.error = messageOf(error);
       report(attempt.error);
     }
     report('');
-    if (attempt.steps.some(({ state }) => state !== 'pending'))
-      examined = await examineCluster(client, options.namespace, target);
+    examined = await examine();
   }
   return { examined, repairs };
 }

@@ -1,13 +1,13 @@
-import { planCancel } from '../actions/cancel.ts';
-import { readinessStep } from '../actions/gateSteps.ts';
-import type { Extras } from '../actions/install/extras.ts';
-import { endStateOf, INSTALL_STEPS, installIntent } from '../actions/install/plan.ts';
-import { proposeInstall, type InstallOrder } from '../actions/install/propose.ts';
+import { endStateOf } from '../actions/install/plan.ts';
+import { resolveOrder } from '../actions/install/propose.ts';
 import type { InstallRequest } from '../actions/install/request.ts';
-import { findIntent } from '../actions/intent.ts';
-import { planAsYaml } from '../actions/yaml.ts';
+import { propose } from '../actions/propose.ts';
+import { createdBy } from '../engine/plan.ts';
+import type { Cluster } from '../engine/proposal.ts';
+import type { Extras, RequestOf } from '../engine/request.ts';
+import { toYamlStream } from '../kube/yaml.ts';
 import type { InstallMode } from '../olm/types.ts';
-import { connectToOlm } from './cluster.ts';
+import { clusterOf } from './cluster.ts';
 import { writeExport } from './export.ts';
 import { goesToV1, installExtension } from './installExtension.ts';
 import { expectNames } from './names.ts';
@@ -34,6 +34,7 @@ interface Options extends ActionOptions {
   plugins?: string[];
   cloud?: string[];
   serviceAccount?: string;
+  force?: boolean;
 }
 
 function modeOf({ mode, watch, namespace }: Options): InstallMode | undefined {
@@ -71,7 +72,8 @@ function expectGranted(asked: Extras, { extras, wishes }: InstallRequest): void 
 export async function install(options: Options, packageName: string): Promise<void> {
   const { namespace, catalog, channel, version, watch: watched } = options;
   const approval = options.approval && (options.approval === 'manual' ? 'Manual' : 'Automatic');
-  const order = (): InstallOrder => ({
+  const order = (): RequestOf<'install'> => ({
+    action: 'install',
     packageName,
     namespace,
     catalog,
@@ -83,35 +85,36 @@ export async function install(options: Options, packageName: string): Promise<vo
     extras: extrasOf(options),
   });
   if (await goesToV1(options)) return installExtension(options, packageName);
+  const resolve = async ({ client }: Cluster) => {
+    const resolved = await resolveOrder(client, order());
+    expectGranted(extrasOf(options), resolved.request);
+    return resolved;
+  };
   if (options.export) {
     expectNames(namespace, packageName);
-    const { request, snapshot, concerns } = await proposeInstall(
-      (await connectToOlm(options)).client,
-      order(),
-    );
+    const cluster = await clusterOf(options);
+    const [{ request, snapshot }, { concerns }] = await Promise.all([
+      resolve(cluster),
+      propose(cluster, order()),
+    ]);
     const invalid = concerns.find(({ code }) =>
       ['invalid-request', 'unsupported-mode', 'operator-group', 'catalog-not-visible'].includes(code),
     );
     if (invalid) throw new Error(invalid.message);
-    return writeExport(endStateOf(request, snapshot), options.export === true ? undefined : options.export);
+    return writeExport(
+      endStateOf(request, snapshot),
+      options.export === true ? undefined : options.export,
+      options.force,
+    );
   }
-  await runAction(options, packageName, async (client) => {
-    const { request, snapshot, plan, concerns } = await proposeInstall(client, order());
-    expectGranted(extrasOf(options), request);
-    if (options.dryRun && !options.json) printDocument(planAsYaml(plan));
-    const waits = plan.steps.some(({ name }) => name === 'readiness');
-    return {
-      concerns,
-      plan: waits
-        ? plan
-        : { steps: [...plan.steps, readinessStep({ namespace, subscription: request.subscription })] },
-      stepNames: INSTALL_STEPS,
-      async onFailure() {
-        const saved = await findIntent(client, namespace, packageName);
-        return waits
-          ? planCancel(client, saved?.action === 'install' ? saved : installIntent(request, snapshot))
-          : { steps: [] };
-      },
-    };
+  const requestOf = async (cluster: Cluster) => {
+    if (options.plugins ?? options.cloud) await resolve(cluster);
+    return order();
+  };
+  await runAction(options, packageName, requestOf, {
+    present({ steps }) {
+      if (options.dryRun && !options.json) printDocument(toYamlStream(createdBy(steps)));
+      return undefined;
+    },
   });
 }

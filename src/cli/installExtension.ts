@@ -1,11 +1,13 @@
-import { ClusterCatalogCache } from '../actions/extension/catalogs.ts';
-import { EXTENSION_STEPS, proposeExtension, type ExtensionProposal } from '../actions/extension/install.ts';
+import { extensionOf } from '../actions/extension/install.ts';
 import { namespaceStep } from '../actions/install/plan.ts';
-import type { KubeClient } from '../kube/client.ts';
+import { propose } from '../actions/propose.ts';
+import { createdBy } from '../engine/plan.ts';
+import type { Cluster } from '../engine/proposal.ts';
+import type { RequestOf } from '../engine/request.ts';
 import { catalogKey, idOf } from '../olm/packages.ts';
-import { CATALOG_NAME_LABEL, V1_NAMESPACE } from '../olm/v1/types.ts';
+import { CATALOG_NAME_LABEL, ClusterExtensions, V1_NAMESPACE } from '../olm/v1/types.ts';
 import { listOf } from '../text/translate.ts';
-import { connectToOlm } from './cluster.ts';
+import { catalogs, clusterOf, connectToOlm } from './cluster.ts';
 import { writeExport } from './export.ts';
 import { expectNames } from './names.ts';
 import { runAction, type ActionOptions } from './runAction.ts';
@@ -19,6 +21,7 @@ interface Options extends ActionOptions {
   approval?: string;
   serviceAccount?: string;
   export?: string | true;
+  force?: boolean;
 }
 
 const CLASSIC_ONLY = {
@@ -35,11 +38,11 @@ export async function goesToV1(options: Options): Promise<boolean> {
   return connection?.hasClassic === false;
 }
 
-async function propose(
-  client: KubeClient,
+async function requestOf(
+  cluster: Cluster,
   options: Options,
   packageName: string,
-): Promise<ExtensionProposal> {
+): Promise<RequestOf<'install-extension'>> {
   const { namespace, catalog, version, serviceAccount, watch } = options;
   if (options.approval === 'manual')
     throw new Error('OLM v1 has no approval; pass an exact --version to hold an operator there.');
@@ -52,7 +55,7 @@ async function propose(
   const selector = catalog
     ? { matchLabels: { [CATALOG_NAME_LABEL]: catalog.slice(V1_NAMESPACE.length + 1) } }
     : undefined;
-  const offers = await new ClusterCatalogCache().offers(client, packageName, selector);
+  const offers = await catalogs.offers(cluster.client, packageName, selector);
   const [manifest] = offers;
   if (!manifest) throw new Error(`No catalog offers a package ${packageName}.`);
   if (offers.length > 1)
@@ -60,34 +63,35 @@ async function propose(
       `${listOf(offers.map(idOf).map(catalogKey))} all offer ${packageName}; choose one with --catalog.`,
     );
   const channel = options.channel ?? manifest.status.defaultChannel;
-  const proposal = await proposeExtension(client, {
-    manifest,
-    namespace,
-    channel,
-    version,
-    serviceAccount,
+  const request = {
+    action: 'install-extension',
+    ...{ packageName, catalog: idOf(manifest).catalog, namespace, channel, version, serviceAccount },
     watchNamespace: watch?.[0],
-  });
+  } as const;
   // An operator that was meant for one namespace must not quietly get them all.
-  if ((watch ?? (options.mode ?? 'all') !== 'all') && !proposal.object.spec.config)
+  const isNarrow = watch ?? (options.mode ?? 'all') !== 'all';
+  if (isNarrow && !extensionOf((await propose(cluster, request)).steps)?.spec.config)
     throw new Error('With OLM v1 this operator watches all namespaces; leave out --mode and --watch.');
-  return proposal;
+  return request;
 }
 
 export async function installExtension(options: Options, packageName: string): Promise<void> {
   if (!options.export)
-    return runAction(options, packageName, async (client) => ({
-      ...(await propose(client, options, packageName)),
-      stepNames: EXTENSION_STEPS,
-    }));
+    return runAction(options, packageName, (cluster) => requestOf(cluster, options, packageName));
   expectNames(options.namespace, packageName);
-  const { object, concerns } = await propose((await connectToOlm(options)).client, options, packageName);
+  const cluster = await clusterOf(options);
+  const { steps, concerns } = await propose(cluster, await requestOf(cluster, options, packageName));
   const invalid = concerns.find(
-    ({ code, level }) => level === 'refusal' && !['forbidden', 'already-installed'].includes(code),
+    ({ code, level }) =>
+      level === 'refusal' && !['forbidden', 'already-installed', 'busy', 'unfinished'].includes(code),
   );
   if (invalid) throw new Error(invalid.message);
   writeExport(
-    [namespaceStep(options.namespace).object, { ...object }],
+    [
+      namespaceStep(options.namespace).object,
+      ...createdBy(steps).filter(({ kind }) => kind === ClusterExtensions.kind),
+    ],
     options.export === true ? undefined : options.export,
+    options.force,
   );
 }

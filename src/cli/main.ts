@@ -1,30 +1,11 @@
 #!/usr/bin/env node
-import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { description, version } from '../../package.json' with { type: 'json' };
+import type { StepName } from '../engine/plan.ts';
 import { messageOf } from '../kube/transport.ts';
+import { outliveReaders, report } from './terminal.ts';
+import { commaList, concernCodes, duration, port, refuseAccidentalValues, stepOf } from './values.ts';
 import '../text/english.ts';
-import { report } from './terminal.ts';
-
-function port(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65535)
-    throw new InvalidArgumentError('Give a number from 0 to 65535.');
-  return Number(text);
-}
-
-function duration(text: string): number {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(text) ?? [];
-  const ms = Number(amount) * ({ s: 1000, m: 60_000, h: 3_600_000 }[unit] ?? NaN);
-  if (!(ms > 0 && ms < 2 ** 31)) throw new InvalidArgumentError('Give seconds, or a time such as 90s or 5m.');
-  return ms;
-}
-
-const commaList = (text: string, earlier: string[] = []) => [
-  ...earlier,
-  ...text
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean),
-];
 
 const withCluster = (command: Command) =>
   command
@@ -67,8 +48,10 @@ const onOperator = (name: string, description: string) =>
       .requiredOption('-n, --namespace <name>', "the operator's namespace"),
   );
 
-const action = (name: string, description: string) =>
-  withPlan(onOperator(name, description).option('--step <name>', 'run only this step'));
+const action = (name: string, description: string, steps: StepName[]) =>
+  withPlan(onOperator(name, description).option('--step <name>', 'run only this step', stepOf(steps)));
+
+const FORCE = 'replace files that exist';
 
 const withPlan = (command: Command) =>
   command
@@ -78,9 +61,21 @@ const withPlan = (command: Command) =>
       new Option('--timeout <time>', 'give up after this long').argParser(duration).default(300_000, '5m'),
     )
     .option('-y, --yes', 'do not ask for confirmation; this accepts no risk')
-    .option('--accept <codes>', 'go ahead despite the stops with these codes', commaList);
+    .option('--accept <codes>', 'go ahead despite the stops with these codes', concernCodes);
 
-action('install', 'install an operator, checking its plan first')
+action('install', 'install an operator, checking its plan first', [
+  'namespace',
+  'intent',
+  'monitoring',
+  'operator-group',
+  'subscription',
+  'approval',
+  'upgrades',
+  'plugins',
+  'extension',
+  'readiness',
+  'finish',
+])
   .addOption(
     new Option('--mode <mode>', 'which namespaces it watches').choices(['all', 'own', 'single', 'multi']),
   )
@@ -102,25 +97,64 @@ action('install', 'install an operator, checking its plan first')
     '--export [folder]',
     'install nothing; print the end state as YAML, or write it as a Kustomize folder',
   )
+  .option('--force', `with --export, ${FORCE}`)
   .action(run(async () => (await import('./install.ts')).install));
 
-action('approve', 'check the plan that an operator waits for, and approve it').action(
-  run(async () => (await import('./approve.ts')).approve),
-);
+action('approve', 'check the plan that an operator waits for, and approve it', [
+  'approval',
+  'upgrades',
+  'finish',
+  'readiness',
+]).action(run(async () => (await import('./operatorActions.ts')).approve));
 
-action('uninstall', 'remove an operator, keeping its instances and CRDs')
+action('uninstall', 'remove an operator, keeping its instances and CRDs', [
+  'intent',
+  'instances',
+  'plugins',
+  'subscription',
+  'csv',
+  'plans',
+  'crds',
+  'finish',
+])
   .option('--delete-instances', 'also delete the instances that only this install watches')
   .option('--delete-crds', 'also delete its CRDs, and with them every instance')
   .option('--confirm <package>', "the package's name again, instead of typing it for --delete-crds")
-  .option('--backup <file>', 'first save the Subscription, CRDs and instances as YAML')
+  .option('--backup <file>', 'first save the operator, its instances and their Secrets, for "restore"')
   .action(run(async () => (await import('./uninstall.ts')).uninstall));
 
-action('reinstall', 'install an operator again, at the same version and with the same settings').action(
-  run(async () => (await import('./reinstall.ts')).reinstall),
-);
+action('reinstall', 'install an operator again, at the same version and with the same settings', [
+  'intent',
+  'settings',
+  'old-subscription',
+  'old-csv',
+  'plans',
+  'subscription',
+  'approval',
+  'edits',
+  'upgrades',
+  'readiness',
+  'finish',
+]).action(run(async () => (await import('./operatorActions.ts')).reinstall));
+
+withPlan(withCluster(program.command('restore')))
+  .description('put back an operator and its instances from a backup that uninstall saved')
+  .argument('<file>')
+  .option('--keep-existing', 'leave objects that exist with other content as they are')
+  .action(run(async () => (await import('./restore.ts')).restore));
+
+for (const [name, description] of [
+  ['resume', 'finish an action that was cut short'],
+  ['undo', 'take back an action that was cut short, where that is possible'],
+  ['discard', 'forget an action that was cut short, and leave what it changed'],
+] as const)
+  withPlan(onOperator(name, description)).action(
+    run(async () => (await import('./operatorActions.ts'))[name]),
+  );
 
 onOperator('export', "print an installed operator's end state as YAML, for GitOps")
   .option('--kustomize <folder>', 'write a Kustomize folder instead')
+  .option('--force', FORCE)
   .action(run(async () => (await import('./export.ts')).exportCommand));
 
 // Here 1 means that something is wrong with the cluster, so whatever keeps the doctor from running is 2.
@@ -140,6 +174,7 @@ withCluster(program.command('snapshot'))
   .option('-n, --namespace <name>', 'only this namespace, and what it depends on')
   .option('-o, --output <file>', 'JSON, or YAML if the name ends so (default: standard output)')
   .option('--include <what>', 'also what may hold secrets: env, instances, logs', commaList)
+  .option('--force', FORCE)
   .action(run(async () => (await import('./snapshot.ts')).snapshot));
 
 withPages(program.command('sandbox'))
@@ -175,6 +210,9 @@ withCluster(program.command('console-plugin'))
   .description("switch the plugin on or off in OpenShift's console, leaving other plugins as they are")
   .addArgument(new Argument('<action>').choices(['enable', 'disable']))
   .action(run(async () => (await import('./consolePlugin.ts')).consolePlugin));
+
+refuseAccidentalValues(program);
+outliveReaders();
 
 try {
   await program.parseAsync();

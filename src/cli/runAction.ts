@@ -1,63 +1,57 @@
-import type { Plan, Proposal, Run } from '../actions/plan.ts';
-import { runPlan } from '../actions/runPlan.ts';
-import type { KubeClient } from '../kube/client.ts';
+import { execute, propose } from '../actions/propose.ts';
+import { boundClient, deadline } from '../engine/boundClient.ts';
+import type { Ending } from '../engine/execute.ts';
+import type { StepName } from '../engine/plan.ts';
+import { isRefused, type Cluster, type Proposal } from '../engine/proposal.ts';
+import type { ActionRequest } from '../engine/request.ts';
 import { messageOf } from '../kube/transport.ts';
+import { abortable } from '../kubeconfig/abortable.ts';
 import type { KubeconfigChoice } from '../kubeconfig/load.ts';
-import { unaccepted, type Concern } from '../review/concern.ts';
-import type { Review } from '../review/review.ts';
-import { connectToOlm } from './cluster.ts';
-import { agrees, reportConcerns, reportReview } from './dialogue.ts';
+import { unaccepted, type ConcernCode } from '../review/concern.ts';
+import { sentences } from '../text/translate.ts';
+import { clusterOf } from './cluster.ts';
+import { agrees, reportConcerns, reportGoing } from './dialogue.ts';
 import { expectNames } from './names.ts';
+import { howToAccept, markRunning, newOutcome, pending, sessionOf, type Outcome } from './progress.ts';
 import { printJson, report, untilInterrupted } from './terminal.ts';
 
 export interface ActionOptions extends KubeconfigChoice {
   namespace: string;
   dryRun?: boolean;
-  step?: string;
+  step?: StepName;
   json?: boolean;
   /** In milliseconds. */
   timeout: number;
   yes?: boolean;
-  accept?: string[];
+  accept?: ConcernCode[];
 }
 
-type Choices = Omit<ActionOptions, 'namespace'>;
+export type PlanOptions = Omit<ActionOptions, 'namespace'>;
 
-/** What a command adds to its proposal. */
-export interface Action extends Proposal {
-  stepNames: string[];
-  /** Shown with the plan, and added to the JSON. */
-  preview?: { lines: string[]; json: object };
-  /** Runs after the user has agreed, before the first step. */
-  beforeRun?: (signal: AbortSignal) => Promise<void>;
-  /** What to do if a step fails, when the whole plan was being run. */
-  onFailure?: () => Promise<Plan>;
+/** What a command adds to its request. */
+export interface Hooks {
+  /** Prints more about a proposal, and returns what to add to the JSON. */
+  present?: (proposal: Proposal) => object | undefined;
+  /** Runs each time that the user has agreed to a proposal. */
+  beforeRun?: (cluster: Cluster, signal: AbortSignal) => Promise<void>;
 }
 
-const CLEAN_UP_MS = 30_000;
-
-/** What `--json` prints. */
-export interface Outcome {
-  ok: boolean;
-  steps: { name: string; title: string; state: string }[];
-  concerns: Concern[];
-  reviews: object[];
-  error?: string;
-}
-
-export const newOutcome = (): Outcome => ({ ok: false, steps: [], concerns: [], reviews: [] });
+// Under --yes, how often a cluster that keeps changing is followed.
+const MOST_PROPOSALS = 5;
 
 export async function runAction(
-  options: ActionOptions,
-  packageName: string,
-  propose: (client: KubeClient) => Promise<Action>,
+  options: PlanOptions & { namespace?: string },
+  packageName: string | undefined,
+  requestOf: (cluster: Cluster) => ActionRequest | Promise<ActionRequest>,
+  hooks: Hooks = {},
 ): Promise<void> {
   const result = newOutcome();
   try {
-    expectNames(options.namespace, packageName);
-    const { client } = await connectToOlm(options);
-    const action = await propose(client);
-    await perform(client, action, options, result, untilInterrupted());
+    if (packageName !== undefined) expectNames(options.namespace ?? '', packageName);
+    const cluster = await clusterOf(options);
+    const interrupted = untilInterrupted();
+    const request = await within(cluster, options, interrupted, async (bound) => requestOf(bound));
+    await perform(cluster, request, options, result, interrupted, hooks);
   } catch (error) {
     result.error = messageOf(error);
     throw error;
@@ -66,101 +60,80 @@ export async function runAction(
   }
 }
 
+/** Reads the cluster for no longer than `--timeout`, or until Ctrl-C. */
+export async function within<T>(
+  cluster: Cluster,
+  { timeout }: Pick<PlanOptions, 'timeout'>,
+  interrupted: AbortSignal,
+  read: (cluster: Cluster) => Promise<T>,
+): Promise<T> {
+  const { signal, clear } = deadline(timeout, interrupted);
+  try {
+    return await abortable(read({ ...cluster, client: boundClient(cluster.client, { signal }) }), signal);
+  } catch (cause) {
+    throw signal.aborted
+      ? new Error(`${messageOf(signal.reason)} The cluster had not answered yet.`, { cause })
+      : cause;
+  } finally {
+    clear();
+  }
+}
+
 /** Shows a proposal, asks, runs it, and fails unless its end state was reached. */
 export async function perform(
-  client: KubeClient,
-  action: Action,
-  options: Choices,
+  cluster: Cluster,
+  request: ActionRequest,
+  options: PlanOptions,
   result: Outcome,
   interrupted: AbortSignal,
+  { present, beforeRun }: Hooks = {},
 ): Promise<void> {
-  if (options.step && !action.stepNames.includes(options.step)) {
-    throw new Error(`There is no step "${options.step}"; the steps are ${action.stepNames.join(', ')}.`);
+  const stepsOf = ({ steps }: Proposal) => steps.filter(({ name }) => !options.step || name === options.step);
+
+  /** Returns why not, unless it may run. `--yes` is no answer to a stop: only naming the risk is. */
+  async function objection(proposal: Proposal): Promise<string | undefined> {
+    const steps = stepsOf(proposal);
+    Object.assign(result, present?.(proposal), { steps: pending(steps), concerns: proposal.concerns });
+    if (!present) reportGoing(proposal);
+    steps.forEach(({ name, title }, index) => report(`${index + 1}. ${name}: ${title}`));
+    reportConcerns(proposal.concerns);
+    const open = unaccepted(proposal.concerns, options.accept ?? []);
+    if (open.length > 0) return isRefused(proposal) ? 'Refused.' : `Stopped. ${howToAccept(open)}`;
+    if (options.dryRun || steps.length === 0) return undefined;
+    if (!options.yes && !(await agrees('Go ahead?', interrupted))) return 'Answer y, or pass --yes.';
+    await beforeRun?.(cluster, interrupted);
+    return undefined;
   }
-  const steps = action.plan.steps.filter(({ name }) => !options.step || name === options.step);
-  Object.assign(result, action.preview?.json, {
-    steps: steps.map(({ name, title }) => ({ name, title, state: 'pending' })),
-    concerns: action.concerns,
+
+  const session = sessionOf(options, result, interrupted, async (rest) => {
+    report('The cluster has changed meanwhile. This is what is left to do:');
+    const reason = await objection(rest);
+    if (reason) report(reason);
+    return !reason;
   });
-  action.preview?.lines.forEach(report);
-  steps.forEach(({ name, title }, index) => report(`${index + 1}. ${name}: ${title}`));
-  reportConcerns(action.concerns);
-  expectAccepted(action.concerns, options);
-  if (!options.dryRun && steps.length > 0) {
-    if (!options.yes && !(await agrees('Go ahead?', interrupted)))
-      throw new Error('Nothing was changed. Answer y, or pass --yes.');
-    await action.beforeRun?.(interrupted);
-    const mark = (state: string) =>
-      result.steps.filter((step) => step.state === 'running').forEach((step) => (step.state = state));
-    const run = runFor(client, options, interrupted, (review) => {
-      result.concerns = [...result.concerns, ...review.concerns];
-      result.reviews.push({ plan: review.plan.metadata.name, operators: review.operators });
-    });
-    try {
-      await runPlan(
-        {
-          ...run,
-          onStep: (step) => {
-            mark('done');
-            Object.assign(result.steps[steps.indexOf(step)] ?? {}, { state: 'running' });
-            run.onStep?.(step);
-          },
-        },
-        { steps },
-      );
-      mark('done');
-    } catch (error) {
-      mark('failed');
-      if (!options.step) await cleanUp(run, action);
-      throw error;
+  let proposal = await within(cluster, options, interrupted, (bound) => propose(bound, request));
+  for (let shown = 1; ; shown++) {
+    const reason = await objection(proposal);
+    if (reason) throw new Error(`Nothing was changed. ${reason}`);
+    if (options.dryRun || stepsOf(proposal).length === 0) {
+      result.ok = true;
+      return report(options.dryRun ? 'Dry run: nothing was changed.' : 'There is nothing to do.');
     }
+    const ending = await execute(cluster, proposal, session);
+    if (ending.state !== 'changed') return conclude(ending, result);
+    if (shown === MOST_PROPOSALS) throw new Error('Nothing was changed, because the cluster keeps changing.');
+    report('The cluster has changed since that was shown. This is the plan now:');
+    proposal = ending.proposal;
   }
-  result.ok = true;
-  report(
-    options.dryRun ? 'Dry run: nothing was changed.' : steps.length > 0 ? 'Done.' : 'That is already so.',
+}
+
+function conclude(ending: Exclude<Ending, { state: 'changed' }>, result: Outcome): void {
+  result.ok = ending.state === 'done';
+  markRunning(result, result.ok ? 'done' : 'failed');
+  if (ending.state === 'done') return report('Done.');
+  const next = ending.unfinished.map(
+    ({ namespace, packageName }) =>
+      `Run "operator-hub resume ${packageName} -n ${namespace}" to finish it; "undo" and "discard" are the other choices.`,
   );
-}
-
-function expectAccepted(concerns: Concern[], { accept = [] }: Choices): void {
-  const open = unaccepted(concerns, accept);
-  if (open.some(({ level }) => level === 'refusal')) throw new Error('Refused; nothing was changed.');
-  if (open.length > 0) throw new Error(`Stopped; nothing was changed. ${howToAccept(open)}`);
-}
-
-const howToAccept = (open: Concern[]) =>
-  `To go ahead all the same, pass --accept ${[...new Set(open.map(({ code }) => code))].join()}.`;
-
-function runFor(
-  client: KubeClient,
-  options: Choices,
-  interrupted: AbortSignal,
-  record: (review: Review) => void,
-): Run {
-  // A signal that only AbortSignal.any refers to can be collected before it fires.
-  const deadline = new AbortController();
-  setTimeout(() => deadline.abort(new DOMException('Timed out.', 'TimeoutError')), options.timeout);
-  return {
-    client,
-    signal: AbortSignal.any([interrupted, deadline.signal]),
-    onStep: ({ name, title }) => report(`[${name}] ${title}`),
-    onWait: (message) => report(`    ${message}`),
-    onReview(review) {
-      record(review);
-      reportReview(review);
-    },
-    // --yes is no answer here: only naming the risk is.
-    decide({ concerns }) {
-      const open = unaccepted(concerns, options.accept ?? []);
-      if (open.length > 0) report(howToAccept(open));
-      return Promise.resolve(open.length === 0);
-    },
-  };
-}
-
-async function cleanUp(run: Run, { onFailure }: Action): Promise<void> {
-  try {
-    if (onFailure) await runPlan({ ...run, signal: AbortSignal.timeout(CLEAN_UP_MS) }, await onFailure());
-  } catch (error) {
-    report(`Cleaning up failed too; run the command again to finish. ${messageOf(error)}`);
-  }
+  throw new Error(sentences(ending.error, ending.left, ...next));
 }

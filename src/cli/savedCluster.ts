@@ -22,7 +22,7 @@ async function textOf(name: string, stream: Readable): Promise<string> {
   return decodeBuffer(Buffer.concat(chunks), { transportLayerEncodingLabel: 'utf-8' });
 }
 
-async function readText(path: string, name = path): Promise<string> {
+export async function readText(path: string, name = path): Promise<string> {
   expectWithinLimit(name, (await stat(path)).size);
   return textOf(name, createReadStream(path, { highWaterMark: 1 << 20 }));
 }

@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { takeSnapshot } from '../actions/takeSnapshot.ts';
-import { toYaml } from '../actions/yaml.ts';
+import { toYaml } from '../kube/yaml.ts';
 import type { KubeconfigChoice } from '../kubeconfig/load.ts';
 import { INCLUSIONS } from '../saved/redact.ts';
 import { connectToOlm } from './cluster.ts';
+import { writePrivate } from './files.ts';
 import { expectNamespace } from './names.ts';
 import { printJson, report } from './terminal.ts';
 
@@ -11,12 +11,14 @@ interface Options extends KubeconfigChoice {
   namespace?: string;
   output?: string;
   include?: string[];
+  force?: boolean;
 }
 
 export async function snapshot({
   namespace,
   output = '-',
   include = [],
+  force,
   ...cluster
 }: Options): Promise<void> {
   const included = INCLUSIONS.filter((name) => include.includes(name));
@@ -26,9 +28,7 @@ export async function snapshot({
   const { client } = await connectToOlm(cluster);
   const list = await takeSnapshot(client, namespace, included);
   if (output === '-') return printJson(list);
-  writeFileSync(output, /\.ya?ml$/i.test(output) ? toYaml(list) : `${JSON.stringify(list, null, 2)}\n`, {
-    mode: 0o600,
-  });
+  writePrivate(output, /\.ya?ml$/i.test(output) ? toYaml(list) : `${JSON.stringify(list, null, 2)}\n`, force);
   report(
     `Wrote ${output}. ${included.length > 0 ? `It includes ${included.join(', ')}, which may hold secrets.` : 'It holds no Secret, env value, instance spec or log line.'}`,
   );

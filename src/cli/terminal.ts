@@ -22,5 +22,15 @@ export const report = (line: string): void => void process.stderr.write(`${print
 export function untilInterrupted(): AbortSignal {
   const interrupted = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupted.abort());
+  // The first Ctrl-C cleans up. Whoever presses it again will not wait for that.
+  process.once('SIGINT', () => setTimeout(() => process.once('SIGINT', () => process.exit(130)), 500));
   return interrupted.signal;
+}
+
+/** An action must not die halfway because its reader has gone, as after `| head`. */
+export function outliveReaders(): void {
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', ({ code }: NodeJS.ErrnoException) => {
+      if (code !== 'EPIPE' && code !== 'EIO') process.exitCode ||= 1;
+    });
 }

@@ -1,20 +1,10 @@
-import { writeFileSync } from 'node:fs';
-import { findExtension, proposeExtensionRemoval } from '../actions/extension/remove.ts';
-import type { Proposal } from '../actions/plan.ts';
-import { backupOf } from '../actions/uninstall/backup.ts';
-import {
-  proposeUninstall,
-  surveyForUninstall,
-  UNINSTALL_STEPS,
-  type UninstallChoices,
-} from '../actions/uninstall/propose.ts';
-import { toYamlStream } from '../actions/yaml.ts';
-import type { KubeClient } from '../kube/client.ts';
-import type { KubeObject, Manifest } from '../kube/objects.ts';
-import { refusal } from '../review/concern.ts';
-import { placeOf } from '../review/evidence.ts';
-import { ask } from './dialogue.ts';
-import { runAction, type ActionOptions } from './runAction.ts';
+import { backupText, describeBackup, takeBackup } from '../actions/restore/backup.ts';
+import type { UninstallChoices } from '../actions/uninstall/concerns.ts';
+import type { Cluster, Proposal } from '../engine/proposal.ts';
+import { sentences } from '../text/translate.ts';
+import { ask, described, reportList } from './dialogue.ts';
+import { writeNumbered } from './files.ts';
+import { runAction, within, type ActionOptions } from './runAction.ts';
 import { report } from './terminal.ts';
 
 interface Options extends ActionOptions, UninstallChoices {
@@ -22,63 +12,44 @@ interface Options extends ActionOptions, UninstallChoices {
   confirm?: string;
 }
 
-const described = (objects: KubeObject[]) => objects.map((object) => `${object.kind} ${placeOf(object)}`);
-
-/** What either OLM's uninstall comes down to. */
-interface Removal extends Proposal {
-  goes: KubeObject[];
-  stays: KubeObject[];
-  backup: Manifest[];
+function present({ goes, stays = [] }: Proposal) {
+  const json = { goes: described(goes.map(({ object }) => object)), stays: described(stays) };
+  reportList('Goes:', json.goes);
+  reportList('Stays:', json.stays);
+  return json;
 }
 
-async function removalOf(client: KubeClient, options: Options, packageName: string): Promise<Removal> {
-  const extension = await findExtension(client, options.namespace, packageName);
-  if (!extension) {
-    const found = await surveyForUninstall(client, options.namespace, packageName);
-    return { ...(await proposeUninstall(client, found, options)), backup: backupOf(found.survey) };
+export async function uninstall(options: Options, name: string): Promise<void> {
+  const { namespace, deleteInstances, deleteCrds } = options;
+  let { confirm: typed, backup: file } = options;
+
+  async function beforeRun(cluster: Cluster, signal: AbortSignal): Promise<void> {
+    if (deleteCrds) {
+      typed ??= await ask(
+        `Deleting CRDs deletes every object of their kinds. Type "${name}" to confirm:`,
+        signal,
+      );
+      if (typed !== name)
+        throw new Error(`Nothing was changed: deleting CRDs needs "${name}" typed, or passed as --confirm.`);
+    }
+    if (!options.yes) file ??= await ask('Save a YAML backup to (empty for none):', signal);
+    if (signal.aborted) throw new Error('Stopped; nothing was changed.');
+    if (!file) return;
+    const backup = await within(cluster, options, signal, (bound) => takeBackup(bound, namespace, name));
+    const written = writeNumbered(file, backupText(backup));
+    report(
+      sentences(`Saved a backup to ${written}.`, written !== file && `${file} exists, and is left as it is.`),
+    );
+    for (const line of describeBackup(backup)) report(`    ${line}`);
   }
-  const removal = await proposeExtensionRemoval(client, extension);
-  const unchosen = refusal(
-    'deletes-crds',
-    'OLM v1 cannot uninstall without deleting its CRDs and all their objects. To choose that, pass --delete-crds.',
-  );
-  return {
-    ...removal,
-    stays: [],
-    concerns: [...removal.concerns, ...(options.deleteCrds ? [] : [unchosen])],
-  };
-}
 
-export async function uninstall(options: Options, packageName: string): Promise<void> {
-  await runAction(options, packageName, async (client) => {
-    const { goes, stays, backup, ...proposal } = await removalOf(client, options, packageName);
-    const json = { goes: described(goes), stays: described(stays) };
-    const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
-    return {
-      ...proposal,
-      stepNames: UNINSTALL_STEPS,
-      preview: { json, lines: ['Goes:', ...indented(json.goes), 'Stays:', ...indented(json.stays)] },
-      async beforeRun(signal) {
-        if (options.deleteCrds) {
-          const typed =
-            options.confirm ??
-            (await ask(
-              `Deleting CRDs deletes every object of their kinds. Type "${packageName}" to confirm:`,
-              signal,
-            ));
-          if (typed !== packageName)
-            throw new Error(
-              `Nothing was changed: deleting CRDs needs "${packageName}" typed, or passed as --confirm.`,
-            );
-        }
-        const file =
-          options.backup ??
-          (options.yes ? undefined : await ask('Save a YAML backup to (empty for none):', signal));
-        if (!file) return;
-        // Instances may hold passwords, and an older backup may be the only one.
-        writeFileSync(file, toYamlStream(backup), { mode: 0o600, flag: 'wx' });
-        report(`Saved a backup to ${file}`);
-      },
-    };
-  });
+  const request = {
+    action: 'uninstall',
+    namespace,
+    name,
+    deleteInstances,
+    deleteCrds,
+    backedUp: file !== undefined,
+  } as const;
+  await runAction(options, name, () => request, { present, beforeRun });
 }

@@ -2,7 +2,7 @@ import { Deployments, Events, Pods } from '../kube/kinds.ts';
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
 import { isCopied } from '../olm/csv.ts';
-import { intentsQuery } from '../olm/gate.ts';
+import { intentsQuery } from '../olm/intents.ts';
 import { CatalogSources, Csvs, PACKAGE_API_QUERY } from '../olm/kinds.ts';
 import { MARKETPLACE } from '../olm/openShift.ts';
 import { csvsQuery } from '../olm/operators.ts';

@@ -18,11 +18,13 @@ export type Repair = {
   title: string;
   /** Makes the user choose this very thing, also under `--fix`. */
   risk?: Concern;
+  /** Never made without a person's answer, whatever was accepted beforehand. */
+  attended?: boolean;
 } & (
   | { action: 'reinstall'; operator: OperatorName }
   | { action: 'channel'; operator: OperatorName; channel: string }
   /** The operator is named by its package. */
-  | { action: 'resume' | 'cancel'; operator: OperatorName }
+  | { action: 'resume' | 'undo' | 'discard'; operator: OperatorName }
   | {
       action: 'edit';
       edits: Edit[];

@@ -12,7 +12,8 @@ import {
   Pods,
   WEBHOOK_KINDS,
 } from '../kube/kinds.ts';
-import { HELD_CSV, INTENT_LABEL, intentName } from '../olm/gate.ts';
+import { HELD_CSV } from '../olm/gate.ts';
+import { INTENT_LABEL, intentName } from '../olm/intents.ts';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
 import { ClusterVersions } from '../olm/openShift.ts';
 import { imageReport } from './imageReport.ts';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromYaml, toYaml } from '../actions/yaml.ts';
 import { KubeClient } from '../kube/client.ts';
 import { mergePatchBetween, mergeThreeWay } from '../kube/merge.ts';
+import { fromYaml, toYaml } from '../kube/yaml.ts';
 import { looseJson } from '../olm/annotations.ts';
 import { prunedFields } from '../review/schema.ts';
 import { validatorFor } from '../review/validation.ts';

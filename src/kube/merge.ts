@@ -138,3 +138,8 @@ function isEditOf(before: unknown, after: unknown): boolean {
   const keys = Object.keys(before);
   return keys.filter((key) => isSameJson(before[key], childOf(after, key))).length * 2 >= keys.length;
 }
+
+/** Where both sides changed the same thing, mine stays. */
+export function mergeKeepingMine<T>(base: T, mine: T, theirs: T): T {
+  return merge({ base, mine, theirs }, '', (clash) => clash.mine) as T;
+}

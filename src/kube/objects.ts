@@ -246,3 +246,10 @@ export interface Schema {
 
 export const schemaOf = ({ spec }: Crd, version: string | undefined): Schema | undefined =>
   spec?.versions?.find(({ name }) => name === version)?.schema?.openAPIV3Schema;
+
+/** What people write in an object, apart from its metadata. */
+export const contentOf = (object: KubeObject): object => ({
+  ...object,
+  metadata: undefined,
+  status: undefined,
+});

@@ -1,4 +1,3 @@
-import { loadReview } from '../actions/loadEvidence.ts';
 import type { Answer, Need } from '../doctor/examination.ts';
 import { Crds, kindDefinedBy } from '../kube/kinds.ts';
 import type { Lookup } from '../kube/lookup.ts';
@@ -6,6 +5,7 @@ import { hasCode, ignoring, messageOf } from '../kube/transport.ts';
 import { brief } from '../olm/brief.ts';
 import { InstallPlans } from '../olm/kinds.ts';
 import type { Concern } from '../review/concern.ts';
+import { loadReview } from '../review/load.ts';
 import { gainedRights, type Review } from '../review/review.ts';
 import { NotInFile } from '../saved/fileLookup.ts';
 import { t } from '../text/translate.ts';

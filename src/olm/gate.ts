@@ -1,6 +1,3 @@
-import { ConfigMaps } from '../kube/kinds.ts';
-import type { ConfigMap } from '../kube/objects.ts';
-import type { Query } from '../kube/query.ts';
 import type { Approval, Subscription } from './types.ts';
 
 /** On a Subscription that is Manual only until its plan has been checked. It holds the approval to set then. */
@@ -20,14 +17,3 @@ export function gatedApproval({ metadata }: Subscription): Approval | undefined 
 
 export const chosenApproval = (subscription: Subscription): Approval =>
   gatedApproval(subscription) ?? approvalOf(subscription);
-
-/** On the ConfigMap in which an action of several steps saves its request. It holds the action's name. */
-export const INTENT_LABEL = 'operator-hub/intent';
-
-export const intentName = (packageName: string): string => `operator-hub-action-${packageName}`;
-
-export const intentsQuery = (namespace?: string): Query<ConfigMap> => ({
-  kind: ConfigMaps,
-  namespace,
-  labelSelector: INTENT_LABEL,
-});

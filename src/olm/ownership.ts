@@ -98,3 +98,11 @@ export function dependsOn(csv: Csv, provider: Csv): boolean {
     )
   );
 }
+
+/** None, if the Subscriptions that decide it could not be read. */
+export function clearablePlans(snapshot: Snapshot, namespace: string): InstallPlan[] {
+  const subscriptions = snapshot.list(Subscriptions, namespace);
+  return snapshot.sees(Subscriptions, namespace)
+    ? snapshot.list(InstallPlans, namespace).filter((plan) => isClearable(plan, subscriptions))
+    : [];
+}

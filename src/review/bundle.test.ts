@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toYaml } from '../actions/yaml.ts';
+import { toYaml } from '../kube/yaml.ts';
 import { decodeBundle } from './bundle.ts';
 
 const packed = (text) => ({

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { recordedClient } from '../../tests/support/recordedClient.ts';
 import { hasShared } from '../../tests/support/shared.ts';
 import { EXPECTED, objectsOf, snapshotOf } from '../../tests/support/states.ts';
-import { loadReview } from '../actions/loadEvidence.ts';
 import { liveLookup } from '../kube/lookup.ts';
 import { currentPlan } from '../olm/plans.ts';
+import { loadReview } from './load.ts';
 
 /** Reviews the newest plan of the scenario's own namespace. */
 function review(objects, { asker, forbidden } = {}) {

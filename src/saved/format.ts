@@ -2,11 +2,12 @@ import * as z from 'zod/mini';
 import { keyOf, type KubeObject } from '../kube/objects.ts';
 import { kindKey } from '../kube/snapshot.ts';
 import { PackageManifests } from '../olm/kinds.ts';
+import { CONCERN_CODES } from '../review/concern.ts';
 
 export const RECORD_KEY = 'operatorHub';
 
 const concern = z.object({
-  code: z.string(),
+  code: z.enum(CONCERN_CODES),
   level: z.enum(['refusal', 'stop', 'note']),
   message: z.string(),
 });

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { object } from '../../tests/support/fixtures.ts';
-import { toYaml, toYamlStream } from '../actions/yaml.ts';
+import { toYaml, toYamlStream } from '../kube/yaml.ts';
 import { examineFile } from '../observer/examine.ts';
 import { OperatorGroups, Subscriptions } from '../olm/kinds.ts';
 import { contentsOf, savedCluster } from './read.ts';

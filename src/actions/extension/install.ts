@@ -1,10 +1,13 @@
+import { createdBy, type Step } from '../../engine/plan.ts';
+import type { Context, Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { Crds, headerOf, Namespaces, resourceNameOf, ServiceAccounts } from '../../kube/kinds.ts';
 import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { channelOf, idOf } from '../../olm/packages.ts';
+import { channelOf } from '../../olm/packages.ts';
 import type { ChannelEntry, PackageManifest } from '../../olm/types.ts';
 import { describeObstacle } from '../../olm/v1/obstacles.ts';
 import { extensionRange } from '../../olm/v1/range.ts';
@@ -22,28 +25,8 @@ import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, someOf, t } from '../../text/translate.ts';
 import { namespaceStep } from '../install/plan.ts';
 import { namespaceExists } from '../install/request.ts';
-import type { Proposal, Step } from '../plan.ts';
 
-export interface ExtensionRequest {
-  manifest: PackageManifest;
-  namespace: string;
-  /** Without one, any. */
-  channel?: string;
-  /** Exact, or a range. Without one, it keeps upgrading. */
-  version?: string;
-  /** Only for a bundle that cannot watch all. */
-  watchNamespace?: string;
-  /** Only where this OLM v1 still installs as one. */
-  serviceAccount?: string;
-}
-
-export interface ExtensionProposal extends Proposal {
-  object: ClusterExtension;
-  bundle?: ChannelEntry;
-  needsAccount: boolean;
-}
-
-export const EXTENSION_STEPS = ['namespace', 'extension', 'readiness'];
+type ExtensionRequest = RequestOf<'install-extension'>;
 
 export const awaitExtensionStep = (extension: string): Step => ({
   name: 'readiness',
@@ -88,12 +71,12 @@ export function rangeConcerns({ version, channels = [] }: ExtensionSource, fits:
       ];
 }
 
-export async function proposeExtension(
-  client: KubeClient,
+export async function draftExtension(
+  { client, readOffer }: Context,
   request: ExtensionRequest,
-): Promise<ExtensionProposal> {
-  const { manifest, namespace, channel, version } = request;
-  const { name, catalog } = idOf(manifest);
+): Promise<Draft> {
+  const { packageName: name, catalog, namespace, channel, version } = request;
+  const manifest = await readOffer('manifest', { catalog, name });
   const source = {
     packageName: name,
     channels: channel ? [channel] : undefined,
@@ -138,7 +121,7 @@ export async function proposeExtension(
       do: 'create',
       kind: ClusterExtensions,
       object: { ...object },
-      same: ['namespace'],
+      same: isRepeat ? [] : ['namespace'],
     },
     awaitExtensionStep(name),
   ];
@@ -163,7 +146,7 @@ export async function proposeExtension(
               t('ClusterExtension {{name}} already exists.', { name: nameOf(existing) }),
             ),
           ]
-        : takenCrds(request, snapshot)),
+        : takenCrds(manifest, channel, snapshot)),
     ...(needsAccount ? await accountConcerns(client, request) : []),
     note(
       'no-gate',
@@ -175,10 +158,10 @@ export async function proposeExtension(
       ),
     ),
   ];
-  return { object, bundle, needsAccount, plan: { steps }, concerns };
+  return { steps, concerns, holds: isNamespaceName(namespace) ? [{ namespace, packageName: name }] : [] };
 }
 
-function takenCrds({ manifest, channel }: ExtensionRequest, snapshot: Snapshot): Concern[] {
+function takenCrds(manifest: PackageManifest, channel: string | undefined, snapshot: Snapshot): Concern[] {
   const owned = channelOf(manifest, channel)?.currentCSVDesc.customresourcedefinitions?.owned ?? [];
   const taken = distinct(owned.map(({ name }) => name)).filter((name) => snapshot.get(Crds, name));
   return taken.length > 0
@@ -211,3 +194,7 @@ async function accountConcerns(
       : note('service-account', needed),
   ];
 }
+
+/** The ClusterExtension that these steps create. */
+export const extensionOf = (steps: Step[]): ClusterExtension | undefined =>
+  createdBy(steps).find(({ kind }) => kind === ClusterExtensions.kind) as ClusterExtension | undefined;

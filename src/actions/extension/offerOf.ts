@@ -3,7 +3,7 @@ import { nameOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
 import type { Csv } from '../../olm/types.ts';
 import { targetsOfExtension } from '../../olm/v1/extensions.ts';
-import { selectedCatalogs } from '../../olm/v1/resolve.ts';
+import { selectedCatalogs, type Offer } from '../../olm/v1/resolve.ts';
 import {
   ClusterCatalogs,
   packageOfExtension,
@@ -11,6 +11,25 @@ import {
   type OfferParts,
   type ReadOffer,
 } from '../../olm/v1/types.ts';
+
+/** Its package in each catalog that it may use, the one of highest priority first. */
+export async function offersOfExtension(
+  { client, readOffer }: { client: KubeClient; readOffer: ReadOffer },
+  extension: ClusterExtension,
+): Promise<Offer[]> {
+  const catalogs = selectedCatalogs(
+    await client.list({ kind: ClusterCatalogs }),
+    extension.spec.source.catalog?.selector,
+  );
+  const name = packageOfExtension(extension);
+  const offers = await Promise.all(
+    catalogs.map(async (catalog) => {
+      const manifest = await readOffer('manifest', { catalog: nameOf(catalog), name }).catch(ignoring(404));
+      return manifest ? [{ manifest, priority: catalog.spec.priority ?? 0 }] : [];
+    }),
+  );
+  return offers.flat();
+}
 
 /** From the catalog that OLM v1 would prefer, of those that have it. A bundle is the installed one. */
 export async function offerOfExtension<Part extends keyof OfferParts>(

@@ -1,25 +1,24 @@
+import { finishStep, intentStep, type IntentOf } from '../../engine/intent.ts';
+import type { Step } from '../../engine/plan.ts';
+import type { Context, Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { crdsOfExtension } from '../../engine/steps/extension.ts';
 import type { KubeClient } from '../../kube/client.ts';
-import { Crds, kindDefinedBy } from '../../kube/kinds.ts';
-import { keyOf, nameOf, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import { Crds, Deployments, kindDefinedBy, Namespaces } from '../../kube/kinds.ts';
+import { keyOf, nameOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { readHealth } from '../../observer/examine.ts';
 import { csvsQuery } from '../../olm/operators.ts';
 import { crdNamesOf } from '../../olm/ownership.ts';
-import { ClusterExtensions, packageOfExtension, type ClusterExtension } from '../../olm/v1/types.ts';
+import {
+  ClusterExtensions,
+  EXTENSION_LABEL,
+  packageOfExtension,
+  type ClusterExtension,
+} from '../../olm/v1/types.ts';
 import { refusal } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
-import { deletionsManagedByGit } from '../gitOps.ts';
-import type { Proposal, Step } from '../plan.ts';
-import { readCascade } from '../removal/cascade.ts';
-import { cascadeConcerns } from '../removal/concerns.ts';
-import { removalStep } from '../removal/steps.ts';
-import { crdsOfExtension, readExtension } from '../steps/extension.ts';
-import { asWritten } from '../yaml.ts';
-
-export interface ExtensionRemoval extends Proposal {
-  goes: KubeObject[];
-  instances: number;
-  backup: Manifest[];
-}
+import { instanceRemovalStep } from '../removal/steps.ts';
 
 /** By its own name or its package's, if it runs in that namespace. */
 export async function findExtension(
@@ -35,34 +34,49 @@ export async function findExtension(
   );
 }
 
+/** An extension's CRDs, with all their objects. */
+export async function contentsOfExtension(client: KubeClient, name: string) {
+  const crds = await crdsOfExtension(client, name);
+  const kinds = crds.flatMap((crd) => kindDefinedBy(crd) ?? []);
+  const lists = kinds.map(async (kind) => (await client.list({ kind })).map((object) => ({ kind, object })));
+  return { crds, instances: (await Promise.all(lists)).flat() };
+}
+
 /** Deleting an extension deletes its CRDs. So every instance is listed first, and goes while the operator can still clean up. */
-export async function proposeExtensionRemoval(
-  client: KubeClient,
+export async function draftExtensionRemoval(
+  context: Context,
+  { deleteCrds = false }: RequestOf<'uninstall'>,
   extension: ClusterExtension,
-): Promise<ExtensionRemoval> {
+): Promise<Draft> {
+  const { client } = context;
   const name = nameOf(extension);
-  const [crds, checked, csvs] = await Promise.all([
-    crdsOfExtension(client, name),
-    readExtension(client, name),
+  const target = { namespace: extension.spec.namespace, packageName: packageOfExtension(extension) };
+  const [{ crds, instances }, health, csvs, deployments, home] = await Promise.all([
+    contentsOfExtension(client, name),
+    readHealth(client, { olm: 'v1', name }),
     client.list(csvsQuery()).catch(ignoring(404)),
+    client.list({
+      kind: Deployments,
+      namespace: target.namespace,
+      labelSelector: `${EXTENSION_LABEL}=${name}`,
+      view: 'metadata',
+    }),
+    client.find(Namespaces, target.namespace),
   ]);
   const unserved = crds.filter((crd) => !kindDefinedBy(crd));
-  const kinds = crds.flatMap((crd) => kindDefinedBy(crd) ?? []);
-  const instances = (
-    await Promise.all(
-      kinds.map(async (kind) => (await client.list({ kind })).map((object) => ({ kind, object }))),
-    )
-  ).flat();
   const names = crds.map(nameOf);
   const sharers = (csvs ?? []).filter((csv) =>
     [...crdNamesOf(csv, 'owned'), ...crdNamesOf(csv, 'required')].some((crd) => names.includes(crd)),
   );
+  const intent: IntentOf<'uninstall'> = {
+    ...{ format: 1, action: 'uninstall', ...target, subscription: name },
+    ...{ csvNames: [], crdNames: names, deleteInstances: true, deleteCrds: true },
+  };
+  // An extension can outlive its namespace, where alone an intent could be kept.
+  const hasHome = home !== undefined && !home.metadata.deletionTimestamp;
   const steps: Step[] = [
-    ...removalStep(
-      'instances',
-      t('Delete its instances, while the operator can still clean up after them'),
-      instances,
-    ),
+    ...(hasHome ? [intentStep(intent)] : []),
+    ...instanceRemovalStep(instances),
     {
       name: 'crds',
       title: t('Check that its CRDs hold nothing that was not shown'),
@@ -75,19 +89,17 @@ export async function proposeExtensionRemoval(
       title: t('Delete the ClusterExtension, and with it its CRDs, Deployments and roles'),
       do: 'delete',
       objects: [{ kind: ClusterExtensions, object: extension }],
-      awaitGone: crds.map((object) => ({ kind: Crds, object })),
+      takes: [
+        ...crds.map((object) => ({ kind: Crds, object })),
+        ...deployments.map((object) => ({ kind: Deployments, object })),
+      ],
     },
+    ...(hasHome ? [finishStep(target)] : []),
   ];
   const needCleanUp = instances.some(({ object }) => object.metadata.finalizers?.length);
-  const runs = checked?.workloads.length && checked.workloads.every(({ state }) => state === 'ready');
-  const objects = instances.map(({ object }) => object);
-  const chosen = [...objects, ...crds, extension, ...(checked?.deployments ?? [])];
-  const cascade = await readCascade(client, chosen);
   return {
-    plan: { steps },
-    goes: [...chosen, ...cascade.objects.map(({ object }) => object)],
-    instances: instances.length,
-    backup: [{ ...extension }, ...objects].map(asWritten),
+    steps,
+    holds: [{ ...target, continues: true }],
     concerns: [
       unserved.length > 0 &&
         refusal(
@@ -103,15 +115,20 @@ export async function proposeExtensionRemoval(
           t('Its CRDs are also used by {{sharers}}.', { sharers: listOf(sharers.map(keyOf)) }),
         ),
       needCleanUp &&
-        !runs &&
+        !health?.running &&
         refusal(
           'operator-down',
           t(
             'Its instances have finalizers, and the operator is not running to finish them. Repair it first.',
           ),
         ),
-      ...cascadeConcerns(cascade, t('What you chose to delete')),
-      ...deletionsManagedByGit({ steps }),
+      !deleteCrds &&
+        refusal(
+          'deletes-crds',
+          t(
+            'OLM v1 cannot uninstall without deleting its CRDs and all their objects. To choose that, pass --delete-crds.',
+          ),
+        ),
     ].filter((concern) => concern !== false),
   };
 }

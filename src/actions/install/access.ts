@@ -1,3 +1,4 @@
+import type { Step } from '../../engine/plan.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
@@ -6,7 +7,6 @@ import { Csvs, OperatorGroups, PackageManifests, Subscriptions } from '../../olm
 import { Consoles } from '../../olm/openShift.ts';
 import { catalogKey, idOf } from '../../olm/packages.ts';
 import { t } from '../../text/translate.ts';
-import type { Plan } from '../plan.ts';
 import type { Blocker } from './blockers.ts';
 import type { InstallRequest } from './request.ts';
 
@@ -16,12 +16,12 @@ const EXCLUDE_GLOBAL = 'olm.operatorframework.io/exclude-global-namespace-resolu
 export async function accessBlockers(
   client: KubeClient,
   request: InstallRequest,
-  plan: Plan,
+  steps: Step[],
   snapshot: Snapshot,
 ): Promise<Blocker[]> {
   const [hidden, forbidden] = await Promise.all([
     hiddenCatalog(client, request, snapshot),
-    forbiddenAccess(client, request, plan),
+    forbiddenAccess(client, request, steps),
   ]);
   return [...hidden, ...forbidden];
 }
@@ -57,15 +57,15 @@ async function hiddenCatalog(
 async function forbiddenAccess(
   client: KubeClient,
   { namespace }: InstallRequest,
-  plan: Plan,
+  steps: Step[],
 ): Promise<Blocker[]> {
   const needs = [
-    ...plan.steps.flatMap((step) =>
+    ...steps.flatMap((step) =>
       step.do === 'create'
         ? [{ verb: 'create', kind: step.kind, namespace: step.object.metadata.namespace }]
         : [],
     ),
-    ...(plan.steps.some((step) => step.do === 'switch-plugin') ? [{ verb: 'patch', kind: Consoles }] : []),
+    ...(steps.some((step) => step.do === 'switch-plugin') ? [{ verb: 'patch', kind: Consoles }] : []),
     // Without these the other blockers cannot be seen.
     ...[OperatorGroups, Subscriptions, Csvs].map((kind) => ({ verb: 'list', kind, namespace })),
   ];

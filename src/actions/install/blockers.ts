@@ -1,6 +1,7 @@
 import { Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import type { InstallationId } from '../../model/installation.ts';
 import { apiId, apisOf } from '../../olm/csv.ts';
 import { missingMode, modeLabel, supportedModes } from '../../olm/installModes.ts';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
@@ -11,7 +12,7 @@ import {
   providedApisOf,
   targetsOf,
 } from '../../olm/operatorGroups.ts';
-import { operatorsIn, type Operator } from '../../olm/operators.ts';
+import { operatorsIn } from '../../olm/operators.ts';
 import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types.ts';
 import { listOf, someOf, t } from '../../text/translate.ts';
 import type { InstallRequest } from './request.ts';
@@ -27,7 +28,7 @@ export interface Blocker {
     | 'forbidden';
   message: string;
   /** The install that is in the way. */
-  operator?: Pick<Operator, 'namespace' | 'name'>;
+  operator?: InstallationId;
 }
 
 /** What would make this install fail, as far as the snapshot tells. */
@@ -105,7 +106,7 @@ function alreadyInstalled(
       '{{packageName}} is installed by OLM v1, which would delete the CRDs of both along with its own.',
       { packageName },
     );
-    return { code: 'already-installed', message, operator: { namespace: '', name: nameOf(extension) } };
+    return { code: 'already-installed', message, operator: { olm: 'v1', name: nameOf(extension) } };
   }
   const namesake = snapshot.get(Subscriptions, packageName, namespace);
   return (

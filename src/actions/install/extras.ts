@@ -1,3 +1,5 @@
+import type { StepOf } from '../../engine/plan.ts';
+import type { Extras } from '../../engine/request.ts';
 import { groupOf, headerOf, RoleBindings, Roles, ServiceAccounts, type Kind } from '../../kube/kinds.ts';
 import type { Labels, ObjectMeta } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
@@ -18,19 +20,8 @@ import type { BundleDescription, PackageManifest } from '../../olm/types.ts';
 import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/wishes.ts';
 import { note, stop, type Concern } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
-import type { StepOf } from '../plan.ts';
-import { pluginTrust } from '../switchConsolePlugin.ts';
+import { pluginTrust } from '../plugins/propose.ts';
 import type { InstallRequest } from './request.ts';
-
-/** What a bundle asks for beyond being installed, as far as the user grants it. */
-export interface Extras {
-  /** Give a new namespace the labels and annotations of the bundle's template. */
-  template: boolean;
-  monitoring: boolean;
-  plugins: string[];
-  /** The variables of cloud token authentication. They name an identity, and are no secrets. */
-  cloud: Labels;
-}
 
 export type Wishes = ReturnType<typeof wishesOf>;
 

@@ -4,7 +4,6 @@ import { manifestOf, object } from '../../../tests/support/fixtures.ts';
 import { snapshotOf } from '../../../tests/support/states.ts';
 import { Namespaces } from '../../kube/kinds.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
-import { planAsYaml } from '../yaml.ts';
 import { blockersOf } from './blockers.ts';
 import { planInstall } from './plan.ts';
 import { completeRequest } from './request.ts';
@@ -68,7 +67,7 @@ test('reuses a fitting group', async () => {
   const { plan, blockers } = await review({ namespace: 'team', mode: 'OwnNamespace' }, [
     group('team', ['team']),
   ]);
-  expect({ steps: plan.steps.map(({ name }) => name), blockers }).toEqual({
+  expect({ steps: plan.map(({ name }) => name), blockers }).toEqual({
     steps: ['subscription'],
     blockers: [],
   });
@@ -78,7 +77,7 @@ test('names that look like numbers or booleans stay text in the YAML', async () 
   const { plan } = await review({ namespace: 'no', mode: 'SingleNamespace', watched: ['123'] }, [], {
     channels: { '1.10': ['1.0.0'] },
   });
-  const documents = parseAllDocuments(planAsYaml(plan), { version: '1.1' }).map((document) =>
+  const documents = parseAllDocuments(toYamlStream(createdBy(plan)), { version: '1.1' }).map((document) =>
     document.toJS(),
   );
   expect(documents).toMatchObject([

@@ -1,3 +1,5 @@
+import { finishStep, intentStep, type IntentOf } from '../../engine/intent.ts';
+import type { Prerequisite, Step } from '../../engine/plan.ts';
 import { headerOf, Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
@@ -7,33 +9,20 @@ import { describeTargets } from '../../olm/operatorGroups.ts';
 import { idOf } from '../../olm/packages.ts';
 import { t } from '../../text/translate.ts';
 import { gateSteps, readinessStep } from '../gateSteps.ts';
-import { forgetIntent, saveIntent, type IntentOf } from '../intent.ts';
-import type { Plan, Step } from '../plan.ts';
-import { pluginStep } from '../switchConsolePlugin.ts';
+import { pluginStep } from '../plugins/propose.ts';
 import { monitoringSteps, namespaceMarks } from './extras.ts';
 import { isHead, namespaceExists, type InstallRequest } from './request.ts';
-
-export const INSTALL_STEPS = [
-  'namespace',
-  'intent',
-  'monitoring',
-  'operator-group',
-  'subscription',
-  'approval',
-  'upgrades',
-  'plugins',
-  'readiness',
-  'finish',
-];
 
 interface Options {
   /** False for a user who may not approve plans, and so cannot use the gate. */
   gated: boolean;
   /** Whether Manual approval means that even a clean first plan is shown. */
   askIfManual?: boolean;
+  /** The intent of an install that this picks up. */
+  earlier?: IntentOf<'install'>;
 }
 
-export function installIntent(request: InstallRequest, snapshot: Snapshot): IntentOf<'install'> {
+function installIntent(request: InstallRequest, snapshot: Snapshot): IntentOf<'install'> {
   const { manifest, namespace, subscription, channel, entry, mode, targets, approval } = request;
   const { name: packageName, ...source } = idOf(manifest);
   const makesGroup = snapshot.list(OperatorGroups, namespace).length === 0;
@@ -57,36 +46,45 @@ export function installIntent(request: InstallRequest, snapshot: Snapshot): Inte
 export function planInstall(
   request: InstallRequest,
   snapshot: Snapshot,
-  { gated, askIfManual }: Options,
-): Plan {
+  { gated, askIfManual, earlier }: Options,
+): Step[] {
   const { namespace, subscription, approval } = request;
   const intent = installIntent(request, snapshot);
-  const needsNamespace = [{ step: 'namespace', kind: Namespaces, name: namespace }];
+  const needsNamespace: Prerequisite[] = [{ step: 'namespace', kind: Namespaces, name: namespace }];
   const namespaces = namespacesOf(request)
     .filter((name) => namespaceExists(snapshot, name) === false)
     .map((name) => namespaceStep(name, name === namespace ? namespaceMarks(request) : {}));
   const plugins = request.extras.plugins.map((plugin) => pluginStep(plugin, true));
   const group = intent.makesGroup ? [{ ...groupStep(request), needs: needsNamespace }] : [];
-  const subscribe = {
+  const subscribe: Create = {
     ...subscriptionStep(request, gated),
     needs: [...needsNamespace, { step: 'operator-group', kind: OperatorGroups, namespace }],
   };
-  if (!gated) return { steps: [...namespaces, ...monitoringSteps(request), ...group, subscribe, ...plugins] };
   const target = { namespace, subscription };
-  return {
-    steps: [
+  if (!gated)
+    return [
       ...namespaces,
-      { ...saveIntent(intent), needs: needsNamespace },
       ...monitoringSteps(request),
       ...group,
-      // With no OperatorGroup until now, no resolution can be running.
-      { ...subscribe, held: !intent.makesGroup },
-      ...gateSteps(target, { expect: 'install', alwaysAsk: askIfManual && approval === 'Manual' }),
+      subscribe,
       ...plugins,
       readinessStep(target),
-      forgetIntent(intent),
-    ],
-  };
+    ];
+  return [
+    ...namespaces,
+    {
+      ...intentStep({ ...intent, makesGroup: intent.makesGroup || (earlier?.makesGroup ?? false) }),
+      needs: needsNamespace,
+    },
+    ...monitoringSteps(request),
+    ...group,
+    // With no OperatorGroup until now, no resolution can be running.
+    { ...subscribe, held: !intent.makesGroup },
+    ...gateSteps(target, { expect: 'install', alwaysAsk: askIfManual && approval === 'Manual' }),
+    ...plugins,
+    readinessStep(target),
+    finishStep(intent),
+  ];
 }
 
 /** What the cluster holds once the install is over, in the order in which it can be applied. */

@@ -1,3 +1,6 @@
+import { intentOf } from '../../engine/intent.ts';
+import type { Context, Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
@@ -11,53 +14,62 @@ import { catalogKey, idOf, packageKey, versionsOf } from '../../olm/packages.ts'
 import type { PackageManifest } from '../../olm/types.ts';
 import { refusal, stop } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
-import { findIntent, unfinishedRefusal } from '../intent.ts';
-import type { Proposal } from '../plan.ts';
 import { accessBlockers } from './access.ts';
-import { blockersOf } from './blockers.ts';
+import { blockersOf, type Blocker } from './blockers.ts';
 import { extrasConcerns, wishQueries } from './extras.ts';
 import { planInstall } from './plan.ts';
-import { completeRequest, installQueries, type InstallChoices, type InstallRequest } from './request.ts';
+import { completeRequest, installQueries, type InstallRequest } from './request.ts';
 
-export interface InstallOrder extends InstallChoices {
-  packageName: string;
-  namespace: string;
-  /** As `namespace/name`. */
-  catalog?: string;
-  version?: string;
+type InstallOrder = RequestOf<'install'>;
+
+export async function draftInstall(context: Context, order: InstallOrder): Promise<Draft> {
+  return draftResolved(context, await resolveOrder(context.client, order), order);
 }
 
-/** What an install's plan and blockers depend on that only the API server can tell. */
-export async function checkAccess(client: KubeClient, request: InstallRequest, snapshot: Snapshot) {
-  const { namespace } = request;
-  const gated = await client.may({ verb: 'patch', kind: InstallPlans, namespace });
-  const [blockers, unfinished] = await Promise.all([
-    accessBlockers(client, request, planInstall(request, snapshot, { gated }), snapshot),
-    findIntent(client, namespace, request.manifest.status.packageName),
-  ]);
-  const concerns = [
-    ...extrasConcerns(request),
-    ...(gated
-      ? []
-      : [
-          stop(
-            'unchecked',
-            t(
-              'You may not approve plans in {{namespace}}, so nothing can be checked first: OLM may overwrite roles or downgrade a shared CRD.',
-              { namespace },
-            ),
-          ),
-        ]),
-    ...(unfinished && unfinished.action !== 'install' ? [unfinishedRefusal(unfinished)] : []),
-  ];
-  return { gated, blockers, concerns };
+/** An order with its defaults filled in, and the cluster that they were taken from. */
+export interface Resolved {
+  request: InstallRequest;
+  snapshot: Snapshot;
+  /** This very install is already there, and is completed. */
+  isRepeat?: boolean;
 }
 
-/** An install by names, as the command line and a resumed intent give them. One that is already there is completed. */
-export async function proposeInstall(
-  client: KubeClient,
+/** The form resolves from its watches, as the user types. */
+export async function draftResolved(
+  context: Context,
+  { request, snapshot, isRepeat }: Resolved,
   order: InstallOrder,
-): Promise<Proposal & { request: InstallRequest; snapshot: Snapshot }> {
+): Promise<Draft> {
+  const { client } = context;
+  const { namespace, packageName, askIfManual } = order;
+  const seen = isRepeat ? [] : blockersOf(request, snapshot);
+  const refusals = (blockers: Blocker[]) => blockers.map(({ code, message }) => refusal(code, message));
+  if (seen.some(({ code }) => code === 'invalid-request')) return { steps: [], concerns: refusals(seen) };
+  const [gated, unfinished] = await Promise.all([
+    client.may({ verb: 'patch', kind: InstallPlans, namespace }),
+    context.unfinished(order),
+  ]);
+  const steps = planInstall(request, snapshot, {
+    gated,
+    askIfManual,
+    earlier: intentOf(unfinished, 'install'),
+  });
+  const unchecked = t(
+    'You may not approve plans in {{namespace}}, so nothing can be checked first: OLM may overwrite roles or downgrade a shared CRD.',
+    { namespace },
+  );
+  return {
+    holds: [{ namespace, packageName, continues: gated && unfinished?.action === 'install' }],
+    steps: steps.map((step) => (isRepeat && step.do === 'create' ? { ...step, same: [] } : step)),
+    concerns: [
+      ...refusals([...seen, ...(await accessBlockers(client, request, steps, snapshot))]),
+      ...extrasConcerns(request),
+      ...(gated ? [] : [stop('unchecked', unchecked)]),
+    ],
+  };
+}
+
+export async function resolveOrder(client: KubeClient, order: InstallOrder): Promise<Resolved> {
   const { namespace, packageName } = order;
   const base = await readSnapshot(client, [...installQueries(namespace), ...installQueries()]);
   const present = findOperator(base, namespace, packageName);
@@ -74,17 +86,7 @@ export async function proposeInstall(
   };
   const completed = completeRequest(manifest, { ...choices, csv: chosenCsv(manifest, choices) }, snapshot);
   const isRepeat = present !== undefined && isSameInstall(present, completed, order, snapshot);
-  const request = isRepeat ? { ...completed, subscription: present.name } : completed;
-  const seen = isRepeat ? [] : blockersOf(request, snapshot);
-  const access = seen.some(({ code }) => code === 'invalid-request')
-    ? undefined
-    : await checkAccess(client, request, snapshot);
-  const { steps } = planInstall(request, snapshot, { gated: access?.gated ?? true });
-  const concerns = [...seen, ...(access?.blockers ?? [])].map(({ code, message }) => refusal(code, message));
-  const plan = {
-    steps: steps.map((step) => (isRepeat && step.do === 'create' ? { ...step, same: [] } : step)),
-  };
-  return { request, snapshot, plan, concerns: [...concerns, ...(access?.concerns ?? [])] };
+  return { request: isRepeat ? { ...completed, subscription: present.name } : completed, snapshot, isRepeat };
 }
 
 function isSameInstall(

@@ -1,3 +1,4 @@
+import type { Extras, InstallChoices } from '../../engine/request.ts';
 import { Namespaces } from '../../kube/kinds.ts';
 import { namespaceOf } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
@@ -11,18 +12,7 @@ import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } fr
 import { ClusterExtensions } from '../../olm/v1/types.ts';
 import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
-import { grantedExtras, wishesOf, type Extras, type Wishes } from './extras.ts';
-
-/** What the user said. The rest has defaults. */
-export interface InstallChoices {
-  channel?: string;
-  csv?: string;
-  mode?: InstallMode;
-  namespace?: string;
-  watched?: string[];
-  approval?: Approval;
-  extras?: Partial<Extras>;
-}
+import { grantedExtras, wishesOf, type Wishes } from './extras.ts';
 
 export interface InstallRequest {
   manifest: PackageManifest;

@@ -1,21 +1,25 @@
+import type { Cascade } from '../../engine/cascade.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { liveLookup } from '../../kube/lookup.ts';
 import { keyOf, nameOf, trueCondition } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { diagnosisView, findInstallation } from '../../observer/diagnosis.ts';
+import { findOffered } from '../../observer/findOffered.ts';
+import { readOnce } from '../../observer/readOnce.ts';
 import { catalogHealth } from '../../olm/catalogHealth.ts';
 import { chosenApproval } from '../../olm/gate.ts';
 import { CatalogSources, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { subscribedPackage } from '../../olm/operators.ts';
 import { catalogKey, versionsOf } from '../../olm/packages.ts';
 import { holds, newestPlan } from '../../olm/plans.ts';
-import type { Subscription } from '../../olm/types.ts';
-import { note, refusal, type Concern } from '../../review/concern.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import type { InstallPlan, Subscription } from '../../olm/types.ts';
+import { note, refusal, stop, type Concern, type ConcernCode } from '../../review/concern.ts';
 import { objectId } from '../../review/evidence.ts';
+import { loadReview } from '../../review/load.ts';
 import { neighbourChange } from '../../review/review.ts';
 import { listOf, t } from '../../text/translate.ts';
-import { findOffered } from '../findOffered.ts';
-import { loadReview } from '../loadEvidence.ts';
-import { heldUpgrades } from '../removal/concerns.ts';
+import { heldUpgrades, olmDownRefusal } from '../removal/concerns.ts';
 import type { Survey } from '../removal/survey.ts';
 
 /** All that would keep OLM from installing it again, found while it still runs. */
@@ -43,7 +47,7 @@ export async function obstacles(
     .filter((source) => catalogHealth(source) !== 'ready');
   const groups = snapshot.list(OperatorGroups, namespace);
   const blocked = blockedByOthers(snapshot.list(Subscriptions, namespace), subscription);
-  const refusals: [string, string | false | undefined][] = [
+  const refusals: [ConcernCode, string | false | undefined][] = [
     [
       'forbidden',
       !mayApprove &&
@@ -113,9 +117,10 @@ export async function whatTheGateWouldSay(
   client: KubeClient,
   survey: Survey,
   csv: string,
+  cascade: Cascade,
 ): Promise<Concern[]> {
-  const { snapshot, namespace, cascade, subscriptions } = survey;
-  const plan = newestPlan(snapshot.list(InstallPlans, namespace).filter((found) => holds(found, csv)));
+  const { snapshot, namespace, subscriptions } = survey;
+  const plan = planOf(survey, csv);
   const going = new Set(cascade.objects.map(({ object }) => objectId(object)));
   const review =
     plan &&
@@ -142,4 +147,37 @@ export async function whatTheGateWouldSay(
     ]),
     ...carried.map(neighbourChange),
   ];
+}
+
+export const planOf = ({ snapshot, namespace }: Survey, csv: string): InstallPlan | undefined =>
+  newestPlan(snapshot.list(InstallPlans, namespace).filter((found) => holds(found, csv)));
+
+/** What the doctor knows that speaks against deleting the operator now. */
+export async function diagnosedObstacles(
+  client: KubeClient,
+  { namespace, operator }: Survey,
+): Promise<Concern[]> {
+  const view = diagnosisView({ namespace, beyondOperators: false });
+  const examined = await readOnce(view, { lookup: liveLookup(client), namespace });
+  const health = operator && findInstallation(examined, { namespace, name: operator.name })?.health;
+  const isUpgrading = operator?.csv && (operator.csvs.length > 1 || isPlanRunning(operator.plan));
+  return [
+    ...olmDownRefusal(examined.findings),
+    ...(isUpgrading && health?.state === 'progressing'
+      ? [
+          refusal(
+            'upgrade-running',
+            t('OLM is upgrading it now. Try again once that has succeeded or failed.'),
+          ),
+        ]
+      : []),
+  ];
+}
+
+/** A reinstall approves its plan, which must not stand in for the first approval of a Manual install. */
+export function unapproved({ csvs, operator }: Survey, subscription: Subscription, csv: string): Concern[] {
+  const wasApproved = csvs.length > 0 || subscription.status?.installedCSV || operator?.plan?.spec.approved;
+  return wasApproved || chosenApproval(subscription) === 'Automatic'
+    ? []
+    : [stop('unapproved', t('Nobody has approved {{csv}} yet, and this would install it.', { csv }))];
 }

@@ -1,83 +1,87 @@
-import { Deployments, Secrets } from '../../kube/kinds.ts';
-import { intentName } from '../../olm/gate.ts';
+import type { Cascade } from '../../engine/cascade.ts';
+import { finishStep, intentStep, needsIntent, type IntentOf } from '../../engine/intent.ts';
+import { removalStep, type Keeping, type Prerequisite, type Step } from '../../engine/plan.ts';
+import { Secrets } from '../../kube/kinds.ts';
+import { nameOf } from '../../kube/objects.ts';
+import { intentName } from '../../olm/intents.ts';
 import { Csvs, Subscriptions } from '../../olm/kinds.ts';
-import { t } from '../../text/translate.ts';
+import { objectId } from '../../review/evidence.ts';
+import { sentences, someOf, t } from '../../text/translate.ts';
 import { gateSteps, readinessStep } from '../gateSteps.ts';
-import { forgetIntent, needsIntent, saveIntent, stashOf, type IntentOf } from '../intent.ts';
-import type { Doomed, Plan, Step } from '../plan.ts';
-import { csvRemovalStep, goneFirst, planClearingStep, removalStep } from '../removal/steps.ts';
+import type { Belongings } from '../removal/belongings.ts';
+import { csvRemovalStep, goneFirst, planClearingStep } from '../removal/steps.ts';
 import type { Survey } from '../removal/survey.ts';
+import { planOf } from './obstacles.ts';
 
-export const REINSTALL_STEPS = [
-  'intent',
-  'settings',
-  'old-subscription',
-  'old-csv',
-  'plans',
-  'subscription',
-  'approval',
-  'edits',
-  'upgrades',
-  'readiness',
-  'finish',
-];
-
-/** What the CSV owns directly and an admin may have edited. OLM makes the rest anew, and undoes edits to it. */
-function isEditable({ kind, object: { metadata } }: Doomed): boolean {
-  const generated =
-    metadata.labels?.['olm.permissions.hash'] ??
-    metadata.annotations?.olmcahash ??
-    metadata.annotations?.['kubernetes.io/service-account.name'];
-  const ownedByCsv = metadata.ownerReferences?.some((owner) => owner.kind === Csvs.kind) ?? false;
-  const forWebhooks = /-service(-cert|-auth-reader)?$/.test(metadata.name) && metadata.labels?.['olm.owner'];
-  return (
-    kind.namespaced &&
-    ownedByCsv &&
-    !generated &&
-    !forWebhooks &&
-    ![Deployments.kind, 'OperatorCondition', 'PersistentVolumeClaim'].includes(kind.kind)
-  );
-}
-
-export function planReinstall(intent: IntentOf<'reinstall'>, { subscriptions, csvs, cascade }: Survey): Plan {
+/** `old` holds what is left of the install that goes. */
+export function reinstallSteps(
+  intent: IntentOf<'reinstall'>,
+  old: Survey,
+  { bundled, unique }: Belongings,
+  cascade: Cascade,
+): Step[] {
   const { namespace, packageName, subscription, csv } = intent;
-  const target = { namespace, subscription, secret: intentName(packageName) };
-  const oldSubscriptions = subscriptions.map((object) => ({ kind: Subscriptions, object }));
-  const oldCsvs = csvs.map((object) => ({ kind: Csvs, object }));
-  const afterStash = [
-    needsIntent(intent),
-    { step: 'settings', kind: Secrets, namespace, name: target.secret },
-  ];
-  const afterSubscription = goneFirst('old-subscription', oldSubscriptions);
-  const stash: Step = {
-    name: 'settings',
-    title: t('Keep its settings, and the edits to what its CSV owns, in a Secret'),
-    do: 'stash',
+  const target = { namespace, packageName, subscription };
+  const subscriptions = old.subscriptions.map((object) => ({ kind: Subscriptions, object }));
+  const csvs = old.csvs.map((object) => ({ kind: Csvs, object }));
+  const keeping: Keeping = {
     ...target,
-    owned: cascade.objects.filter(isEditable),
+    subscriptionUid: old.subscriptions[0]?.metadata.uid,
+    copied: [...csvs.filter(({ object }) => nameOf(object) === csv), ...bundled],
+    detached: unique,
+    plan: planOf(old, csv),
+  };
+  const afterKeeping: Prerequisite[] = [
+    needsIntent(intent),
+    { step: 'settings', kind: Secrets, namespace, name: intentName(packageName) },
+  ];
+  const afterSubscription = goneFirst('old-subscription', subscriptions);
+  const settings: Step = {
+    name: 'settings',
+    title: sentences(
+      t('Keep its settings, and the edits to its CSV and to what the bundle ships, in a Secret.'),
+      unique.length > 0 &&
+        t('Take {{objects}} from their owners, so that they stay.', {
+          objects: someOf(
+            unique.map(({ object }) => objectId(object)),
+            12,
+          ),
+        }),
+    ),
+    do: 'keep',
+    ...keeping,
     needs: [needsIntent(intent)],
   };
-  const [approval, upgrades] = gateSteps({ namespace, subscription }, { expect: 'install' });
-  return {
-    steps: [
-      saveIntent(intent),
-      ...(subscriptions.length > 0 ? [stash] : []),
-      ...removalStep('old-subscription', t('Delete the Subscription'), oldSubscriptions, afterStash),
-      ...csvRemovalStep('old-csv', oldCsvs, cascade, afterSubscription),
-      planClearingStep(intent, afterSubscription),
-      {
-        name: 'subscription',
-        title: t('Subscribe again, at {{csv}}', { csv }),
-        do: 'resubscribe',
-        ...target,
-        csv,
-        needs: [...afterSubscription, ...goneFirst('old-csv', oldCsvs)],
-      },
-      approval,
-      { name: 'edits', title: t('Put the edits back'), do: 'restore', ...target, needs: approval.needs },
-      upgrades,
-      readinessStep({ namespace, subscription }),
-      forgetIntent(intent, stashOf(intent)),
-    ],
-  };
+  const [approval, upgrades] = gateSteps(target, { expect: 'install' });
+  return [
+    intentStep(intent),
+    ...(subscriptions.length > 0 ? [settings] : []),
+    ...removalStep('old-subscription', t('Delete the Subscription'), subscriptions, afterKeeping).map(
+      (step) => ({ ...step, keeping }),
+    ),
+    ...csvRemovalStep('old-csv', target, csvs, cascade, afterSubscription).map((step) => ({
+      ...step,
+      keeping,
+    })),
+    planClearingStep(intent, afterSubscription),
+    {
+      name: 'subscription',
+      title: t('Subscribe again, at {{csv}}', { csv }),
+      do: 'resubscribe',
+      ...target,
+      csv,
+      needs: [...afterSubscription, ...goneFirst('old-csv', csvs)],
+    },
+    approval,
+    {
+      name: 'edits',
+      title: t('Put the edits and the owners back'),
+      do: 'put-back',
+      ...target,
+      needs: approval.needs,
+    },
+    upgrades,
+    readinessStep(target),
+    finishStep(target),
+  ];
 }

@@ -1,81 +1,90 @@
-import type { KubeClient } from '../../kube/client.ts';
-import { nameOf } from '../../kube/objects.ts';
-import { chosenApproval } from '../../olm/gate.ts';
-import type { Subscription } from '../../olm/types.ts';
-import { refusal, stop, type Concern } from '../../review/concern.ts';
+import { intentOf, type IntentOf } from '../../engine/intent.ts';
+import { uidOf } from '../../engine/plan.ts';
+import { refused, type Context, type Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { byAge, nameOf, type KubeObject } from '../../kube/objects.ts';
+import { gatedApproval } from '../../olm/gate.ts';
+import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
-import { deletionsManagedByGit } from '../gitOps.ts';
-import { findIntent, unfinishedRefusal, type IntentOf } from '../intent.ts';
-import type { Proposal } from '../plan.ts';
+import { belongingsOf, uidsOf } from '../removal/belongings.ts';
 import { csvDeletionConcerns } from '../removal/concerns.ts';
 import { surveyOperator, type Survey } from '../removal/survey.ts';
-import { obstacles, whatTheGateWouldSay } from './obstacles.ts';
-import { planReinstall } from './plan.ts';
+import { diagnosedObstacles, obstacles, unapproved, whatTheGateWouldSay } from './obstacles.ts';
+import { reinstallSteps } from './plan.ts';
 
 /** Picks up a reinstall that was cut short, if there is one. */
-export async function proposeReinstall(
-  client: KubeClient,
-  namespace: string,
-  name: string,
-): Promise<Proposal> {
-  const survey = await surveyOperator(client, namespace, name);
-  const { packageName, operator } = survey;
-  const unfinished = await findIntent(client, namespace, packageName);
-  const refuse = (concern: Concern) => ({ plan: { steps: [] }, concerns: [concern] });
-  if (unfinished && unfinished.action !== 'reinstall') return refuse(unfinishedRefusal(unfinished));
-  const subscription = operator?.subscription;
-  // After a failed upgrade, the version that worked is the one to keep.
-  const kept = operator?.csvs.at(-1) ?? survey.csvs[0];
-  const csv =
-    (kept && nameOf(kept)) ?? subscription?.status?.installedCSV ?? subscription?.status?.currentCSV;
-  const intent: IntentOf<'reinstall'> | undefined =
-    unfinished ??
-    (subscription && csv
-      ? {
-          ...{
-            format: 1,
-            action: 'reinstall',
-            namespace,
-            packageName,
-            subscription: nameOf(subscription),
-            csv,
-          },
-          csvNames: [...new Set([csv, ...survey.csvs.map(nameOf)])],
-          oldUids: [subscription, ...survey.csvs].map(({ metadata }) => metadata.uid ?? ''),
-        }
-      : undefined);
-  if (!intent)
-    return refuse(
-      refusal(
-        'not-installed',
-        t('{{packageName}} has no Subscription with a version in {{namespace}}.', { packageName, namespace }),
-      ),
-    );
+export async function draftReinstall(
+  context: Context,
+  { namespace, name }: RequestOf<'reinstall'>,
+): Promise<Draft> {
+  const { client } = context;
+  const survey = await surveyOperator(context, namespace, name);
+  const { packageName, operator, unfinished } = survey;
+  const earlier = intentOf(unfinished, 'reinstall');
+  const holds = [{ namespace, packageName, continues: earlier !== undefined }];
+  if (unfinished && !earlier) return { steps: [], concerns: [], holds };
 
-  const isOld = ({ metadata }: { metadata: { uid?: string } }) => intent.oldUids.includes(metadata.uid ?? '');
-  const oldCsvs = survey.csvs.filter(isOld);
-  const old = {
-    ...survey,
-    subscriptions: survey.subscriptions.filter(isOld),
-    csvs: oldCsvs,
-    cascade: oldCsvs.length > 0 ? survey.cascade : { objects: [], unread: [] },
-  };
-  const plan = planReinstall(intent, old);
+  // Until there is a new Subscription, every CSV is of the old install, also one that an upgrade has added since.
+  const isOld = (object: KubeObject) => earlier?.oldUids.includes(uidOf(object)) ?? true;
+  const old = survey.subscriptions.every(isOld)
+    ? survey
+    : { ...survey, subscriptions: [], csvs: survey.csvs.filter(isOld) };
   const [untouched] = old.subscriptions;
-  const preflight = untouched
-    ? [
-        ...(await obstacles(client, survey, untouched, intent.csv)),
-        ...(await whatTheGateWouldSay(client, old, intent.csv)),
-        ...unapproved(old, untouched, intent.csv),
-      ]
-    : [];
-  return { plan, concerns: [...preflight, ...csvDeletionConcerns(old), ...deletionsManagedByGit(plan)] };
+  const csv = versionToKeep(old) ?? earlier?.csv;
+  const subscription = untouched ? nameOf(operator?.subscription ?? untouched) : earlier?.subscription;
+  if (!csv || !subscription)
+    return refused(
+      'not-installed',
+      t('{{packageName}} has no Subscription with a version in {{namespace}}.', { packageName, namespace }),
+    );
+  const intent: IntentOf<'reinstall'> = {
+    ...{ format: 1, action: 'reinstall', namespace, packageName, subscription, csv },
+    csvNames: distinct([...(earlier?.csvNames ?? []), csv, ...old.csvs.map(nameOf)]),
+    oldUids: distinct([...(earlier?.oldUids ?? []), ...[...old.subscriptions, ...old.csvs].map(uidOf)]),
+  };
+
+  const belongings = await belongingsOf(context, old);
+  const spared = uidsOf(belongings.unique);
+  const cascade = await context.dependents.of([...old.subscriptions, ...old.csvs], new Set(spared));
+  const checks = await Promise.all([
+    untouched || old.csvs.length > 0 ? diagnosedObstacles(client, old) : [],
+    untouched ? obstacles(client, survey, untouched, csv) : [],
+    untouched ? whatTheGateWouldSay(client, old, csv, cascade) : [],
+  ]);
+  const steps = reinstallSteps(intent, old, belongings, cascade);
+  // The gate opens only once the edits are back, and they may have been edited further since.
+  const isPastEdits =
+    !untouched &&
+    old.csvs.length === 0 &&
+    operator?.subscription &&
+    operator.csv &&
+    !gatedApproval(operator.subscription) &&
+    operator.subscription.spec.startingCSV === csv;
+  return {
+    holds,
+    spared,
+    kept: uidsOf(belongings.bundled),
+    steps: isPastEdits ? steps.filter((step) => step.name !== 'edits') : steps,
+    concerns: [
+      ...checks.flat(),
+      ...(untouched ? unapproved(old, untouched, csv) : []),
+      ...csvDeletionConcerns(old),
+    ],
+  };
 }
 
-/** A reinstall approves its plan, which must not stand in for the first approval of a Manual install. */
-function unapproved({ csvs, operator }: Survey, subscription: Subscription, csv: string): Concern[] {
-  const wasApproved = csvs.length > 0 || subscription.status?.installedCSV || operator?.plan?.spec.approved;
-  return wasApproved || chosenApproval(subscription) === 'Automatic'
-    ? []
-    : [stop('unapproved', t('Nobody has approved {{csv}} yet, and this would install it.', { csv }))];
+function versionToKeep({ operator, subscriptions: [subscription], csvs }: Survey): string | undefined {
+  // After a failed upgrade, the version that worked is the one to keep.
+  if (subscription)
+    return (
+      (operator?.csvs.at(-1) ?? csvs[0])?.metadata.name ??
+      subscription.status?.installedCSV ??
+      subscription.status?.currentCSV
+    );
+  // An upgrade that overtook the reinstall is not taken back, unless it failed.
+  const newestFirst = csvs.toSorted(byAge).reverse();
+  const successor = newestFirst.find(
+    (csv) => !csvs.some(({ spec }) => spec.replaces === nameOf(csv)) && csv.status?.phase !== 'Failed',
+  );
+  return (successor ?? newestFirst.at(-1))?.metadata.name;
 }

@@ -1,19 +1,17 @@
+import type { Finding } from '../../doctor/finding.ts';
+import type { Doomed } from '../../engine/plan.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { approvalOf } from '../../olm/gate.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import type { Subscription } from '../../olm/types.ts';
-import { stop, type Concern } from '../../review/concern.ts';
-import { objectId } from '../../review/evidence.ts';
-import { listOf, someOf, t } from '../../text/translate.ts';
-import type { Doomed } from '../plan.ts';
-import { holdsData, type Cascade } from './cascade.ts';
+import { refusal, stop, type Concern } from '../../review/concern.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Survey } from './survey.ts';
 
 /** Deleting a CSV is not harmless, whichever action does it. `chosen` are instances that the user chose to delete. */
 export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Concern[] {
-  const { cascade, csvs, crds, subscriptions, snapshot, namespace } = survey;
+  const { csvs, crds, subscriptions, snapshot, namespace } = survey;
   const chosenUids = new Set(chosen.map(({ object }) => object.metadata.uid));
-  const unchosen = cascade.objects.filter(({ object }) => !chosenUids.has(object.metadata.uid));
   const converted = csvs
     .flatMap(({ spec }) => spec.webhookdefinitions ?? [])
     .flatMap(({ conversionCRDs = [] }) => conversionCRDs);
@@ -28,7 +26,6 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
     .list(Subscriptions, namespace)
     .filter((other) => !subscriptions.includes(other));
   return [
-    ...cascadeConcerns({ ...cascade, objects: unchosen }, t('The CSV')),
     ...(stranded.length > 0
       ? [
           stop(
@@ -44,27 +41,13 @@ export function csvDeletionConcerns(survey: Survey, chosen: Doomed[] = []): Conc
   ];
 }
 
-export function cascadeConcerns({ objects, unread }: Cascade, owner: string): Concern[] {
-  const data = objects.filter(holdsData).map(({ object }) => objectId(object));
-  return [
-    data.length > 0 &&
-      stop(
-        'owned-data',
-        t('{{owner}} owns these, directly or not, so they would be deleted with it: {{objects}}.', {
-          owner,
-          objects: listOf(data),
-        }),
-      ),
-    unread.length > 0 &&
-      stop(
-        'unchecked',
-        t('{{owner}} may own objects of kinds that you may not list: {{kinds}}.', {
-          owner,
-          kinds: someOf(unread, 6),
-        }),
-      ),
-  ].filter((concern) => concern !== false);
-}
+/** While OLM is down, nothing that it made would come back. */
+export const olmDownRefusal = (findings: Finding[]): Concern[] =>
+  findings
+    .filter(({ code }) => code === 'olm-down')
+    .map(({ message }) =>
+      refusal('olm-down', sentences(message, t('Nothing is deleted until it runs again.'))),
+    );
 
 export const heldUpgrades = (subscriptions: Subscription[]): string[] =>
   subscriptions.flatMap(({ status }) =>

@@ -1,8 +1,18 @@
+import type { Cascade } from '../../engine/cascade.ts';
+import {
+  removalStep,
+  type Doomed,
+  type Prerequisite,
+  type Step,
+  type StepName,
+  type StepOf,
+} from '../../engine/plan.ts';
+import { holdsData } from '../../engine/worth.ts';
+import type { PackageIn } from '../../olm/intents.ts';
+import { InstallPlans } from '../../olm/kinds.ts';
 import { t } from '../../text/translate.ts';
-import type { Doomed, Prerequisite, Step } from '../plan.ts';
-import { holdsData, type Cascade } from './cascade.ts';
 
-export const goneFirst = (step: string, objects: Doomed[]): Prerequisite[] =>
+export const goneFirst = (step: StepName, objects: Doomed[]): Prerequisite[] =>
   objects.map(({ kind, object: { metadata } }) => ({
     step,
     kind,
@@ -11,32 +21,28 @@ export const goneFirst = (step: string, objects: Doomed[]): Prerequisite[] =>
     gone: metadata,
   }));
 
-/** No step where there is nothing to delete. */
-export const removalStep = (
-  name: string,
-  title: string,
-  objects: Doomed[],
-  needs: Prerequisite[] = [],
-): Step[] => (objects.length > 0 ? [{ name, title, do: 'delete', objects, needs }] : []);
-
 /** Also waits for what the CSVs own, or the next install would meet it half gone. Data may wait on finalizers. */
 export function csvRemovalStep(
-  name: string,
+  name: StepName,
+  csvsOf: PackageIn,
   csvs: Doomed[],
   cascade: Cascade,
   needs: Prerequisite[],
-): Step[] {
-  const awaitGone = cascade.objects.filter((doomed) => doomed.kind.namespaced && !holdsData(doomed));
+): StepOf<'delete'>[] {
+  const awaitGone = cascade.objects.filter(
+    (doomed) => doomed.kind.namespaced && !holdsData(doomed) && doomed.kind.kind !== InstallPlans.kind,
+  );
   return removalStep(name, t('Delete the CSV, and all that it owns'), csvs, needs).map((step) => ({
     ...step,
     awaitGone,
+    csvsOf,
   }));
 }
 
 export function planClearingStep(
-  { namespace, packageName, csvNames }: { namespace: string; packageName: string; csvNames: string[] },
+  { namespace, packageName, csvNames }: PackageIn & { csvNames: string[] },
   needs: Prerequisite[] = [],
-): Step {
+): StepOf<'clear-plans'> {
   return {
     name: 'plans',
     title: t('Delete the plans that this leaves stale'),
@@ -47,3 +53,10 @@ export function planClearingStep(
     needs,
   };
 }
+
+export const instanceRemovalStep = (instances: Doomed[]): Step[] =>
+  removalStep(
+    'instances',
+    t('Delete its instances, while the operator can still clean up after them'),
+    instances,
+  );

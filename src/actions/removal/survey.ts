@@ -1,21 +1,26 @@
+import { intentOf } from '../../engine/intent.ts';
+import type { ClusterReader } from '../../engine/proposal.ts';
+import { readNamespace } from '../../engine/steps/namespace.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { Crds, kindDefinedBy, type Kind } from '../../kube/kinds.ts';
 import { keyOf, nameOf, namespaceOf, type Crd, type Manifest } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { messageOf } from '../../kube/transport.ts';
-import { packageOfCsv } from '../../olm/csv.ts';
+import { ApiError, messageOf } from '../../kube/transport.ts';
+import { installedAlongside, packageOfCsv } from '../../olm/csv.ts';
 import { ALL_NAMESPACES } from '../../olm/installModes.ts';
-import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import type { PackageIn, UnfinishedAction } from '../../olm/intents.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { CONSOLE_QUERY } from '../../olm/openShift.ts';
 import { targetsOf } from '../../olm/operatorGroups.ts';
 import { csvsQuery, findOperator, type Operator } from '../../olm/operators.ts';
 import { crdNamesOf, installedCsvs } from '../../olm/ownership.ts';
+import { packageByName, stepsOf } from '../../olm/plans.ts';
+import { isStepDone } from '../../olm/status/installPlan.ts';
 import type { Csv, Subscription } from '../../olm/types.ts';
 import { EXTENSION_LABEL } from '../../olm/v1/types.ts';
+import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
-import { readOperators } from '../readOperators.ts';
-import { readCascade, type Cascade } from './cascade.ts';
 
 export interface CrdUse {
   crd: Crd;
@@ -35,26 +40,28 @@ export interface Survey {
   operator?: Operator;
   subscriptions: Subscription[];
   csvs: Csv[];
-  cascade: Cascade;
+  unfinished?: UnfinishedAction;
+  /** The names of CRDs that only an intent ties to it. */
+  unproven: string[];
   crds: CrdUse[];
   seesEverywhere: boolean;
 }
 
-/** `knownCrds` names the CRDs of an operator whose CSV has already gone. */
 export async function surveyOperator(
-  client: KubeClient,
+  context: ClusterReader,
   namespace: string,
   name: string,
-  knownCrds: string[] = [],
 ): Promise<Survey> {
+  const { client } = context;
   const snapshot = await readSnapshot(
     client,
-    [csvsQuery(), { kind: OperatorGroups }, CONSOLE_QUERY],
+    [csvsQuery(), { kind: OperatorGroups }, { kind: Crds, view: 'metadata' }, CONSOLE_QUERY],
     {},
-    await readOperators(client, namespace),
+    await readNamespace(client, namespace),
   );
   const operator = findOperator(snapshot, namespace, name);
   const packageName = operator?.packageName ?? name;
+  const unfinished = await context.unfinished({ namespace, packageName });
   const subscriptions = snapshot
     .list(Subscriptions, namespace)
     .filter(({ spec }) => spec.name === packageName);
@@ -63,22 +70,43 @@ export async function surveyOperator(
     .list(Csvs, namespace)
     .filter((csv) => claimed.has(nameOf(csv)) || packageOfCsv(csv) === packageName);
   const others = installedCsvs(snapshot).filter((csv) => !csvs.includes(csv));
-  const crdNames = [...new Set([...csvs.flatMap((csv) => crdNamesOf(csv, 'owned')), ...knownCrds])];
-  const [cascade, crds] = await Promise.all([
-    readCascade(client, csvs),
-    Promise.all(crdNames.map((crdName) => useOf(client, crdName, namespace, others, snapshot))),
-  ]);
+  const proven =
+    csvs.length > 0
+      ? distinct(csvs.flatMap((csv) => crdNamesOf(csv, 'owned')))
+      : crdsWithoutCsv(snapshot, { namespace, packageName }, subscriptions);
+  const saved = csvs.length > 0 ? undefined : intentOf(unfinished, 'uninstall')?.crdNames;
+  const crds = (
+    await Promise.all((saved ?? proven).map((crd) => useOf(client, crd, namespace, others, snapshot)))
+  ).flat();
   return {
-    namespace,
-    packageName,
-    snapshot,
-    operator,
-    subscriptions,
-    csvs,
-    cascade,
-    crds: crds.flat(),
+    ...{ namespace, packageName, snapshot, operator, unfinished, subscriptions, csvs, crds },
+    unproven: crds.map(({ crd }) => nameOf(crd)).filter((crd) => !proven.includes(crd)),
     seesEverywhere: snapshot.sees(Csvs) && snapshot.sees(OperatorGroups),
   };
+}
+
+/** By what OLM noted on them, and by the plans that ran. */
+function crdsWithoutCsv(
+  snapshot: Snapshot,
+  { namespace, packageName }: PackageIn,
+  subscriptions: Subscription[],
+): string[] {
+  const versions = subscriptions.flatMap(({ status }) => [status?.installedCSV, status?.currentCSV]);
+  const isOwn = (csvName = '') => versions.includes(csvName) || packageByName(csvName) === packageName;
+  const marked = snapshot
+    .list(Crds)
+    .filter(
+      (crd) =>
+        `operators.coreos.com/${packageName}.${namespace}` in (crd.metadata.labels ?? {}) ||
+        installedAlongside(crd).some(
+          (place) => place.startsWith(`${namespace}/`) && isOwn(place.split('/')[1]),
+        ),
+    );
+  const planned = snapshot
+    .list(InstallPlans, namespace)
+    .flatMap(stepsOf)
+    .filter((step) => isOwn(step.resolving) && step.resource.kind === Crds.kind && isStepDone(step));
+  return distinct([...marked.map(nameOf), ...planned.map(({ resource }) => resource.name)]);
 }
 
 function watches(snapshot: Snapshot, installedIn: string, namespace: string): boolean {
@@ -113,6 +141,7 @@ async function useOf(
     }));
     return [{ crd, kind, sharers, instances }];
   } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
     return [{ crd, sharers, unread: messageOf(error) }];
   }
 }

@@ -1,36 +1,25 @@
 import type { OperatorName } from '../../doctor/finding.ts';
-import type { KubeClient } from '../../kube/client.ts';
-import { nameOf } from '../../kube/objects.ts';
+import type { Context, Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { readNamespace, subscribed } from '../../engine/steps/namespace.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
-import { upgradePath } from '../../olm/upgradePath.ts';
-import { planCancel } from '../cancel.ts';
-import { changeIntent, proposeChange } from '../change.ts';
-import { findOffered } from '../findOffered.ts';
-import { readNamespace, subscribed } from '../steps/gate.ts';
-import { proposeEdits } from './edits.ts';
-import type { RepairProposal } from './propose.ts';
+import { settingsOf } from '../change/settings.ts';
+import { draftEdits } from './edits.ts';
 
-export async function proposeChannel(
-  client: KubeClient,
+export async function draftChannel(
+  context: Context,
   { namespace, name }: OperatorName,
-  channelName: string,
-): Promise<RepairProposal> {
-  const snapshot = await readNamespace({ client }, namespace);
-  const operator = subscribed(snapshot, namespace, name);
-  const { subscription, csv } = operator;
+  channel: string,
+  request: RequestOf<'repair'>,
+): Promise<Draft> {
+  const { subscription, csv } = subscribed(await readNamespace(context.client, namespace), namespace, name);
   if (!csv)
-    return proposeEdits(
-      client,
-      [{ do: 'patch', kind: Subscriptions, object: subscription, patch: { spec: { channel: channelName } } }],
+    return draftEdits(
+      context,
+      [{ do: 'patch', kind: Subscriptions, object: subscription, patch: { spec: { channel } } }],
       namespace,
+      request,
     );
-  const channel = (await findOffered(client, subscription))?.status.channels.find(
-    (found) => found.name === channelName,
-  );
-  const neighbours = snapshot.list(Subscriptions, namespace).filter((other) => other !== subscription);
-  const path = channel && upgradePath(channel, nameOf(csv), csv.spec.version ?? '');
-  return {
-    ...proposeChange({ operator, neighbours, path }, { channel: channelName }),
-    cleanUp: () => planCancel(client, changeIntent(subscription)),
-  };
+  const base = settingsOf(subscription);
+  return context.draft({ action: 'change', namespace, name, base, wanted: { ...base, channel } });
 }

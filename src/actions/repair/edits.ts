@@ -1,72 +1,71 @@
 import type { Edit } from '../../doctor/repair.ts';
-import type { KubeClient } from '../../kube/client.ts';
-import { Deployments, Pods } from '../../kube/kinds.ts';
-import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects.ts';
-import { chosenApproval } from '../../olm/gate.ts';
+import { gitOpsConcern } from '../../engine/gitOps.ts';
+import { finishStep, intentOf, intentStep } from '../../engine/intent.ts';
+import { uidOf, type Step } from '../../engine/plan.ts';
+import type { Context, Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { TIMINGS } from '../../engine/timings.ts';
+import { chosenApproval, gatedApproval } from '../../olm/gate.ts';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
-import type { Concern } from '../../review/concern.ts';
-import { objectId, placeOf } from '../../review/evidence.ts';
+import type { Subscription } from '../../olm/types.ts';
+import { placeOf } from '../../review/evidence.ts';
 import { textAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
-import { planCancel } from '../cancel.ts';
-import { changeIntent, holdStep, RESOLUTION_MS } from '../change.ts';
-import { gateSteps, readinessStep } from '../gateSteps.ts';
-import { deletionsManagedByGit, gitOpsConcern } from '../gitOps.ts';
-import { forgetIntent, saveIntent } from '../intent.ts';
-import type { Step } from '../plan.ts';
-import { readCascade } from '../removal/cascade.ts';
-import { cascadeConcerns, releasedUpgrades } from '../removal/concerns.ts';
-import type { RepairProposal } from './propose.ts';
+import { changeIntent } from '../change/settings.ts';
+import { gateSteps, holdStep, readinessStep, targetOf, withSpec } from '../gateSteps.ts';
+import { releasedUpgrades } from '../removal/concerns.ts';
 
 /** `releases` names a namespace in which installs that waited will go ahead once the edits are made. */
-export async function proposeEdits(
-  client: KubeClient,
+export async function draftEdits(
+  context: Context,
   edits: Edit[],
-  releases?: string,
-): Promise<RepairProposal> {
-  const subscriptions = releases ? await client.list({ kind: Subscriptions, namespace: releases }) : [];
-  const isDeleted = ({ metadata }: KubeObject) =>
-    edits.some((edit) => edit.do === 'delete' && edit.object.metadata.uid === metadata.uid);
+  releases: string | undefined,
+  { finding, repair }: RequestOf<'repair'>,
+): Promise<Draft> {
+  const subscriptions = releases
+    ? await context.client.list({ kind: Subscriptions, namespace: releases })
+    : [];
+  const editOf = (subscription: Subscription) =>
+    edits.find(({ object }) => uidOf(object) === uidOf(subscription));
+  const isDeleted = (subscription: Subscription) => editOf(subscription)?.do === 'delete';
   const staying = subscriptions.filter((subscription) => !isDeleted(subscription));
   // Under Manual, the plan waits for review anyway.
-  const gated = staying.every((subscription) => chosenApproval(subscription) === 'Automatic')
+  const waiting = staying.every((subscription) => chosenApproval(subscription) === 'Automatic')
     ? staying.filter(({ status }) => !status?.currentCSV)
     : [];
-  const targets = gated.map((subscription) => ({
-    namespace: namespaceOf(subscription),
-    subscription: nameOf(subscription),
-  }));
-  const newChannel = ({ metadata }: KubeObject) =>
-    textAt(
-      edits.find(({ object }) => object.metadata.uid === metadata.uid),
-      'patch',
-      'spec',
-      'channel',
-    );
-  const intents = gated.map((subscription) => changeIntent(subscription, newChannel(subscription)));
-  const writes = edits.map((edit) => stepFor(edit, gated.length > 0));
+  const candidates = await Promise.all(
+    waiting.map(async (subscription) => {
+      const found = await context.unfinished(targetOf(subscription));
+      const earlier = intentOf(found, 'change');
+      const channel = textAt(editOf(subscription), 'patch', 'spec', 'channel');
+      const intent = earlier ?? changeIntent(subscription, { channel, repair: { finding, repair } });
+      // Another action has it at the gate already, and takes it through.
+      const isOthers = found && !earlier && gatedApproval(subscription);
+      return isOthers ? [] : [{ subscription, intent, continues: earlier !== undefined }];
+    }),
+  );
+  const gated = candidates.flat();
+  const asHeld = (edit: Edit): Edit => {
+    const held = gated.find(({ subscription }) => editOf(subscription) === edit)?.subscription;
+    return held && edit.do === 'patch'
+      ? { ...edit, object: withSpec(held, { installPlanApproval: 'Manual' }) }
+      : edit;
+  };
+  const targets = gated.map(({ subscription }) => targetOf(subscription));
   const gates = targets.map((target) => gateSteps(target, { expect: 'install' }));
-  const steps = [
-    ...intents.map((intent) => saveIntent(intent)),
-    ...gated.map(holdStep),
-    ...writes,
-    ...gates.map(([approval]) => approval),
-    ...gates.map(([, upgrades]) => upgrades),
-    ...targets.map(readinessStep),
-    ...intents.map((intent) => forgetIntent(intent)),
-  ];
-  const cleanUp = async () => ({
-    steps: (await Promise.all(intents.map((intent) => planCancel(client, intent)))).flatMap(
-      (plan) => plan.steps,
-    ),
-  });
   return {
-    plan: { steps },
-    cleanUp,
+    holds: gated.map(({ subscription, continues }) => ({ ...targetOf(subscription), continues })),
+    steps: [
+      ...gated.map(({ intent }) => intentStep(intent)),
+      ...gated.map(({ subscription }) => holdStep(subscription)),
+      ...edits.map((edit) => stepFor(asHeld(edit), gated.length > 0)),
+      ...gates.map(([approval]) => approval),
+      ...gates.map(([, upgrades]) => upgrades),
+      ...targets.map(readinessStep),
+      ...targets.map(finishStep),
+    ],
     concerns: [
-      ...(await Promise.all(edits.map((edit) => ownedData(client, edit)))).flat(),
       ...subscriptions.filter(isDeleted).flatMap((leaving) => releasedUpgrades(leaving, staying)),
-      ...deletionsManagedByGit({ steps: writes }),
       ...edits.flatMap((edit) => (edit.do === 'patch' ? gitOpsConcern(edit.object, edit.patch) : [])),
     ],
   };
@@ -75,7 +74,7 @@ export async function proposeEdits(
 function stepFor(edit: Edit, behindGate: boolean): Step {
   const { kind, object } = edit;
   const values = { object: `${kind.kind} ${placeOf(object)}` };
-  const name = 'repair';
+  const name = 'repair' as const;
   switch (edit.do) {
     case 'create':
       return {
@@ -86,7 +85,7 @@ function stepFor(edit: Edit, behindGate: boolean): Step {
         same: ['targetNamespaces'],
       };
     case 'patch': {
-      const afterMs = behindGate && kind.kind === Subscriptions.kind ? RESOLUTION_MS : 0;
+      const afterMs = behindGate && kind.kind === Subscriptions.kind ? TIMINGS.resolution : 0;
       return {
         ...edit,
         name,
@@ -99,10 +98,4 @@ function stepFor(edit: Edit, behindGate: boolean): Step {
     case 'touch':
       return { ...edit, name, title: t('Make OLM look at {{object}} again', values) };
   }
-}
-
-/** Operators make their own Deployment or pod the owner of all sorts of things. */
-async function ownedData(client: KubeClient, edit: Edit): Promise<Concern[]> {
-  if (edit.do !== 'delete' || ![Deployments.kind, Pods.kind].includes(edit.kind.kind)) return [];
-  return cascadeConcerns(await readCascade(client, [edit.object]), objectId(edit.object));
 }

@@ -1,53 +1,46 @@
-import { findingId, type Finding } from '../../doctor/finding.ts';
+import { findingId } from '../../doctor/finding.ts';
 import type { Repair } from '../../doctor/repair.ts';
-import type { KubeClient } from '../../kube/client.ts';
+import { refused, type Context, type Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { examineCluster } from '../../observer/examine.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
-import { planCancel } from '../cancel.ts';
-import { findIntent } from '../intent.ts';
-import type { Plan, Proposal, Step } from '../plan.ts';
-import { proposeReinstall } from '../reinstall/propose.ts';
-import { proposeResume } from '../resume.ts';
-import { proposeChannel } from './channel.ts';
-import { proposeEdits } from './edits.ts';
+import { olmDownRefusal } from '../removal/concerns.ts';
+import { draftChannel } from './channel.ts';
+import { draftEdits } from './edits.ts';
 
-export interface RepairProposal extends Proposal {
-  /** What to run if the plan fails or is cancelled. */
-  cleanUp?: () => Promise<Plan>;
+/** Diagnoses afresh, so that a repair is made only while the doctor still offers it. Its last step diagnoses again. */
+export async function draftRepair(context: Context, request: RequestOf<'repair'>): Promise<Draft> {
+  // One namespace is quicker to diagnose, and nearly always shows the finding too.
+  for (const namespace of distinct([request.scope ?? request.namespace, request.scope])) {
+    const { findings } = await examineCluster(context.client, namespace);
+    const repair = findings
+      .find((found) => findingId(found) === request.finding)
+      ?.repairs.find(({ title }) => title === request.repair);
+    if (!repair) continue;
+    const { steps, concerns, ...rest } = await draftOf(context, repair, request);
+    const title = t('Diagnose again, and see that this finding has gone');
+    const deletes = repair.action === 'edit' && steps.some((step) => step.do === 'delete');
+    return {
+      ...rest,
+      steps: [...steps, { name: 'recheck', title, do: 'recheck', namespace, findingId: request.finding }],
+      concerns: [
+        ...(deletes ? olmDownRefusal(findings) : []),
+        ...(repair.risk ? [repair.risk] : []),
+        ...concerns,
+      ],
+    };
+  }
+  return refused('gone', t('The doctor no longer finds this, or no longer offers this repair for it.'));
 }
 
-/** A repair with the checks of the actions that it is made of, and a last step that diagnoses again. */
-export async function proposeRepair(
-  client: KubeClient,
-  found: Finding,
-  repair: Repair,
-  scope?: string,
-): Promise<RepairProposal> {
-  const { plan, concerns, cleanUp } = await proposalFor(client, repair);
-  const [first, ...others] = distinct(found.affects.map(({ namespace }) => namespace));
-  const recheck: Step = {
-    name: 'recheck',
-    title: t('Diagnose again, and see that this finding has gone'),
-    do: 'recheck',
-    namespace: scope ?? (others.length === 0 ? first : undefined),
-    findingId: findingId(found),
-  };
-  return {
-    plan: { steps: [...plan.steps, recheck] },
-    concerns: [...(repair.risk ? [repair.risk] : []), ...concerns],
-    cleanUp,
-  };
-}
-
-async function proposalFor(client: KubeClient, repair: Repair): Promise<RepairProposal> {
-  if (repair.action === 'edit') return proposeEdits(client, repair.edits, repair.releases);
+function draftOf(context: Context, repair: Repair, request: RequestOf<'repair'>): Promise<Draft> {
+  if (repair.action === 'edit') return draftEdits(context, repair.edits, repair.releases, request);
+  if (repair.action === 'channel') return draftChannel(context, repair.operator, repair.channel, request);
   const { namespace, name } = repair.operator;
-  if (repair.action === 'reinstall') return proposeReinstall(client, namespace, name);
-  if (repair.action === 'channel') return proposeChannel(client, repair.operator, repair.channel);
-  const intent = await findIntent(client, namespace, name);
-  if (intent?.action !== 'install' && intent?.action !== 'change')
-    return { plan: { steps: [] }, concerns: [] };
-  return repair.action === 'resume'
-    ? proposeResume(client, intent)
-    : { plan: await planCancel(client, intent), concerns: [] };
+  return context.draft(
+    repair.action === 'reinstall'
+      ? { action: 'reinstall', namespace, name }
+      : { action: repair.action, namespace, packageName: name },
+  );
 }

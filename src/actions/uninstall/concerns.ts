@@ -1,17 +1,25 @@
+import { intentOf } from '../../engine/intent.ts';
+import type { Doomed } from '../../engine/plan.ts';
+import type { RequestOf } from '../../engine/request.ts';
 import { nameOf } from '../../kube/objects.ts';
+import type { UnfinishedAction } from '../../olm/intents.ts';
 import { Csvs } from '../../olm/kinds.ts';
 import { dependsOn } from '../../olm/ownership.ts';
-import { isRunning, statusOf } from '../../olm/status/operatorStatus.ts';
 import { forbidsDeletingInstances } from '../../olm/wishes.ts';
 import { note, refusal, stop, type Concern } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
-import type { Doomed } from '../plan.ts';
 import { csvDeletionConcerns } from '../removal/concerns.ts';
 import type { Survey } from '../removal/survey.ts';
-import type { UninstallChoices } from './propose.ts';
+
+export type UninstallChoices = Pick<RequestOf<'uninstall'>, 'deleteInstances' | 'deleteCrds'>;
 
 /** What speaks against an uninstall that deletes these instances, and what else the user should know. */
-export function uninstallConcerns(survey: Survey, choices: UninstallChoices, instances: Doomed[]): Concern[] {
+export function uninstallConcerns(
+  survey: Survey,
+  choices: UninstallChoices,
+  instances: Doomed[],
+  running: boolean,
+): Concern[] {
   const message = survey.csvs[0]?.metadata.annotations?.['operator.openshift.io/uninstall-message'];
   const shared = survey.crds
     .filter(({ sharers }) => sharers.length > 0)
@@ -20,7 +28,7 @@ export function uninstallConcerns(survey: Survey, choices: UninstallChoices, ins
     );
   return [
     ...shared.map((text) => (choices.deleteCrds ? refusal : note)('shared-crd', text)),
-    ...dataConcerns(survey, choices, instances),
+    ...dataConcerns(survey, choices, instances, running),
     ...csvDeletionConcerns(survey, instances),
     ...dependents(survey),
     ...(instances.length > 0 && survey.csvs.some(({ metadata }) => forbidsDeletingInstances(metadata))
@@ -37,8 +45,13 @@ export function uninstallConcerns(survey: Survey, choices: UninstallChoices, ins
   ];
 }
 
-function dataConcerns(survey: Survey, { deleteInstances }: UninstallChoices, instances: Doomed[]): Concern[] {
-  const { crds, operator, snapshot, seesEverywhere } = survey;
+function dataConcerns(
+  survey: Survey,
+  { deleteInstances }: UninstallChoices,
+  instances: Doomed[],
+  running: boolean,
+): Concern[] {
+  const { crds, csvs, unfinished, unproven, seesEverywhere } = survey;
   const unread = crds.flatMap(({ crd, unread: reason }) =>
     reason
       ? [t('The objects of {{name}} could not be listed: {{reason}}', { name: nameOf(crd), reason })]
@@ -46,9 +59,27 @@ function dataConcerns(survey: Survey, { deleteInstances }: UninstallChoices, ins
   );
   if (!deleteInstances) return unread.map((message) => note('unchecked', message));
   const needCleanUp = instances.some(({ object }) => object.metadata.finalizers?.length);
-  const running = operator && isRunning(operator, statusOf(operator, snapshot));
+  const isUnknown = csvs.length === 0 && crds.length === 0 && unfinished?.action !== 'uninstall';
   return [
     ...unread.map((message) => refusal('unchecked', message)),
+    ...(isUnknown
+      ? [
+          refusal(
+            'unchecked',
+            t('It has no CSV, and no CRD is marked as its own, so there is no instance or CRD to delete.'),
+          ),
+        ]
+      : []),
+    ...(unproven.length > 0
+      ? [
+          stop(
+            'unchecked',
+            t('Only the saved request says that these CRDs are its own: {{names}}.', {
+              names: listOf(unproven),
+            }),
+          ),
+        ]
+      : []),
     ...(seesEverywhere
       ? []
       : [
@@ -83,4 +114,35 @@ function dependents({ snapshot, namespace, csvs }: Survey): Concern[] {
       }),
     ),
   ];
+}
+
+/** An uninstall takes over from whatever was cut short, and no choice to delete data is taken from an intent. */
+export function earlierConcerns(
+  unfinished: UnfinishedAction | undefined,
+  { deleteInstances, deleteCrds }: UninstallChoices,
+): Concern[] {
+  if (unfinished?.action === 'reinstall')
+    return [
+      note('resumes', t('This ends an unfinished reinstall, and deletes the settings that it had saved.')),
+    ];
+  const earlier = intentOf(unfinished, 'uninstall');
+  if (earlier?.deleteCrds && !deleteCrds)
+    return [
+      note(
+        'resumes',
+        t(
+          'This uninstall was begun with its CRDs and all their objects to be deleted. Those that are left stay, unless you choose that again.',
+        ),
+      ),
+    ];
+  return earlier?.deleteInstances && !deleteInstances
+    ? [
+        note(
+          'resumes',
+          t(
+            'This uninstall was begun with its instances to be deleted. Those that are left stay, unless you choose that again.',
+          ),
+        ),
+      ]
+    : [];
 }

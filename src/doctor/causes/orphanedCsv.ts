@@ -1,7 +1,8 @@
 import { ConfigMaps } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { packageOfCsv } from '../../olm/csv.ts';
-import { GENERATED_BY, intentName } from '../../olm/gate.ts';
+import { GENERATED_BY } from '../../olm/gate.ts';
+import { intentName } from '../../olm/intents.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { packageByName } from '../../olm/plans.ts';

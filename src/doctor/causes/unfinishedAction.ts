@@ -1,45 +1,104 @@
-import { ConfigMaps } from '../../kube/kinds.ts';
-import { namespaceOf } from '../../kube/objects.ts';
-import { INTENT_LABEL } from '../../olm/gate.ts';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { HELD_CSV } from '../../olm/gate.ts';
+import {
+  canUndo,
+  describeAction,
+  harmOf,
+  heldSubscriptionHarm,
+  isHeld,
+  RENEWED,
+  unfinishedIn,
+  type UnfinishedAction,
+} from '../../olm/intents.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import type { Subscription } from '../../olm/types.ts';
 import { stop } from '../../review/concern.ts';
-import { jsonOrUndefined, textAt } from '../../text/json.ts';
+import { fieldOf } from '../../text/json.ts';
 import { sentences, t } from '../../text/translate.ts';
-import type { Examination } from '../examination.ts';
+import { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
-import type { Repair } from '../repair.ts';
-
-// As long as the CLI waits by default.
-const ABANDONED_SECONDS = 300;
+import { deleting, type Repair } from '../repair.ts';
 
 /** One of our own actions that is under way, or was cut short. */
 export function unfinishedActions(exam: Examination): Finding[] {
-  return exam.snapshot.list(ConfigMaps, exam.scope.namespace).flatMap((note) => {
-    const action = note.metadata.labels?.[INTENT_LABEL];
-    if (!action) return [];
-    const intent = jsonOrUndefined(note.data?.intent);
-    const [namespace, packageName] = [namespaceOf(note), textAt(intent, 'packageName') ?? ''];
-    const operator = { namespace, name: packageName };
-    const abandoned = exam.secondsSince(note.metadata.creationTimestamp) > ABANDONED_SECONDS;
-    const atGate = action === 'install' || action === 'change';
-    const risk = stop('may-be-running', t('It may still be running in another tab or terminal.'));
-    const repairs: Repair[] = atGate
-      ? [
-          { action: 'resume', title: t('Resume'), operator, risk },
-          { action: 'cancel', title: t('Cancel it'), operator, risk },
-        ]
-      : action === 'reinstall'
-        ? [{ action, title: t('Resume'), operator, risk }]
-        : [];
-    return finding('unfinished-action', note, {
-      severity: abandoned ? 'warning' : 'info',
-      message: sentences(
-        t('An action on {{packageName}} ({{action}}) has not finished.', { packageName, action }),
-        atGate && t('Until it ends, it holds up the upgrades of its whole namespace.'),
-      ),
-      remedy: t('If nobody is running it, resume it from the Installed page, or run the same command again.'),
-      evidence: quote(note, 'metadata.creationTimestamp', note.metadata.creationTimestamp),
-      affects: [{ namespace, name: textAt(intent, 'subscription') ?? packageName }],
-      repairs,
+  const unfinished = unfinishedIn(exam.snapshot, exam.scope.namespace);
+  const isAccountedFor = (subscription: Subscription) =>
+    unfinished.some(
+      (each) => each.namespace === namespaceOf(subscription) && each.subscription === nameOf(subscription),
+    );
+  const forgotten = exam.snapshot
+    .list(Subscriptions, exam.scope.namespace)
+    .filter((subscription) => subscription.spec.startingCSV === HELD_CSV && !isAccountedFor(subscription));
+  return [
+    ...unfinished.map((each) => ofIntent(exam, each)),
+    ...forgotten.flatMap((each) => ofPlaceholder(exam, each)),
+  ];
+}
+
+function ofIntent({ snapshot }: Examination, unfinished: UnfinishedAction): Finding {
+  const { object, action, namespace, packageName, subscription } = unfinished;
+  const values = { action: describeAction(unfinished) };
+  const about = {
+    evidence: quote(object, RENEWED, object.metadata.annotations?.[RENEWED]),
+    affects: [{ namespace, name: subscription }],
+  };
+  if (isHeld(unfinished, snapshot.now))
+    return finding('unfinished-action', object, {
+      ...about,
+      severity: 'info',
+      message: t('{{action}} is under way.', values),
+      remedy: t('Wait for it. If its tab or terminal has gone, it counts as abandoned within three minutes.'),
     });
+
+  const harm = harmOf(unfinished, snapshot);
+  const common = {
+    operator: { namespace, name: packageName },
+    risk: stop('may-be-running', t('It may still be running, in a tab or terminal that is asleep.')),
+    attended: action === 'uninstall',
+  };
+  const canResume = action !== 'restore' && fieldOf(unfinished.saved, 'format') !== undefined;
+  const repairs: (Repair | false)[] = [
+    canResume && { ...common, action: 'resume', title: t('Resume') },
+    canUndo(unfinished, snapshot) && { ...common, action: 'undo', title: t('Undo') },
+    { ...common, action: 'discard', title: t('Discard'), attended: true },
+  ];
+  return finding('unfinished-action', object, {
+    ...about,
+    severity: harm ? 'error' : 'warning',
+    message: sentences(t('{{action}} has not finished.', values), harm),
+    remedy:
+      action === 'restore'
+        ? t('Run "operator-hub restore" again with its file, or undo it.')
+        : t(
+            'Resume or undo it, from the Installed page or with "operator-hub resume {{packageName}} -n {{namespace}}".',
+            { packageName, namespace },
+          ),
+    repairs: repairs.filter((repair) => repair !== false),
   });
+}
+
+/** Its intent has gone, so which version was meant is not known. */
+function ofPlaceholder(exam: Examination, subscription: Subscription): Finding[] {
+  if (!exam.longAgo(subscription.metadata.creationTimestamp)) return [];
+  const [name, namespace] = [nameOf(subscription), namespaceOf(subscription)];
+  const risk = stop('may-be-running', t('It may still be running, in a tab or terminal that is asleep.'));
+  return [
+    finding('unfinished-action', subscription, {
+      severity: 'error',
+      message: sentences(t('An install by operator-hub was cut short.'), heldSubscriptionHarm(subscription)),
+      remedy: t('Delete Subscription {{name}}, and install it again if it is wanted.', { name }),
+      evidence: quote(subscription, 'spec.startingCSV', HELD_CSV),
+      affects: exam.snapshot
+        .list(Subscriptions, namespace)
+        .map((each) => ({ namespace, name: nameOf(each) })),
+      repairs: [
+        {
+          action: 'edit',
+          title: t('Delete Subscription {{name}}', { name }),
+          edits: deleting(Subscriptions, subscription),
+          risk,
+        },
+      ],
+    }),
+  ];
 }

@@ -8,7 +8,7 @@ import {
 import { nameOf } from '../../kube/objects.ts';
 import { invent } from '../../sandbox/catalog/invent.ts';
 import { CatalogIndex } from './catalogIndex.ts';
-import { nextBundle, nextChoices, outlookOf, selectedCatalogs, upgradesAhead } from './resolve.ts';
+import { nextBundle, nextChoices, outlookOf, selectedCatalogs } from './resolve.ts';
 
 function manifestFrom(invention, order = (documents) => documents) {
   const index = new CatalogIndex();
@@ -67,6 +67,10 @@ const INVENTION = {
   channels: { stable: ['1.0.0', '1.1.0', '1.2.0'], fast: ['1.2.0', '2.0.0-rc.1', '2.0.0'] },
 };
 const manifest = manifestFrom(INVENTION);
+function upgradesAhead(manifest, source, installed) {
+  const { ahead, last } = outlookOf([{ manifest, priority: 0 }], source, installed);
+  return last.length > 0 ? ahead : undefined;
+}
 const at = (version) => ({ name: `a.v${version}`, version });
 
 test.each([

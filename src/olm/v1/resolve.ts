@@ -99,16 +99,6 @@ export function outlookOf(offers: Offer[], source: ExtensionSource, installed?: 
   return { ahead, last };
 }
 
-/** The upgrades that would follow within one catalog. Undefined if nothing fits, not even what is installed. */
-export function upgradesAhead(
-  manifest: PackageManifest,
-  source: ExtensionSource,
-  installed: Installed,
-): ChannelEntry[] | undefined {
-  const { ahead, last } = outlookOf([{ manifest, priority: 0 }], source, installed);
-  return last.length > 0 ? ahead : undefined;
-}
-
 /** Those that an extension's selector lets it use, the one of highest priority first. */
 export const selectedCatalogs = (
   catalogs: ClusterCatalog[],

@@ -1,97 +1,69 @@
 import { Alert, AlertActionLink, PageSection } from '@patternfly/react-core';
-import { useState } from 'react';
-import { planCancel } from '../../actions/cancel.ts';
-import { readIntent, type Intent, type IntentOf } from '../../actions/intent.ts';
-import { proposeResume } from '../../actions/resume.ts';
-import { ConfigMaps } from '../../kube/kinds.ts';
-import { intentsQuery } from '../../olm/gate.ts';
-import { t } from '../../text/translate.ts';
+import { keyOf } from '../../kube/objects.ts';
+import {
+  canUndo,
+  describeAction,
+  describeHolder,
+  harmOf,
+  intentsQuery,
+  isHeld,
+  unfinishedIn,
+  type UnfinishedAction,
+} from '../../olm/intents.ts';
+import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
+import { sentences, t } from '../../text/translate.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { useDialog } from '../components/DialogLayer.tsx';
 import { ActionDialog } from './ActionDialog.tsx';
-import { ReinstallDialog } from './ReinstallDialog.tsx';
 import { UninstallDialog } from './UninstallDialog.tsx';
-import { useOnce } from './useOnce.ts';
 
-interface Chosen {
-  intent: Intent;
-  cancel: boolean;
-}
-
-function titleOf({ action, packageName: name, namespace }: Intent): string {
-  const titles = {
-    install: t('Installing {{name}} in {{namespace}} has not finished', { name, namespace }),
-    change: t('Changing {{name}} in {{namespace}} has not finished', { name, namespace }),
-    uninstall: t('Uninstalling {{name}} from {{namespace}} has not finished', { name, namespace }),
-    reinstall: t('Reinstalling {{name}} in {{namespace}} has not finished', { name, namespace }),
-  };
-  return titles[action];
-}
+type Choice = 'resume' | 'undo' | 'discard';
 
 /** Actions whose saved intent is still there: running elsewhere, or cut short. */
 export function Unfinished({ namespace, name }: { namespace?: string; name?: string }) {
-  const { snapshot } = useSnapshot([intentsQuery(namespace)]);
-  const [chosen, choose] = useState<Chosen>();
-  const intents = snapshot
-    .list(ConfigMaps)
-    .flatMap((configMap) => readIntent(configMap) ?? [])
-    .filter(({ packageName, subscription }) => !name || name === packageName || name === subscription);
-  return (
-    <>
-      {intents.map((intent) => {
-        const atGate = intent.action === 'install' || intent.action === 'change';
-        const links = (
-          <>
-            <AlertActionLink onClick={() => choose({ intent, cancel: false })}>{t('Resume')}</AlertActionLink>
-            {atGate && (
-              <AlertActionLink onClick={() => choose({ intent, cancel: true })}>
-                {t('Cancel it')}
-              </AlertActionLink>
-            )}
-          </>
-        );
-        return (
-          <PageSection key={titleOf(intent)} hasBodyWrapper={false}>
-            <Alert variant="warning" isInline component="h2" title={titleOf(intent)} actionLinks={links}>
-              {t('It may still be running in another tab or terminal.')}{' '}
-              {atGate && t('Until it ends, it holds up the upgrades of its whole namespace.')}
-            </Alert>
-          </PageSection>
-        );
-      })}
-      {chosen && <ResumeDialog {...chosen} onClose={() => choose(undefined)} />}
-    </>
-  );
+  const all = unfinishedIn(useSnapshot([intentsQuery(namespace)]).snapshot);
+  return all
+    .filter(({ packageName, subscription }) => !name || name === packageName || name === subscription)
+    .map((unfinished) => <UnfinishedAlert key={keyOf(unfinished.object)} unfinished={unfinished} />);
 }
 
-function ResumeDialog({ intent, cancel, onClose }: Chosen & { onClose: () => void }) {
-  const target = { namespace: intent.namespace, name: intent.packageName, onClose };
-  if (intent.action === 'uninstall') return <UninstallDialog {...target} />;
-  return intent.action === 'reinstall' ? (
-    <ReinstallDialog {...target} />
-  ) : (
-    <GateDialog intent={intent} cancel={cancel} onClose={onClose} />
-  );
-}
-
-function GateDialog({
-  intent,
-  cancel,
-  onClose,
-}: {
-  intent: IntentOf<'install' | 'change'>;
-  cancel: boolean;
-  onClose: () => void;
-}) {
-  const { data, error } = useOnce(async (client) =>
-    cancel ? { plan: await planCancel(client, intent), concerns: [] } : proposeResume(client, intent),
-  );
+function UnfinishedAlert({ unfinished }: { unfinished: UnfinishedAction }) {
+  const showDialog = useDialog();
+  const { action, namespace, packageName } = unfinished;
+  const { snapshot } = useSnapshot([subscriptionsQuery(namespace), csvsQuery(namespace)]);
+  const title = t('{{action}} has not finished', { action: describeAction(unfinished) });
+  const verbs = { resume: t('Resume'), undo: t('Undo'), discard: t('Discard') };
+  const choose = (choice: Choice) =>
+    showDialog((close) =>
+      choice === 'resume' && action === 'uninstall' ? (
+        <UninstallDialog namespace={namespace} name={packageName} onClose={close} />
+      ) : (
+        <ActionDialog
+          title={title}
+          verb={verbs[choice]}
+          request={{ action: choice, namespace, packageName }}
+          onClose={close}
+        />
+      ),
+    );
+  const choices: Choice[] = [
+    'resume',
+    ...(canUndo(unfinished, snapshot) ? ['undo' as const] : []),
+    'discard',
+  ];
+  const links = choices.map((choice) => (
+    <AlertActionLink key={choice} onClick={() => choose(choice)}>
+      {verbs[choice]}
+    </AlertActionLink>
+  ));
   return (
-    <ActionDialog
-      title={titleOf(intent)}
-      verb={cancel ? t('Cancel it') : t('Resume')}
-      proposal={data}
-      error={error}
-      onClose={onClose}
-    />
+    <PageSection hasBodyWrapper={false}>
+      <Alert variant="warning" isInline component="h2" title={title} actionLinks={links}>
+        {sentences(
+          isHeld(unfinished, snapshot.now) && describeHolder(unfinished),
+          harmOf(unfinished, snapshot),
+        )}
+      </Alert>
+    </PageSection>
   );
 }

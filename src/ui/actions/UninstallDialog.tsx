@@ -1,17 +1,13 @@
 import { Checkbox } from '@patternfly/react-core';
-import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
-import { useId, useState } from 'react';
-import { backupOf } from '../../actions/uninstall/backup.ts';
-import {
-  proposeUninstall,
-  surveyForUninstall,
-  type UninstallChoices,
-} from '../../actions/uninstall/propose.ts';
+import { useState } from 'react';
+import { takeBackup } from '../../actions/restore/backup.ts';
+import type { UninstallChoices } from '../../actions/uninstall/concerns.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
+import { subscriptionsQuery } from '../../olm/operators.ts';
 import { t } from '../../text/translate.ts';
-import { useHost } from '../host.ts';
+import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { ActionDialog } from './ActionDialog.tsx';
-import { BackupButton, ObjectList, TypedName } from './removalParts.tsx';
-import { useOnce } from './useOnce.ts';
+import { BackupButton, TypedName } from './removalParts.tsx';
 
 export interface DialogProps {
   namespace: string;
@@ -20,32 +16,27 @@ export interface DialogProps {
 }
 
 export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
-  const { client } = useHost();
-  const { data, error } = useOnce(() => surveyForUninstall(client, namespace, name));
+  const { snapshot } = useSnapshot([subscriptionsQuery(namespace)]);
+  const packageName = snapshot.get(Subscriptions, name, namespace)?.spec.name ?? name;
   // Deleting data is chosen anew each time, also when resuming.
   const [choices, setChoices] = useState<UninstallChoices>({});
   const [typed, setTyped] = useState('');
-  const proposed = useQuery({
-    queryKey: ['uninstall', useId(), choices],
-    queryFn: data ? () => proposeUninstall(client, data, choices) : skipToken,
-    placeholderData: keepPreviousData,
-    staleTime: Infinity,
-    gcTime: 0,
-    structuralSharing: false,
-  });
-  const proposal = proposed.data;
-  const packageName = data?.survey.packageName ?? name;
+  const [backedUp, setBackedUp] = useState(false);
   const { deleteCrds = false, deleteInstances = false } = choices;
   return (
     <ActionDialog
-      {...{ proposal, onClose }}
-      error={error ?? proposed.error}
+      request={{ action: 'uninstall', namespace, name, backedUp, ...choices }}
       title={t('Uninstall {{packageName}} from {{namespace}}?', { packageName, namespace })}
       verb={t('Uninstall')}
       danger
-      confirmed={!proposed.isPlaceholderData && (!deleteCrds || typed === packageName)}
+      confirmed={!deleteCrds || typed === packageName}
+      onClose={onClose}
     >
-      <BackupButton name={packageName} objects={() => (data ? backupOf(data.survey) : [])} />
+      <BackupButton
+        name={packageName}
+        take={(cluster) => takeBackup(cluster, namespace, name)}
+        onSaved={() => setBackedUp(true)}
+      />
       <Checkbox
         id="delete-instances"
         label={t('Delete its instances')}
@@ -62,10 +53,6 @@ export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
         onChange={(_event, checked) => setChoices({ deleteInstances, deleteCrds: checked })}
       />
       {deleteCrds && <TypedName name={packageName} value={typed} onChange={setTyped} />}
-      <div className="oh-columns">
-        <ObjectList title={t('Goes')} objects={proposal?.goes ?? []} />
-        <ObjectList title={t('Stays')} objects={proposal?.stays ?? []} />
-      </div>
     </ActionDialog>
   );
 }

@@ -1,16 +1,34 @@
 import { Button, FormGroup, TextInput } from '@patternfly/react-core';
-import { toYamlStream } from '../../actions/yaml.ts';
-import type { KubeObject, Manifest } from '../../kube/objects.ts';
-import { placeOf } from '../../review/evidence.ts';
-import { t } from '../../text/translate.ts';
+import { useMutation } from '@tanstack/react-query';
+import { backupText, describeBackup, type Backup } from '../../actions/restore/backup.ts';
+import type { Cluster } from '../../engine/proposal.ts';
+import { sentences, t } from '../../text/translate.ts';
+import { Hint } from '../components/Hint.tsx';
+import { useHost } from '../host.ts';
 import { download } from './download.ts';
 
-export function BackupButton({ name, objects }: { name: string; objects: () => Manifest[] }) {
+interface BackupProps {
+  name: string;
+  take: (cluster: Cluster) => Backup | Promise<Backup>;
+  onSaved?: () => void;
+}
+
+export function BackupButton({ name, take, onSaved }: BackupProps) {
+  const host = useHost();
+  const { mutate, data, error, isPending } = useMutation({
+    mutationFn: async () => take(host),
+    onSuccess(backup) {
+      download(`${name}-backup.yaml`, backupText(backup));
+      onSaved?.();
+    },
+  });
   return (
     <div>
-      <Button variant="secondary" onClick={() => download(`${name}-backup.yaml`, toYamlStream(objects()))}>
+      <Button variant="secondary" isLoading={isPending} isDisabled={isPending} onClick={() => mutate()}>
         {t('Download a backup')}
       </Button>
+      {data && <Hint warning={data.missing.length > 0}>{sentences(...describeBackup(data))}</Hint>}
+      {error && <Hint warning>{t('No backup was saved. {{reason}}', { reason: error.message })}</Hint>}
     </div>
   );
 }
@@ -33,25 +51,5 @@ export function TypedName({
         onChange={(_event, text) => onChange(text)}
       />
     </FormGroup>
-  );
-}
-
-export function ObjectList({ title, objects }: { title: string; objects: KubeObject[] }) {
-  const kinds = [...new Set(objects.map(({ kind }) => kind))];
-  return (
-    <section aria-label={title} className="oh-wrap">
-      <h2>
-        <strong>{title}</strong>
-      </h2>
-      {kinds.map((kind) => (
-        <div key={kind}>
-          <span className="oh-subtle">{kind}</span>{' '}
-          {objects
-            .filter((object) => object.kind === kind)
-            .map(placeOf)
-            .join(', ')}
-        </div>
-      ))}
-    </section>
   );
 }

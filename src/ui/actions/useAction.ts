@@ -1,85 +1,95 @@
 import { useEffect, useRef, useState } from 'react';
-import type { Plan, Run, Step } from '../../actions/plan.ts';
-import { runPlan } from '../../actions/runPlan.ts';
-import { messageOf } from '../../kube/transport.ts';
-import type { Review } from '../../review/review.ts';
+import { execute } from '../../actions/propose.ts';
+import type { Ending, Session } from '../../engine/execute.ts';
+import type { Step } from '../../engine/plan.ts';
+import type { Proposal } from '../../engine/proposal.ts';
+import { LEAVE, type Question, type RunEvent } from '../../engine/run.ts';
+import { t } from '../../text/translate.ts';
 import { useHost } from '../host.ts';
 
+export type Ended = Exclude<Ending, { state: 'changed' }>;
+
+/** The run waits for the user. `rest` is set where the cluster has changed halfway. */
+export interface Asking extends Question {
+  rest?: Proposal;
+  answer: (goOn: boolean) => void;
+}
+
 export interface ActionState {
-  plan: Plan;
-  phase: 'running' | 'done' | 'failed' | 'cancelled';
+  steps: Step[];
   step?: Step;
   waitingFor?: string;
-  /** The gate waits for the user. */
-  question?: { review: Review; answer: (approve: boolean) => void };
-  error?: string;
+  notices: string[];
+  asking?: Asking;
+  /** Undefined while it runs. */
+  ending?: Ended;
   cancel: () => void;
 }
 
-interface Options {
-  /** What to run if the plan fails or is cancelled, at that step. */
-  cleanUp?: (step: Step | undefined) => Promise<Plan>;
+interface Options extends Pick<Session, 'skipReadiness'> {
   /** Called only while the page is still open. */
-  onEnd?: (phase: ActionState['phase'], step: Step | undefined) => void;
+  onEnd?: (ending: Ended, hasNotices: boolean) => void;
 }
 
 const TIMEOUT_MS = 15 * 60_000;
-const CLEAN_UP_MS = 60_000;
 
-/** Runs a plan. It goes on if the user leaves the page, up to a question, where it waits to be resumed. */
-export function useAction() {
-  const { client } = useHost();
+/**
+ * Runs a proposal. It goes on if the user leaves the page, up to a question, where it is left to be resumed.
+ * If the cluster has changed since `shown` was made, nothing runs, and `proposal` is the new one.
+ */
+export function useAction(shown: Proposal | undefined) {
+  const host = useHost();
   const [state, setState] = useState<ActionState>();
-  const mounted = useRef(true);
+  const [changed, setChanged] = useState<{ from: Proposal | undefined; to: Proposal }>();
+  const left = useRef(new AbortController());
   useEffect(() => {
-    mounted.current = true;
-    return () => void (mounted.current = false);
+    const leaving = (left.current = new AbortController());
+    return () => leaving.abort();
   }, []);
+  const hasChanged = changed !== undefined && changed.from === shown;
+  const proposal = hasChanged ? changed.to : shown;
 
-  async function start(plan: Plan, { cleanUp, onEnd }: Options = {}): Promise<void> {
-    const stop = new AbortController();
-    const progress: Pick<ActionState, 'step'> & { cancelled?: boolean } = {};
+  async function run(agreed: Proposal, { onEnd, skipReadiness }: Options): Promise<void> {
+    const stopping = new AbortController();
+    const gone = left.current.signal;
+    let notices: string[] = [];
     const update = (changes: Partial<ActionState>) => setState((old) => old && { ...old, ...changes });
-    const cancel = () => {
-      progress.cancelled = true;
-      stop.abort();
-    };
-    const deadline = setTimeout(() => stop.abort(new DOMException('', 'TimeoutError')), TIMEOUT_MS);
-    const run: Run = {
-      client,
-      signal: stop.signal,
-      onStep: (step) => update({ step: (progress.step = step), waitingFor: undefined }),
-      onWait: (waitingFor) => update({ waitingFor }),
-      decide: (review) =>
-        new Promise<boolean>((answer) => {
-          stop.signal.addEventListener('abort', () => answer(false));
-          update({ question: { review, answer }, waitingFor: undefined });
-        }).finally(() => update({ question: undefined })),
-    };
-    setState({ plan, phase: 'running', cancel });
-    let ending: Pick<ActionState, 'phase' | 'error'> = { phase: 'done' };
-    try {
-      await runPlan(run, plan);
-    } catch (error) {
-      ending = progress.cancelled ? { phase: 'cancelled' } : { phase: 'failed', error: messageOf(error) };
-      try {
-        if (cleanUp)
-          await runPlan(
-            { ...run, onStep: undefined, signal: AbortSignal.timeout(CLEAN_UP_MS) },
-            await cleanUp(progress.step),
-          );
-      } catch (second) {
-        ending = { phase: 'failed', error: [ending.error, messageOf(second)].filter(Boolean).join(' ') };
-      }
+    function emit(event: RunEvent): void {
+      if (event.type === 'plan') update({ steps: event.steps });
+      if (event.type === 'step') update({ step: event.step, waitingFor: undefined });
+      if (event.type === 'wait') update({ waitingFor: event.message });
+      if (event.type === 'undo') update({ waitingFor: t('Undoing what was begun.'), asking: undefined });
+      if (event.type === 'notice') update({ notices: (notices = [...notices, event.message]) });
     }
-    clearTimeout(deadline);
-    update({ ...ending, waitingFor: undefined });
-    if (mounted.current) onEnd?.(ending.phase, progress.step);
+    async function ask(question: Omit<Asking, 'answer'>): Promise<boolean> {
+      const leave = () => stopping.abort(LEAVE);
+      if (gone.aborted) leave();
+      gone.addEventListener('abort', leave);
+      const goOn = await new Promise<boolean>((answer) =>
+        update({ asking: { ...question, answer }, waitingFor: undefined }),
+      );
+      gone.removeEventListener('abort', leave);
+      update({ asking: undefined });
+      return goOn;
+    }
+    setState({ steps: agreed.steps, notices: [], cancel: () => stopping.abort() });
+    const ending = await execute(host, agreed, {
+      ...{ where: 'page', signal: stopping.signal, timeoutMs: TIMEOUT_MS, skipReadiness, emit, decide: ask },
+      confirm: (rest) => ask({ concerns: rest.concerns, rest }),
+    });
+    if (ending.state === 'changed') {
+      setChanged({ from: shown, to: ending.proposal });
+      return setState(undefined);
+    }
+    update({ ending, waitingFor: undefined, asking: undefined });
+    if (!gone.aborted) onEnd?.(ending, notices.length > 0);
   }
 
   return {
+    proposal,
+    hasChanged,
     state,
-    start: (plan: Plan, options?: Options) => void start(plan, options),
+    start: (options: Options = {}) => void (proposal && run(proposal, options)),
     reset: () => setState(undefined),
   };
 }

@@ -1,7 +1,7 @@
 import { Radio } from '@patternfly/react-core';
 import { useId } from 'react';
-import { toYaml } from '../../actions/yaml.ts';
 import type { Clash, Side } from '../../kube/merge.ts';
+import { toYaml } from '../../kube/yaml.ts';
 import { t } from '../../text/translate.ts';
 import { SimpleTable } from './SimpleTable.tsx';
 

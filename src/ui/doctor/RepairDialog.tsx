@@ -1,9 +1,8 @@
-import { proposeRepair } from '../../actions/repair/propose.ts';
+import { repairRequest } from '../../actions/repair/request.ts';
 import type { Finding } from '../../doctor/finding.ts';
 import type { Repair } from '../../doctor/repair.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
-import { useOnce } from '../actions/useOnce.ts';
 import { useHost } from '../host.ts';
 
 interface Props {
@@ -14,14 +13,11 @@ interface Props {
 
 export function RepairDialog({ found, repair, onClose }: Props) {
   const { activeNamespace } = useHost();
-  const { data, error } = useOnce((client) => proposeRepair(client, found, repair, activeNamespace));
   return (
     <ActionDialog
       title={repair.title}
       verb={t('Repair')}
-      proposal={data}
-      cleanUp={data?.cleanUp}
-      error={error}
+      request={repairRequest(found, repair, activeNamespace)}
       onClose={onClose}
     >
       <p className="oh-wrap">{found.message}</p>

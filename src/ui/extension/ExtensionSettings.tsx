@@ -1,14 +1,14 @@
 import { Button, Checkbox, Form, FormGroup } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { dequal } from 'dequal';
-import { useState } from 'react';
-import { proposeExtensionChange } from '../../actions/extension/change.ts';
-import { offerOfExtension } from '../../actions/extension/offerOf.ts';
+import { extensionSettingsOf } from '../../actions/extension/change.ts';
+import { offersOfExtension } from '../../actions/extension/offerOf.ts';
 import { nameOf } from '../../kube/objects.ts';
+import { isSameJson } from '../../kube/sameJson.ts';
 import type { ClusterExtension } from '../../olm/v1/types.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
+import { useDraft } from '../actions/useDraft.ts';
 import { useDialog } from '../components/DialogLayer.tsx';
 import { Hint } from '../components/Hint.tsx';
 import { useHost } from '../host.ts';
@@ -17,24 +17,25 @@ import { RangeField } from './RangeField.tsx';
 export function ExtensionSettings({ extension }: { extension: ClusterExtension }) {
   const showDialog = useDialog();
   const host = useHost();
-  const { data: manifest, isPending } = useQuery({
-    queryKey: ['extension offer', extension.metadata.uid],
-    queryFn: () => offerOfExtension(host, extension, 'manifest'),
+  const { data: offers = [] } = useQuery({
+    queryKey: ['extension offers', extension.metadata.uid],
+    queryFn: () => offersOfExtension(host, extension),
   });
-  const saved = {
-    channels: extension.spec.source.catalog?.channels ?? [],
-    version: extension.spec.source.catalog?.version ?? '',
-  };
-  const [{ channels, version }, setChange] = useState(saved);
-  const change = { channels, version: version.trim() };
-  const offered = distinct([...(manifest?.status.channels.map(({ name }) => name) ?? []), ...saved.channels]);
+  const { base, draft, edit, forget } = useDraft(extensionSettingsOf(extension));
+  const { channels, version } = draft;
+  const wanted = { channels, version: version.trim() };
+  const known = offers.flatMap(({ manifest }) => manifest.status.channels);
+  const offered = distinct([...known.map(({ name }) => name), ...base.channels]);
   const review = () =>
     showDialog((close) => (
       <ActionDialog
         title={t('Change {{name}}?', { name: nameOf(extension) })}
         verb={t('Change')}
-        proposal={proposeExtensionChange(extension, manifest ?? undefined, change)}
-        onClose={close}
+        request={{ action: 'change-extension', name: nameOf(extension), base, wanted }}
+        onClose={(done) => {
+          if (done) forget();
+          close();
+        }}
       />
     ));
   return (
@@ -45,14 +46,14 @@ export function ExtensionSettings({ extension }: { extension: ClusterExtension }
             key={name}
             id={`channel-${index}`}
             label={name}
-            description={manifest?.status.channels
+            description={known
               .find((channel) => channel.name === name)
               ?.entries?.slice(0, 8)
               .map((entry) => entry.version)
               .join(', ')}
             isChecked={channels.includes(name)}
             onChange={(_event, checked) =>
-              setChange({
+              edit({
                 version,
                 channels: checked ? [...channels, name] : channels.filter((other) => other !== name),
               })
@@ -61,9 +62,9 @@ export function ExtensionSettings({ extension }: { extension: ClusterExtension }
         ))}
         <Hint>{t('With none ticked, it follows all.')}</Hint>
       </FormGroup>
-      <RangeField value={version} onChange={(text) => setChange({ channels, version: text })} />
+      <RangeField value={version} onChange={(text) => edit({ channels, version: text })} />
       <div>
-        <Button isDisabled={isPending || dequal(change, saved)} onClick={review}>
+        <Button isDisabled={isSameJson(wanted, base)} onClick={review}>
           {t('Save')}
         </Button>
       </div>

@@ -9,62 +9,61 @@ import {
   PageSection,
   TextInput,
 } from '@patternfly/react-core';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
-import { proposeExtension, type ExtensionRequest } from '../../actions/extension/install.ts';
-import { planAsYaml } from '../../actions/yaml.ts';
+import { extensionOf } from '../../actions/extension/install.ts';
+import { createdBy } from '../../engine/plan.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { toYamlStream } from '../../kube/yaml.ts';
 import { channelOf, idOf, titleOf } from '../../olm/packages.ts';
 import type { PackageManifest } from '../../olm/types.ts';
 import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
-import { Steps } from '../actions/Steps.tsx';
+import { ChangedAlert, Steps } from '../actions/Steps.tsx';
 import { useAction } from '../actions/useAction.ts';
+import { useProposal } from '../actions/useProposal.ts';
 import { NamespaceInput } from '../components/NamespaceInput.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading } from '../components/PageStates.tsx';
 import { Trail } from '../components/Trail.tsx';
 import { YamlView } from '../components/YamlView.tsx';
-import { useHost } from '../host.ts';
 import { ChannelSelect } from '../package/ChannelSelect.tsx';
 import { usePaths } from '../paths.ts';
 import { RangeField } from './RangeField.tsx';
 
+type Choices = Omit<RequestOf<'install-extension'>, 'action' | 'packageName' | 'catalog'>;
+
 export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
-  const { client } = useHost();
   const paths = usePaths();
   const navigate = useNavigate();
   const [params] = useSearchParams();
   const id = idOf(manifest);
   const first = channelOf(manifest, params.get('channel'));
-  const [choices, setChoices] = useState<Omit<ExtensionRequest, 'manifest'>>({
+  const [choices, setChoices] = useState<Choices>({
     channel: first?.name,
     namespace: suggestedNamespace(first?.currentCSVDesc ?? {}) ?? id.name.replaceAll('.', '-'),
   });
-  const change = (changes: Partial<ExtensionRequest>) => setChoices({ ...choices, ...changes });
-  const { data, error, isPlaceholderData } = useQuery({
-    queryKey: ['extension proposal', id, choices],
-    queryFn: () => proposeExtension(client, { ...choices, manifest, version: choices.version?.trim() }),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
+  const change = (changes: Partial<Choices>) => setChoices({ ...choices, ...changes });
+  const { proposal, error, isCurrent } = useProposal({
+    ...{ action: 'install-extension', packageName: id.name, catalog: id.catalog },
+    ...{ ...choices, version: choices.version?.trim() },
   });
+  const { proposal: data, hasChanged, state, start, reset } = useAction(proposal);
   const { cleared, alerts } = useConcerns(data?.concerns ?? []);
-  const { state, start, reset } = useAction();
+  const spec = data && extensionOf(data.steps)?.spec;
   const title = titleOf(id.name, first?.currentCSVDesc);
-  const canInstall = data !== undefined && !isPlaceholderData && cleared;
+  const canInstall = isCurrent && cleared;
 
   function submit(event: FormEvent) {
     event.preventDefault();
     // The extension's own page follows it until it is ready.
     if (canInstall)
-      start(
-        { steps: data.plan.steps.filter(({ name }) => name !== 'readiness') },
-        {
-          onEnd: (phase) =>
-            phase === 'done' && void navigate(paths.operator({ namespace: '', name: id.name })),
-        },
-      );
+      start({
+        skipReadiness: true,
+        onEnd: (ending) =>
+          ending.state === 'done' && void navigate(paths.operator({ olm: 'v1', name: id.name })),
+      });
   }
 
   const namespaceField = (field: 'namespace' | 'watchNamespace', label: string) => (
@@ -94,9 +93,9 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
       />
       <PageSection hasBodyWrapper={false}>
         {state ? (
-          <Steps plan={state.plan} state={state}>
+          <Steps steps={state.steps} state={state}>
             <div>
-              <Button variant="secondary" isDisabled={state.phase === 'running'} onClick={reset}>
+              <Button variant="secondary" isDisabled={!state.ending} onClick={reset}>
                 {t('Back to the form')}
               </Button>
             </div>
@@ -105,8 +104,8 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
           <Form className="oh-split oh-split--even" onSubmit={submit}>
             <div className="oh-fields">
               {namespaceField('namespace', t('Namespace'))}
-              {data?.object.spec.config && namespaceField('watchNamespace', t('Watched namespace'))}
-              {data?.needsAccount && (
+              {spec?.config && namespaceField('watchNamespace', t('Watched namespace'))}
+              {spec?.serviceAccount && (
                 <FormGroup label={t('ServiceAccount')} fieldId="account">
                   <TextInput
                     id="account"
@@ -131,17 +130,18 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
                   {error ? (
                     <p role="alert">{error.message}</p>
                   ) : data ? (
-                    <Steps plan={data.plan} />
+                    <Steps steps={data.steps} />
                   ) : (
                     <Loading />
                   )}
                   {data && (
                     <ExpandableSection toggleText={t('Show YAML')}>
-                      <YamlView yaml={planAsYaml(data.plan)} />
+                      <YamlView yaml={toYamlStream(createdBy(data.steps))} />
                     </ExpandableSection>
                   )}
                 </CardBody>
               </Card>
+              {hasChanged && <ChangedAlert />}
               {alerts}
               <div>
                 <Button type="submit" isDisabled={!canInstall}>

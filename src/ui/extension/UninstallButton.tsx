@@ -1,13 +1,12 @@
 import { Button } from '@patternfly/react-core';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
-import { proposeExtensionRemoval } from '../../actions/extension/remove.ts';
+import { takeBackup } from '../../actions/restore/backup.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { ClusterExtension } from '../../olm/v1/types.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
-import { BackupButton, ObjectList, TypedName } from '../actions/removalParts.tsx';
-import { useOnce } from '../actions/useOnce.ts';
+import { BackupButton, TypedName } from '../actions/removalParts.tsx';
 import { useDialog } from '../components/DialogLayer.tsx';
 import { usePaths } from '../paths.ts';
 
@@ -27,7 +26,8 @@ export function UninstallButton({ extension }: { extension: ClusterExtension }) 
 function RemovalDialog({ extension, onClose }: { extension: ClusterExtension; onClose: () => void }) {
   const paths = usePaths();
   const navigate = useNavigate();
-  const { data, error } = useOnce((client) => proposeExtensionRemoval(client, extension));
+  const [backedUp, setBackedUp] = useState(false);
+  const { namespace } = extension.spec;
   const [typed, setTyped] = useState('');
   const name = nameOf(extension);
   function close(done: boolean) {
@@ -39,20 +39,16 @@ function RemovalDialog({ extension, onClose }: { extension: ClusterExtension; on
       title={t('Uninstall {{name}}, and delete its data?', { name })}
       verb={t('Uninstall')}
       danger
-      proposal={data}
-      error={error}
+      request={{ action: 'uninstall', namespace, name, deleteCrds: true, backedUp }}
       confirmed={typed === name}
       onClose={close}
     >
-      <p>
-        {t('OLM v1 cannot uninstall without deleting its CRDs. That takes {{count}} instance with them.', {
-          count: data?.instances,
-          defaultValue_other:
-            'OLM v1 cannot uninstall without deleting its CRDs. That takes {{count}} instances with them.',
-        })}
-      </p>
-      <BackupButton name={name} objects={() => data?.backup ?? []} />
-      <ObjectList title={t('Goes')} objects={data?.goes ?? []} />
+      <p>{t('OLM v1 cannot uninstall without deleting its CRDs, and every instance goes with them.')}</p>
+      <BackupButton
+        name={name}
+        take={(cluster) => takeBackup(cluster, namespace, name)}
+        onSaved={() => setBackedUp(true)}
+      />
       <TypedName name={name} value={typed} onChange={setTyped} />
     </ActionDialog>
   );

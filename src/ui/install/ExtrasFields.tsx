@@ -1,5 +1,5 @@
 import { Checkbox, FormGroup, TextInput } from '@patternfly/react-core';
-import type { Extras } from '../../actions/install/extras.ts';
+import type { Extras } from '../../engine/request.ts';
 import { t } from '../../text/translate.ts';
 import type { FieldProps } from './InstallFields.tsx';
 

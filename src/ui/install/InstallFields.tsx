@@ -1,5 +1,6 @@
 import { FormGroup, FormSelect, FormSelectOption, Radio } from '@patternfly/react-core';
-import { isHead, type InstallChoices, type InstallRequest } from '../../actions/install/request.ts';
+import { isHead, type InstallRequest } from '../../actions/install/request.ts';
+import type { InstallChoices } from '../../engine/request.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { chosenApproval } from '../../olm/gate.ts';

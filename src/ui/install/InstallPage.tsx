@@ -1,26 +1,26 @@
 import { ActionGroup, Button, Form, PageSection } from '@patternfly/react-core';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
-import { planCancel } from '../../actions/cancel.ts';
-import { installIntent } from '../../actions/install/plan.ts';
-import type { InstallChoices } from '../../actions/install/request.ts';
+import type { InstallChoices } from '../../engine/request.ts';
 import { channelOf, idOf, titleOf } from '../../olm/packages.ts';
 import type { PackageManifest } from '../../olm/types.ts';
 import { isV1 } from '../../olm/v1/types.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
+import { ChangedAlert } from '../actions/Steps.tsx';
+import { Unfinished } from '../actions/Unfinished.tsx';
 import { useAction } from '../actions/useAction.ts';
 import { LinkButton } from '../components/LinkButton.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading, Unreadable } from '../components/PageStates.tsx';
 import { Trail } from '../components/Trail.tsx';
 import { InstallExtension } from '../extension/InstallExtension.tsx';
-import { useHost } from '../host.ts';
 import { WithPackage } from '../package/WithPackage.tsx';
 import { usePaths } from '../paths.ts';
 import { InstallFields } from './InstallFields.tsx';
 import { InstallPreview } from './InstallPreview.tsx';
 import { InstallRun } from './InstallRun.tsx';
+import { choicesIn, paramsOf } from './choicesInUrl.ts';
 import { useInstallReview, type InstallReview } from './useInstallReview.ts';
 
 export default function InstallPage() {
@@ -36,7 +36,7 @@ export default function InstallPage() {
 function Install({ manifest }: { manifest: PackageManifest }) {
   const paths = usePaths();
   const [params] = useSearchParams();
-  const [choices, setChoices] = useState<InstallChoices>({ channel: params.get('channel') ?? undefined });
+  const [choices, setChoices] = useState(() => choicesIn(params));
   const review = useInstallReview(manifest, choices);
   const id = idOf(manifest);
   const title = titleOf(id.name, channelOf(manifest)?.currentCSVDesc);
@@ -78,50 +78,64 @@ interface FormProps {
 const AFTER_THE_GATE = ['upgrades', 'plugins', 'readiness', 'finish'];
 
 function InstallForm({ review, onChange }: FormProps) {
-  const { client } = useHost();
   const paths = usePaths();
   const navigate = useNavigate();
-  const { state, start, reset } = useAction();
-  const { request, plan, blockers, checking, checkError, live } = review;
-  const { cleared, alerts } = useConcerns(blockers.length > 0 ? [] : review.concerns);
+  const [, setParams] = useSearchParams();
+  const { request, checking, checkError, live } = review;
+  const { proposal, hasChanged, state, start, reset } = useAction(review.proposal);
+  const {
+    refusal: refusals = [],
+    stop: stops = [],
+    note: notes = [],
+  } = Object.groupBy(proposal?.concerns ?? [], ({ level }) => level);
+  const blockers = [
+    ...review.blockers,
+    ...refusals.filter(({ message }) => !review.blockers.some((seen) => seen.message === message)),
+  ];
+  const { cleared, alerts } = useConcerns(blockers.length > 0 ? [] : [...stops, ...notes]);
   // Once it runs, the form's defaults would shift with the objects that it makes.
   const [submitted, setSubmitted] = useState(request);
   if (state) return <InstallRun request={submitted} state={state} onBack={reset} />;
-  const canInstall = !checking && !checkError && blockers.length === 0 && cleared;
+  const canInstall = proposal !== undefined && !checking && !checkError && blockers.length === 0 && cleared;
 
   function submit(event: FormEvent) {
     event.preventDefault();
-    if (!canInstall) return;
+    if (!proposal || !canInstall) return;
     setSubmitted(request);
-    const isGated = plan.steps.some(({ name }) => name === 'approval');
-    start(plan, {
-      cleanUp: isGated ? () => planCancel(client, installIntent(request, live.snapshot)) : undefined,
-      onEnd(phase, step) {
-        if (phase !== 'done' && !AFTER_THE_GATE.includes(step?.name ?? '')) return;
+    setParams(paramsOf(request), { replace: true });
+    start({
+      // Whoever may not approve could wait for ever, and the operator's page shows for what.
+      skipReadiness: !proposal.steps.some(({ name }) => name === 'approval'),
+      onEnd(ending) {
+        if (ending.state !== 'done' && !AFTER_THE_GATE.includes(ending.step ?? '')) return;
         void navigate(paths.operator({ namespace: request.namespace, name: request.subscription }));
       },
     });
   }
 
   return (
-    <PageSection hasBodyWrapper={false}>
-      <Form className="oh-split oh-split--even" onSubmit={submit}>
-        <div className="oh-fields">
-          <InstallFields request={request} snapshot={live.snapshot} onChange={onChange} />
-        </div>
-        <div className="oh-stack">
-          <InstallPreview review={review} />
-          {alerts}
-          <ActionGroup className="oh-actions">
-            <Button type="submit" isDisabled={!canInstall}>
-              {t('Install')}
-            </Button>
-            <LinkButton variant="link" to={paths.package(idOf(request.manifest))}>
-              {t('Cancel')}
-            </LinkButton>
-          </ActionGroup>
-        </div>
-      </Form>
-    </PageSection>
+    <>
+      <Unfinished namespace={live.onlyIn && request.namespace} name={request.manifest.status.packageName} />
+      <PageSection hasBodyWrapper={false}>
+        <Form className="oh-split oh-split--even" onSubmit={submit}>
+          <div className="oh-fields">
+            <InstallFields request={request} snapshot={live.snapshot} onChange={onChange} />
+          </div>
+          <div className="oh-stack">
+            {hasChanged && <ChangedAlert />}
+            <InstallPreview review={review} steps={proposal?.steps ?? review.outline} blockers={blockers} />
+            {alerts}
+            <ActionGroup className="oh-actions">
+              <Button type="submit" isDisabled={!canInstall}>
+                {t('Install')}
+              </Button>
+              <LinkButton variant="link" to={paths.package(idOf(request.manifest))}>
+                {t('Cancel')}
+              </LinkButton>
+            </ActionGroup>
+          </div>
+        </Form>
+      </PageSection>
+    </>
   );
 }

@@ -1,20 +1,28 @@
 import { Alert, Button, Card, CardBody, CardTitle, ExpandableSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { Link } from 'react-router';
+import type { Blocker } from '../../actions/install/blockers.ts';
 import { endStateOf } from '../../actions/install/plan.ts';
-import { planAsYaml, toYamlStream } from '../../actions/yaml.ts';
+import { createdBy, type Step } from '../../engine/plan.ts';
+import { toYamlStream } from '../../kube/yaml.ts';
 import { apisOf } from '../../olm/csv.ts';
 import { t } from '../../text/translate.ts';
-import { download } from '../actions/download.ts';
 import { Steps } from '../actions/Steps.tsx';
+import { download } from '../actions/download.ts';
 import { YamlView } from '../components/YamlView.tsx';
 import { usePaths } from '../paths.ts';
 import type { InstallReview } from './useInstallReview.ts';
 
-export function InstallPreview({ review }: { review: InstallReview }) {
+interface Props {
+  review: InstallReview;
+  steps: Step[];
+  blockers: Pick<Blocker, 'message' | 'operator'>[];
+}
+
+export function InstallPreview({ review, steps, blockers }: Props) {
   const paths = usePaths();
   const [showYaml, setShowYaml] = useState(false);
-  const { plan, request, blockers, checkError, seesEverywhere } = review;
+  const { request, checkError, seesEverywhere } = review;
   const kinds = (relation: 'owned' | 'required') =>
     [...new Set(apisOf(request.channel.currentCSVDesc, relation).map(({ kind }) => kind))].join(', ');
   return (
@@ -22,7 +30,7 @@ export function InstallPreview({ review }: { review: InstallReview }) {
       <Card component="section" aria-label={t('What will happen')}>
         <CardTitle component="h2">{t('What will happen')}</CardTitle>
         <CardBody className="oh-stack">
-          <Steps plan={plan} />
+          <Steps steps={steps} />
           {kinds('owned') && (
             <p>{t('OLM then adds these APIs to the whole cluster: {{kinds}}.', { kinds: kinds('owned') })}</p>
           )}
@@ -45,7 +53,7 @@ export function InstallPreview({ review }: { review: InstallReview }) {
             isExpanded={showYaml}
             onToggle={(_event, show) => setShowYaml(show)}
           >
-            {showYaml && <YamlView yaml={planAsYaml(plan)} />}
+            {showYaml && <YamlView yaml={toYamlStream(createdBy(steps))} />}
           </ExpandableSection>
           <div>
             <Button

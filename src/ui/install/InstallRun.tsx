@@ -1,4 +1,4 @@
-import { Alert, Button, PageSection } from '@patternfly/react-core';
+import { Button, PageSection } from '@patternfly/react-core';
 import type { InstallRequest } from '../../actions/install/request.ts';
 import { t } from '../../text/translate.ts';
 import { Steps } from '../actions/Steps.tsx';
@@ -17,16 +17,11 @@ interface Props {
 export function InstallRun({ request: { namespace, subscription }, state, onBack }: Props) {
   const live = useDiagnosis({ namespace, beyondOperators: false });
   const operator = live && findDiagnosed(live, namespace, subscription);
-  const running = state.phase === 'running';
+  const running = !state.ending;
   return (
     <PageSection hasBodyWrapper={false} className="oh-columns">
       <div className="oh-stack">
-        <Steps plan={state.plan} state={state}>
-          {state.phase === 'cancelled' && (
-            <Alert variant="info" role="alert" isInline component="h2" title={t('Cancelled')}>
-              {t('Nothing was installed. A namespace that was made for it stays.')}
-            </Alert>
-          )}
+        <Steps steps={state.steps} state={state}>
           <div>
             <Button variant="secondary" onClick={running ? state.cancel : onBack}>
               {running ? t('Cancel the install') : t('Back to the form')}

@@ -2,11 +2,14 @@ import { useQuery } from '@tanstack/react-query';
 import { blockersOf } from '../../actions/install/blockers.ts';
 import { wishQueries } from '../../actions/install/extras.ts';
 import { planInstall } from '../../actions/install/plan.ts';
-import { checkAccess } from '../../actions/install/propose.ts';
-import { completeRequest, installQueries, type InstallChoices } from '../../actions/install/request.ts';
+import { draftResolved } from '../../actions/install/propose.ts';
+import { completeRequest, installQueries, type InstallRequest } from '../../actions/install/request.ts';
+import { proposalOf } from '../../engine/proposal.ts';
+import type { InstallChoices, RequestOf } from '../../engine/request.ts';
 import { isNamespaceName } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
+import { catalogKey, idOf } from '../../olm/packages.ts';
 import type { PackageManifest } from '../../olm/types.ts';
 import { useLastComplete, useSnapshot } from '../cluster/useSnapshot.ts';
 import { useHost } from '../host.ts';
@@ -15,7 +18,8 @@ export type InstallReview = NonNullable<ReturnType<typeof useInstallReview>>;
 
 /** The request with its defaults, its plan and what blocks it, kept current by watch. */
 export function useInstallReview(manifest: PackageManifest, choices: InstallChoices) {
-  const { client, activeNamespace } = useHost();
+  const host = useHost();
+  const { activeNamespace } = host;
   const wide = useSnapshot(installQueries());
   // A restricted user starts in a namespace of their own, and may type one that nothing lists.
   const chosen = choices.namespace ?? (wide.onlyIn && (activeNamespace ?? wide.onlyIn[0]));
@@ -27,19 +31,22 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
   const request = completeRequest(manifest, { ...choices, namespace: chosen }, snapshot);
   const seen = blockersOf(request, snapshot);
   const valid = live !== undefined && !seen.some(({ code }) => code === 'invalid-request');
+  const order = orderOf(request);
+  const outline = planInstall(request, snapshot, { gated: true, askIfManual: true });
   const access = useQuery({
-    queryKey: ['install access', planInstall(request, snapshot, { gated: false }), request.wishes],
-    queryFn: () => checkAccess(client, request, snapshot),
+    queryKey: ['install proposal', order, outline, request.wishes, seen.map(({ message }) => message)],
+    queryFn: () => proposalOf(host, (context) => draftResolved(context, { request, snapshot }, order), order),
     enabled: valid,
     gcTime: 0,
+    structuralSharing: false,
   });
   if (!live) return undefined;
   return {
     live,
     request,
-    plan: planInstall(request, snapshot, { gated: access.data?.gated ?? true, askIfManual: true }),
-    blockers: [...seen, ...(access.data?.blockers ?? [])],
-    concerns: access.data?.concerns ?? [],
+    outline,
+    proposal: access.data,
+    blockers: seen,
     checking: valid && (current.loading || access.isPending),
     checkError: access.error
       ? messageOf(access.error)
@@ -49,3 +56,20 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
     seesEverywhere: snapshot.sees(Subscriptions),
   };
 }
+
+/** With every default spelt out, so that the engine plans what the form shows. */
+const orderOf = ({
+  manifest,
+  namespace,
+  channel,
+  entry,
+  mode,
+  targets,
+  approval,
+  extras,
+}: InstallRequest): RequestOf<'install'> => ({
+  action: 'install',
+  ...{ packageName: manifest.status.packageName, catalog: catalogKey(idOf(manifest)), namespace },
+  ...{ channel: channel.name, csv: entry.name, mode, watched: targets, approval, extras },
+  askIfManual: true,
+});

@@ -10,10 +10,10 @@ import {
   Unconfirmed,
   type FieldError,
 } from '../../actions/instances/save.ts';
-import { fromYaml, toYaml } from '../../actions/yaml.ts';
 import { masked, unmasked, withoutPasswords, type Masked } from '../../instances/passwords.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
+import { fromYaml, toYaml } from '../../kube/yaml.ts';
 import { t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';
 import { Loading } from '../components/PageStates.tsx';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { toYaml } from '../../actions/yaml.ts';
 import { argumentsOf, descriptorPath, marksOf } from '../../instances/hints.ts';
 import { textOfValue, valueAt } from '../../instances/path.ts';
 import { conditionsOf, statusWords } from '../../instances/status.ts';
 import { headerOf } from '../../kube/kinds.ts';
 import type { Condition, Manifest } from '../../kube/objects.ts';
+import { toYaml } from '../../kube/yaml.ts';
 import type { ApiDescription, Descriptor } from '../../olm/types.ts';
 import { isMap } from '../../text/exactJson.ts';
 import { isRecord, listAt } from '../../text/json.ts';

@@ -2,18 +2,18 @@ import { Button, PageSection } from '@patternfly/react-core';
 import { lazy, Suspense, useMemo, useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi.ts';
-import { proposeInstanceRemoval } from '../../actions/instances/remove.ts';
 import { editablePart } from '../../actions/instances/save.ts';
-import { readCascade } from '../../actions/removal/cascade.ts';
-import { asWritten, toYaml } from '../../actions/yaml.ts';
+import { backUpInstance } from '../../actions/restore/backup.ts';
+import { Dependents } from '../../engine/cascade.ts';
 import { masked } from '../../instances/passwords.ts';
 import { hasObjects } from '../../kube/collection.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import { nameOf, namespaceOf, type Manifest } from '../../kube/objects.ts';
+import { toYaml } from '../../kube/yaml.ts';
 import { objectId } from '../../review/evidence.ts';
 import { someOf, t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
-import { BackupButton, ObjectList } from '../actions/removalParts.tsx';
+import { BackupButton } from '../actions/removalParts.tsx';
 import { useOnce } from '../actions/useOnce.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { useDialog } from '../components/DialogLayer.tsx';
@@ -173,7 +173,7 @@ function InstanceTabs({ api, object }: { api: InstanceApi; object: Manifest }) {
 }
 
 function RelatedObjects({ object }: { object: Manifest }) {
-  const { data, error } = useOnce((client) => readCascade(client, [object]));
+  const { data, error } = useOnce((client) => new Dependents(client).of([object]));
   if (!data) return error ? <p>{error.message}</p> : <Loading />;
   const rows = data.objects.map(({ object: owned }) => ({
     key: objectId(owned) + namespaceOf(owned),
@@ -211,18 +211,16 @@ function RemovalDialog({
   object: Manifest;
   onClose: (done: boolean) => void;
 }) {
-  const { data, error } = useOnce((client) => proposeInstanceRemoval(client, kind, object));
+  const { namespace, name, uid } = object.metadata;
   return (
     <ActionDialog
       title={t('Delete {{object}}?', { object: objectId(object) })}
       verb={t('Delete')}
       danger
-      proposal={data}
-      error={error}
+      request={{ action: 'delete-instance', kind, namespace, name, uid }}
       onClose={onClose}
     >
-      <BackupButton name={nameOf(object)} objects={() => [asWritten(object)]} />
-      <ObjectList title={t('Goes')} objects={data?.goes ?? []} />
+      <BackupButton name={nameOf(object)} take={(cluster) => backUpInstance(cluster, kind, object)} />
     </ActionDialog>
   );
 }

@@ -1,6 +1,5 @@
 import { Switch } from '@patternfly/react-core';
-import { gitOpsConcern } from '../../actions/gitOps.ts';
-import { pluginsAfter, pluginStep, pluginTrust } from '../../actions/switchConsolePlugin.ts';
+import { pluginStep } from '../../actions/plugins/propose.ts';
 import { maxOpenShiftVersion } from '../../olm/compatibility.ts';
 import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift.ts';
 import type { Csv } from '../../olm/types.ts';
@@ -49,21 +48,15 @@ function PluginSwitches({ names }: { names: string[] }) {
   const showDialog = useDialog();
   const config = useSnapshot([CONSOLE_QUERY]).snapshot.get(Consoles, CLUSTER);
   if (!config) return names.join(', ');
-  const toggle = (name: string, enabled: boolean) => {
-    const step = pluginStep(name, enabled);
-    const concerns = [
-      ...(enabled ? [pluginTrust([name])] : []),
-      ...gitOpsConcern(config, { spec: { plugins: pluginsAfter(config, name, enabled) } }),
-    ];
+  const toggle = (plugin: string, enabled: boolean) =>
     showDialog((close) => (
       <ActionDialog
-        title={step.title}
+        title={pluginStep(plugin, enabled).title}
         verb={t('Change')}
-        proposal={{ plan: { steps: [step] }, concerns }}
+        request={{ action: 'switch-plugin', plugin, enabled }}
         onClose={close}
       />
     ));
-  };
   return names.map((name) => (
     <div key={name}>
       <Switch

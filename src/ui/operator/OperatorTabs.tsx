@@ -43,7 +43,7 @@ function useWholeCsv(brief: Csv | undefined): Csv | undefined {
 }
 
 export function OperatorTabs(props: OperatorProps) {
-  const { operator, snapshot } = props;
+  const { operator } = props;
   const { subscription, namespace, name, targets, pods } = operator;
   const csv = useWholeCsv(operator.csv);
   const names = [name, operator.plan && nameOf(operator.plan), ...operator.csvs.map(nameOf)];
@@ -62,7 +62,7 @@ export function OperatorTabs(props: OperatorProps) {
     {
       key: 'settings',
       title: t('Settings'),
-      content: <Settings operator={{ ...operator, subscription }} snapshot={snapshot} />,
+      content: <Settings operator={{ ...operator, subscription }} />,
     },
     { key: 'export', title: t('Export'), content: <OperatorExport namespace={namespace} name={name} /> },
   ];

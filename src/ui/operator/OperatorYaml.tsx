@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { toYaml } from '../../actions/yaml.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { toYaml } from '../../kube/yaml.ts';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { YamlView } from '../components/YamlView.tsx';

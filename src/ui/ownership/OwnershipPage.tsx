@@ -1,13 +1,11 @@
 import { Button, PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { Link, useParams } from 'react-router';
-import { proposeClearing } from '../../actions/clearStalePlans.ts';
-import type { Proposal } from '../../actions/plan.ts';
 import { hasObjects } from '../../kube/collection.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { Csvs, Subscriptions } from '../../olm/kinds.ts';
-import { crdNamesOf, dependsOn, installedCsvs, ownershipIn } from '../../olm/ownership.ts';
+import { clearablePlans, crdNamesOf, dependsOn, installedCsvs, ownershipIn } from '../../olm/ownership.ts';
 import { someOf, t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
@@ -16,8 +14,8 @@ import { SimpleTable } from '../components/SimpleTable.tsx';
 import { Trail } from '../components/Trail.tsx';
 import { usePaths } from '../paths.ts';
 import { usePlans } from '../plans/usePlans.ts';
-import { layOut, planMarks } from './graph.ts';
 import { OwnershipGraph } from './OwnershipGraph.tsx';
+import { layOut, planMarks } from './graph.ts';
 
 interface Props {
   snapshot: Snapshot;
@@ -28,11 +26,10 @@ export default function OwnershipPage() {
   const { namespace = '' } = useParams();
   const paths = usePaths();
   const live = usePlans(namespace, true);
-  const [clearing, setClearing] = useState<Proposal>();
+  const [clearing, setClearing] = useState(false);
   if (!live) return <Loading />;
-  const clearable = proposeClearing(live.snapshot, namespace);
-  const clear = clearable && (
-    <Button variant="secondary" onClick={() => setClearing(clearable)}>
+  const clear = clearablePlans(live.snapshot, namespace).length > 0 && (
+    <Button variant="secondary" onClick={() => setClearing(true)}>
       {t('Clear stale plans')}
     </Button>
   );
@@ -58,8 +55,8 @@ export default function OwnershipPage() {
         <ActionDialog
           title={t('Clear stale plans?')}
           verb={t('Clear')}
-          proposal={clearing}
-          onClose={() => setClearing(undefined)}
+          request={{ action: 'clear-plans', namespace }}
+          onClose={() => setClearing(false)}
         />
       )}
     </>

@@ -1,35 +1,35 @@
 import { Button } from '@patternfly/react-core';
-import { useQuery } from '@tanstack/react-query';
-import { proposeApprovalOf } from '../../actions/proposeApproval.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { intentsQuery, unfinishedIn } from '../../olm/intents.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
 import { subscriptionsQuery } from '../../olm/operators.ts';
 import { holds } from '../../olm/plans.ts';
 import type { InstallPlan } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
+import { ChangedAlert, Stopped } from '../actions/Steps.tsx';
 import { UninstallDialog } from '../actions/UninstallDialog.tsx';
 import { useAction } from '../actions/useAction.ts';
+import { useProposal } from '../actions/useProposal.ts';
 import { useAccess } from '../cluster/useAccess.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { useDialog } from '../components/DialogLayer.tsx';
 import { Loading } from '../components/PageStates.tsx';
-import { useHost } from '../host.ts';
 import { ReviewDetails } from './ReviewDetails.tsx';
 
 /** What a waiting plan would do, and the button that approves that very revision of it. */
 export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: string }) {
-  const { client } = useHost();
   const namespace = namespaceOf(plan);
   const allowed = useAccess({ verb: 'patch', kind: InstallPlans, namespace });
-  const { data, error } = useQuery({
-    queryKey: ['review', plan.metadata.uid, plan.metadata.resourceVersion, asker],
-    queryFn: () => proposeApprovalOf(client, namespace, nameOf(plan), asker),
-    structuralSharing: false,
-    gcTime: 0,
-  });
-  const { cleared, alerts } = useConcerns(data?.concerns ?? []);
-  const { state, start } = useAction();
+  // An action that begins or ends on an operator here changes what approving means.
+  const intents = unfinishedIn(useSnapshot([intentsQuery(namespace)]).snapshot).map(
+    ({ packageName, holder }) => [packageName, holder.id],
+  );
+  const request = { action: 'approve', namespace, name: asker, plan: nameOf(plan) } as const;
+  const proposed = useProposal(request, [plan.metadata.uid, plan.metadata.resourceVersion, intents]);
+  const { proposal, hasChanged, state, start } = useAction(proposed.proposal);
+  const { cleared, alerts } = useConcerns(proposal?.concerns ?? []);
+  const stopped = state?.ending?.state === 'done' ? undefined : state?.ending;
   const showDialog = useDialog();
   // An upgrade is denied by leaving it to wait.
   const unwanted = useSnapshot([subscriptionsQuery(namespace)])
@@ -40,11 +40,11 @@ export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: strin
         holds(plan, status?.currentCSV) &&
         !status?.installedCSV,
     );
-  if (!data) return error ? <p role="alert">{error.message}</p> : <Loading />;
-  // The page that follows shows readiness by itself.
-  const steps = data.plan.steps.filter(({ name }) => name !== 'readiness');
+  if (proposed.error) return <p role="alert">{proposed.error.message}</p>;
+  if (!proposal) return <Loading />;
   return (
     <section className="oh-stack" aria-label={t('Plan review')}>
+      {hasChanged && <ChangedAlert />}
       {alerts}
       {allowed === false && (
         <p>
@@ -53,11 +53,11 @@ export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: strin
           })}
         </p>
       )}
-      {state?.error && <p role="alert">{state.error}</p>}
+      {stopped && <Stopped ending={stopped} />}
       <div className="oh-buttons">
         <Button
-          isDisabled={!allowed || !cleared || (state && state.phase !== 'failed')}
-          onClick={() => start({ steps })}
+          isDisabled={!allowed || !cleared || !proposed.isCurrent || (state && !stopped)}
+          onClick={() => start({ skipReadiness: true })}
         >
           {t('Approve')}
         </Button>
@@ -74,7 +74,7 @@ export function PlanApproval({ plan, asker }: { plan: InstallPlan; asker?: strin
           </Button>
         )}
       </div>
-      {data.review && <ReviewDetails review={data.review} />}
+      {proposal.review && <ReviewDetails review={proposal.review} />}
     </section>
   );
 }

@@ -1,60 +1,31 @@
 import { Button, Form, FormGroup, Label, Radio } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { Fragment, useState } from 'react';
-import { planCancel } from '../../actions/cancel.ts';
-import { changeIntent, noPathWarning, proposeChange, type Change } from '../../actions/change.ts';
-import { findOffered } from '../../actions/findOffered.ts';
-import type { Proposal } from '../../actions/plan.ts';
+import { Fragment } from 'react';
+import { noPathWarning, settingsOf, withoutEmptied } from '../../actions/change/settings.ts';
 import { liveLookup } from '../../kube/lookup.ts';
-import { mergePatchBetween } from '../../kube/merge.ts';
 import { nameOf } from '../../kube/objects.ts';
-import type { Snapshot } from '../../kube/snapshot.ts';
-import { chosenApproval } from '../../olm/gate.ts';
-import { Subscriptions } from '../../olm/kinds.ts';
+import { isSameJson } from '../../kube/sameJson.ts';
+import { findOffered } from '../../observer/findOffered.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { rowsOf, type ConfigRows, type Row } from '../../olm/subscriptionConfig.ts';
-import type { Subscription } from '../../olm/types.ts';
+import type { Approval, Subscription } from '../../olm/types.ts';
 import { upgradePath, type UpgradePath } from '../../olm/upgradePath.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
+import { useDraft } from '../actions/useDraft.ts';
+import { useDialog } from '../components/DialogLayer.tsx';
 import { Hint } from '../components/Hint.tsx';
 import { useHost } from '../host.ts';
 import { ChannelSelect } from '../package/ChannelSelect.tsx';
-import { configOf, formProblems } from './config.ts';
 import { RowsField } from './RowsField.tsx';
+import { configOf, formProblems } from './config.ts';
 
 interface Props {
   operator: Operator & { subscription: Subscription };
-  snapshot: Snapshot;
 }
 
-export function Settings(props: Props) {
-  const { client } = useHost();
-  const { subscription } = props.operator;
-  const [pending, setPending] = useState<{ proposal: Proposal; before: Subscription }>();
-  const isGated = pending?.proposal.plan.steps.some(({ name }) => name === 'intent');
-  return (
-    <>
-      {/* Someone else's change resets the form, so that saving cannot undo it. */}
-      <SettingsForm
-        key={subscription.metadata.generation}
-        {...props}
-        onSave={(proposal) => setPending({ proposal, before: subscription })}
-      />
-      {pending && (
-        <ActionDialog
-          title={t('Change {{name}}?', { name: nameOf(subscription) })}
-          verb={t('Change')}
-          proposal={pending.proposal}
-          cleanUp={isGated ? () => planCancel(client, changeIntent(pending.before)) : undefined}
-          onClose={() => setPending(undefined)}
-        />
-      )}
-    </>
-  );
-}
-
-function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposal: Proposal) => void }) {
+export function Settings({ operator }: Props) {
+  const showDialog = useDialog();
   const { client } = useHost();
   const { subscription, namespace, csv } = operator;
   const { data: manifest, isPending } = useQuery({
@@ -65,31 +36,44 @@ function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposa
     queryKey: ['kubernetesVersion'],
     queryFn: async () => (await liveLookup(client).kubernetesVersion()) ?? '',
   });
-  const saved = {
-    channel: subscription.spec.channel || manifest?.status.defaultChannel,
-    approval: chosenApproval(subscription),
-    config: subscription.spec.config,
-  };
-  const [chosenChannel, setChannel] = useState<string>();
-  const [approval, setApproval] = useState(saved.approval);
-  const [config, setConfig] = useState(() => rowsOf(saved.config));
+  const live = settingsOf(subscription);
+  const { base, draft, edit, forget } = useDraft({ settings: live, rows: rowsOf(live.config) });
+  const {
+    rows: config,
+    settings: { installPlanApproval: approval },
+  } = draft;
+  const set = (changes: Partial<typeof live>) =>
+    edit({ ...draft, settings: { ...draft.settings, ...changes } });
+  const setApproval = (installPlanApproval: Approval) => set({ installPlanApproval });
+  const firstChannel = base.settings.channel || manifest?.status.defaultChannel;
+  const setChannel = (chosen: string) =>
+    set({ channel: chosen === firstChannel ? base.settings.channel : chosen });
 
-  const channelName = chosenChannel ?? saved.channel ?? '';
+  const channelName = (draft.settings.channel || manifest?.status.defaultChannel) ?? '';
   const channel = manifest?.status.channels.find(({ name }) => name === channelName);
   const version = csv?.spec.version ?? '';
   const path = channel && csv && upgradePath(channel, nameOf(csv), version);
-  const problems = formProblems(saved.config, config, kubernetesVersion);
-  const patch = mergePatchBetween(saved.config, configOf(saved.config, config));
-  const change: Change = {
-    ...(chosenChannel && chosenChannel !== saved.channel && { channel: chosenChannel }),
-    ...(approval !== saved.approval && { installPlanApproval: approval }),
-    ...(Object.keys(patch).length > 0 && { config: patch }),
+  const problems = formProblems(base.settings.config, config, kubernetesVersion);
+  const wanted = {
+    ...draft.settings,
+    config: withoutEmptied(configOf(base.settings.config, config), base.settings.config),
   };
-  const neighbours = snapshot.list(Subscriptions, namespace).filter((other) => other !== subscription);
+  const save = () =>
+    showDialog((close) => (
+      <ActionDialog
+        title={t('Change {{name}}?', { name: nameOf(subscription) })}
+        verb={t('Change')}
+        request={{ action: 'change', namespace, name: nameOf(subscription), base: base.settings, wanted }}
+        onClose={(done) => {
+          if (done) forget();
+          close();
+        }}
+      />
+    ));
   const propsOf = (part: keyof ConfigRows) => ({
     rows: config[part],
     problems: problems.filter((problem) => problem.part === part),
-    onChange: (rows: Row[]) => setConfig({ ...config, [part]: rows }),
+    onChange: (rows: Row[]) => edit({ ...draft, rows: { ...config, [part]: rows } }),
   });
 
   return (
@@ -144,10 +128,7 @@ function SettingsForm({ operator, snapshot, onSave }: Props & { onSave: (proposa
         columns={{ key: t('Key'), operator: t('Equal or Exists'), value: t('Value'), effect: t('Effect') }}
       />
       <div>
-        <Button
-          isDisabled={problems.length > 0 || Object.keys(change).length === 0}
-          onClick={() => onSave(proposeChange({ operator, neighbours, path }, change))}
-        >
+        <Button isDisabled={problems.length > 0 || isSameJson(wanted, base.settings)} onClick={save}>
           {t('Save')}
         </Button>
         {problems.length > 0 && <Hint warning>{t('Correct the marked fields to save.')}</Hint>}

@@ -11,18 +11,13 @@ import {
 } from '@patternfly/react-core';
 import { useQueryClient } from '@tanstack/react-query';
 import { useId, useState, type FormEvent } from 'react';
-import {
-  formOfSource,
-  problemsIn,
-  proposeNewSource,
-  proposeSourceEdit,
-  undoNewSource,
-  type SourceForm,
-} from '../../actions/sources.ts';
+import { findSource, formOfSource, problemsIn } from '../../actions/sources/form.ts';
+import type { SourceForm } from '../../engine/request.ts';
+import { mergeKeepingMine } from '../../kube/merge.ts';
 import type { Source } from '../../olm/sources.ts';
 import { V1_NAMESPACE } from '../../olm/v1/types.ts';
 import { t } from '../../text/translate.ts';
-import { ProposalDialog } from '../actions/ProposalDialog.tsx';
+import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { Hint } from '../components/Hint.tsx';
 import { NamespaceInput } from '../components/NamespaceInput.tsx';
 import { useHost } from '../host.ts';
@@ -46,7 +41,7 @@ type Scope = 'global' | 'namespace' | 'v1';
 export function SourceDialog({ source, homes, onClose }: Props) {
   const titleId = useId();
   const queries = useQueryClient();
-  const { activeNamespace = '' } = useHost();
+  const { client, activeNamespace = '' } = useHost();
   const [scope, setScope] = useState<Scope>(homes.global ? 'global' : 'v1');
   const [form, setForm] = useState<SourceForm>(
     source
@@ -62,28 +57,33 @@ export function SourceDialog({ source, homes, onClose }: Props) {
           priority: '0',
         },
   );
+  const [base, setBase] = useState(source && form);
   const [stage, setStage] = useState<'editing' | 'refused' | 'review'>('editing');
   const title = source ? t('Edit {{name}}', { name: source.name }) : t('Add a source');
   const problems = { ...problemsIn(form), ...(source && { name: false }) };
   const isClassic = form.namespace !== V1_NAMESPACE;
 
+  /** The attempt may have changed the source, so the next edit starts from what it is now. */
+  async function editAgain() {
+    const found = base && (await findSource(client, base).catch(() => undefined));
+    if (found) {
+      const live = formOfSource(found);
+      setForm(mergeKeepingMine(base, form, live));
+      setBase(live);
+    }
+    setStage('editing');
+  }
+
   if (stage === 'review') {
     return (
-      <ProposalDialog
+      <ActionDialog
         title={title}
-        verb={source ? t('Change') : t('Add')}
-        propose={(client) =>
-          source ? proposeSourceEdit(client, source, form) : proposeNewSource(client, form)
-        }
-        cleanUp={
-          source
-            ? undefined
-            : (step) => Promise.resolve(step?.name === 'packages' ? undoNewSource(form) : { steps: [] })
-        }
+        verb={base ? t('Change') : t('Add')}
+        request={base ? { action: 'edit-source', base, wanted: form } : { action: 'add-source', form }}
         onClose={(done) => {
           void queries.invalidateQueries({ queryKey: ['catalog'] });
           if (done) onClose();
-          else setStage('editing');
+          else void editAgain();
         }}
       />
     );

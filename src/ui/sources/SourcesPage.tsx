@@ -1,7 +1,6 @@
 import { Button, PageSection, Switch, Title } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
-import { proposeAvailability, proposeDefaultSwitch, proposeSourceRemoval } from '../../actions/sources.ts';
 import { GLOBAL_CATALOG_NAMESPACES } from '../../doctor/queries.ts';
 import { hasObjects } from '../../kube/collection.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
@@ -15,7 +14,7 @@ import { bySeverity } from '../../olm/status/check.ts';
 import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../../olm/v1/types.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { sentences, t } from '../../text/translate.ts';
-import { ProposalDialog } from '../actions/ProposalDialog.tsx';
+import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { useCatalog } from '../catalog/useCatalog.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { useDialog } from '../components/DialogLayer.tsx';
@@ -154,7 +153,7 @@ function SourceTable({ sources, homes, snapshot, hub }: TableProps) {
 
 function SourceActions({ source, homes }: { source: Source; homes: Homes }) {
   const showDialog = useDialog();
-  const { name, object } = source;
+  const { namespace, name, object } = source;
   const isOn = isClusterCatalog(object) && object.spec.availabilityMode !== 'Unavailable';
   const switching = isOn ? t('Switch {{name}} off', { name }) : t('Switch {{name}} on', { name });
   const action = (text: string, label: string, render: Parameters<typeof showDialog>[0]) => (
@@ -169,19 +168,19 @@ function SourceActions({ source, homes }: { source: Source; homes: Homes }) {
       ))}
       {isClusterCatalog(object) &&
         action(isOn ? t('Off') : t('On'), switching, (close) => (
-          <ProposalDialog
+          <ActionDialog
             title={switching}
             verb={t('Change')}
-            propose={(client) => proposeAvailability(client, source, !isOn)}
+            request={{ action: 'switch-source', namespace, name, enabled: !isOn }}
             onClose={close}
           />
         ))}
       {action(t('Remove'), t('Remove {{name}}', { name }), (close) => (
-        <ProposalDialog
+        <ActionDialog
           title={t('Remove {{name}}', { name })}
           verb={t('Remove')}
           danger
-          propose={(client) => proposeSourceRemoval(client, source)}
+          request={{ action: 'remove-source', namespace, name }}
           onClose={close}
         />
       ))}
@@ -194,10 +193,10 @@ function DefaultSources({ hub }: { hub: OperatorHubConfig }) {
   const { sources: chosen = [], disableAllDefaultSources = false } = hub.spec ?? {};
   const toggle = (name: string, enabled: boolean) =>
     showDialog((close) => (
-      <ProposalDialog
+      <ActionDialog
         title={name}
         verb={t('Change')}
-        propose={(client) => proposeDefaultSwitch(client, hub, name, enabled)}
+        request={{ action: 'switch-source', namespace: MARKETPLACE, name, enabled }}
         onClose={close}
       />
     ));

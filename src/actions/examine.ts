@@ -1,2 +1,0 @@
-export { examineCluster, examineFile } from '../observer/examine.ts';
-export type { Examined } from '../observer/diagnosis.ts';

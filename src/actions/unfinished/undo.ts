@@ -1,0 +1,173 @@
+import { finishStep, intentOf, type IntentOf } from '../../engine/intent.ts';
+import { removalStep, type Step } from '../../engine/plan.ts';
+import { refused, type Context, type Draft } from '../../engine/proposal.ts';
+import type { RequestOf } from '../../engine/request.ts';
+import { readNamespace } from '../../engine/steps/namespace.ts';
+import { TIMINGS } from '../../engine/timings.ts';
+import { mergeThreeWay } from '../../kube/merge.ts';
+import { nameOf, type KubeObject } from '../../kube/objects.ts';
+import { Snapshot } from '../../kube/snapshot.ts';
+import { GATE, gatedApproval } from '../../olm/gate.ts';
+import { canUndo, type UnfinishedAction } from '../../olm/intents.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { findOperator, type Operator } from '../../olm/operators.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import type { Subscription } from '../../olm/types.ts';
+import { sentences, t } from '../../text/translate.ts';
+import { savedEdit, settingsOf, settingsStep, withoutEmptied } from '../change/settings.ts';
+import { openGateStep, targetOf, withSpec } from '../gateSteps.ts';
+import { planClearingStep } from '../removal/steps.ts';
+import { nothingUnfinished } from './resume.ts';
+
+type Undoing = Pick<Draft, 'steps' | 'leaves'>;
+
+/** Takes back an unfinished action, as far as no new version has been approved. */
+export async function draftUndo(context: Context, request: RequestOf<'undo'>): Promise<Draft> {
+  const found = await context.unfinished(request);
+  if (!found) return nothingUnfinished(request);
+  const snapshot = await readNamespace(context.client, request.namespace);
+  if (!canUndo(found, snapshot))
+    return refused(
+      'cannot-undo',
+      found.action === 'uninstall'
+        ? t(
+            'An uninstall cannot be undone. Discard it to keep what is left, and restore the rest from a backup.',
+          )
+        : t('The old install has been deleted. Resume the reinstall, which puts the same version back.'),
+    );
+  const named = findOperator(snapshot, request.namespace, found.subscription);
+  const operator = named?.packageName === found.packageName ? named : undefined;
+  const change = intentOf(found, 'change');
+  const { steps, leaves } =
+    found.action === 'reinstall'
+      ? undoReinstall(found)
+      : change
+        ? await undoChange(context, change, operator)
+        : undoInstall(found, operator, snapshot);
+  return {
+    steps: [...steps, finishStep(found)],
+    leaves,
+    concerns: [],
+    holds: [{ ...request, continues: true }],
+  };
+}
+
+const undoReinstall = ({ namespace, packageName }: UnfinishedAction): Undoing => ({
+  steps: [
+    {
+      name: 'owners',
+      title: t('Give what was set aside its owners again'),
+      do: 'reattach',
+      namespace,
+      packageName,
+    },
+  ],
+  leaves: t('{{packageName}} stays as it was.', { packageName }),
+});
+
+const tooLate = (subscription: Subscription): Undoing => ({
+  steps: gatedApproval(subscription) ? [openGateStep(targetOf(subscription))] : [],
+  leaves: t('It is too late to take this back, so {{name}} stays as it is now.', {
+    name: subscription.spec.name,
+  }),
+});
+
+const createdAt = ({ metadata }: KubeObject) => metadata.creationTimestamp ?? '';
+
+/** A Subscription that stayed Manual would hold up its neighbours. */
+function undoInstall(found: UnfinishedAction, operator: Operator | undefined, snapshot: Snapshot): Undoing {
+  const { namespace, packageName } = found;
+  const { subscription, csv, plan } = operator ?? {};
+  const isApproved = csv ?? plan?.spec.approved;
+  if (subscription && (isApproved || !gatedApproval(subscription) || found.action === 'change'))
+    return tooLate(subscription);
+  const isAlone =
+    snapshot.list(Subscriptions, namespace).every((other) => other === subscription) &&
+    snapshot.list(Csvs, namespace).length === 0;
+  const makesGroup = (intentOf(found, 'install') ?? intentOf(found, 'restore'))?.makesGroup;
+  const groups =
+    makesGroup && isAlone
+      ? snapshot
+          .list(OperatorGroups, namespace)
+          .filter((group) => createdAt(group) >= createdAt(found.object))
+      : [];
+  return {
+    steps: [
+      ...removalStep(
+        'subscription',
+        t('Delete the Subscription'),
+        subscription ? [{ kind: Subscriptions, object: subscription }] : [],
+      ),
+      planClearingStep({ namespace, packageName, csvNames: [] }),
+      ...removalStep(
+        'operator-group',
+        t('Delete the OperatorGroup that was made for it'),
+        groups.map((object) => ({ kind: OperatorGroups, object })),
+      ),
+    ],
+    leaves: sentences(
+      t('Nothing was installed. A namespace that was made for it stays.'),
+      found.action === 'restore' && t('So do the Secrets and ConfigMaps that were restored.'),
+    ),
+  };
+}
+
+async function undoChange(
+  { client }: Context,
+  intent: IntentOf<'change'>,
+  operator: Operator | undefined,
+): Promise<Undoing> {
+  const { subscription, csv, plan } = operator ?? {};
+  const asBefore = t('{{packageName}} keeps the settings that it had before.', {
+    packageName: intent.packageName,
+  });
+  if (!subscription)
+    return { steps: [], leaves: t('Subscription {{name}} does not exist.', { name: intent.subscription }) };
+  const live = settingsOf(subscription);
+  const { before } = intent;
+  if (!gatedApproval(subscription)) {
+    const isUntouched =
+      live.channel === before.channel && live.installPlanApproval === before.installPlanApproval;
+    return isUntouched ? { steps: [], leaves: asBefore } : tooLate(subscription);
+  }
+  if (
+    isPlanRunning(plan) ||
+    (csv && nameOf(csv) !== (intent.csv ?? nameOf(csv))) ||
+    (csv && intent.repair && !intent.csv)
+  )
+    return tooLate(subscription);
+
+  // What someone else has changed since stays.
+  const { base, wanted } = (await savedEdit(client, intent)) ?? { base: live, wanted: live };
+  const { merged } = mergeThreeWay(wanted, base, live);
+  const [from, to] = [
+    { channel: live.channel, config: live.config },
+    { channel: merged.channel, config: withoutEmptied(merged.config, live.config) },
+  ];
+  const target = targetOf(subscription);
+  const plans: Step = {
+    name: 'plans',
+    title: t('Delete the plan that waits'),
+    do: 'clear-plans',
+    ...target,
+    csvNames: [],
+    waitingFor: target.subscription,
+    afterMs: TIMINGS.resolution,
+  };
+  const approval: Step = {
+    name: 'upgrades',
+    title: t('Set approval to {{approval}}.', { approval: before.installPlanApproval }),
+    do: 'patch',
+    kind: Subscriptions,
+    object: withSpec(subscription, to),
+    patch: {
+      metadata: { annotations: { [GATE]: null } },
+      spec: { installPlanApproval: before.installPlanApproval },
+    },
+  };
+  return {
+    // The gate opens last, so that an undo that is cut short can tell that there is more to do.
+    steps: [...settingsStep(subscription, from, to), ...(intent.channel ? [plans] : []), approval],
+    leaves: intent.repair ? t('What the repair has already changed stays.') : asBefore,
+  };
+}

@@ -1,0 +1,180 @@
+import { KubeClient } from '../kube/client.ts';
+import { ConfigMaps, headerOf } from '../kube/kinds.ts';
+import type { ConfigMap, Labels } from '../kube/objects.ts';
+import { ignoring } from '../kube/transport.ts';
+import {
+  describeAction,
+  HOLDER,
+  INTENT_LABEL,
+  intentName,
+  RENEWED,
+  type PackageIn,
+  type UnfinishedAction,
+} from '../olm/intents.ts';
+import { textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
+import { LostHold, Moved } from './errors.ts';
+import { findUnfinished, type Intent } from './intent.ts';
+import { deleteSecret } from './intentSecret.ts';
+import { uidOf } from './plan.ts';
+
+/** An operator that an action works on, and the unfinished action that it found there. */
+export interface Hold extends PackageIn {
+  found?: UnfinishedAction;
+}
+
+export interface Identity {
+  user?: string;
+  /** How far the API server's clock is ahead of ours. */
+  skewMs: number;
+}
+
+/** Kubernetes 1.27 lacks this API, and then our own clock has to do. */
+export async function identify(client: KubeClient): Promise<Identity> {
+  const review = await client
+    .json('/apis/authentication.k8s.io/v1/selfsubjectreviews', {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: '{}',
+    })
+    .catch(ignoring(403, 404));
+  return {
+    user: textAt(review, 'status', 'userInfo', 'username'),
+    skewMs: Date.parse(textAt(review, 'metadata', 'creationTimestamp') ?? '') - Date.now() || 0,
+  };
+}
+
+const keyOfHold = ({ namespace, packageName }: PackageIn) => `${namespace}/${packageName}`;
+
+const someoneElse = (found: UnfinishedAction) =>
+  new Moved(t('{{action}} has begun meanwhile.', { action: describeAction(found) }));
+
+/**
+ * One run's holds on operators. An action of several steps holds through its intent. One of a single write saves
+ * none, and only checks that nobody else holds. Every method takes a client that does not check holds itself.
+ */
+export class Holds {
+  readonly id = Math.random().toString(36).slice(2);
+  private readonly where: string;
+  private readonly known = new Map<string, PackageIn>();
+  private readonly mine = new Set<string>();
+  private identity?: Identity;
+
+  constructor(where: string) {
+    this.where = where;
+  }
+
+  get held(): PackageIn[] {
+    return [...this.known.values()].filter((target) => this.mine.has(keyOfHold(target)));
+  }
+
+  /** Takes over the unfinished actions that the user saw, and no others. */
+  async enter(client: KubeClient, holds: Hold[]): Promise<void> {
+    for (const { namespace, packageName, found } of holds) {
+      const target = { namespace, packageName };
+      this.known.set(keyOfHold(target), target);
+      if (!found) continue;
+      const live = await findUnfinished(client, target);
+      if (!live) throw new Moved(t('{{action}} has ended meanwhile.', { action: describeAction(found) }));
+      const isAsShown =
+        uidOf(live.object) === uidOf(found.object) &&
+        [undefined, this.id, found.holder.id].includes(live.holder.id);
+      if (!isAsShown) throw someoneElse(live);
+      if (live.holder.id !== this.id) await this.update(client, live, await this.marks(client));
+      this.mine.add(keyOfHold(target));
+    }
+  }
+
+  /** Returns whether the intent is new. */
+  async save(client: KubeClient, { namespace, ...saved }: Intent): Promise<boolean> {
+    const target = { namespace, packageName: saved.packageName };
+    const header = headerOf(ConfigMaps, intentName(saved.packageName), namespace);
+    const labels = { [INTENT_LABEL]: saved.action };
+    const data = { intent: JSON.stringify(saved) };
+    const annotations = await this.marks(client);
+    const isNew = !this.mine.has(keyOfHold(target));
+    const object = { ...header, metadata: { ...header.metadata, labels, annotations }, data };
+    if (!isNew || !(await client.create(ConfigMaps, object).catch(ignoring(409)))) {
+      const live = await findUnfinished(client, target);
+      if (live?.holder.id !== this.id) throw isNew && live ? someoneElse(live) : this.lost(target, live);
+      if (live.object.data?.intent !== data.intent)
+        await this.update(client, live, annotations, { labels, data });
+    }
+    this.mine.add(keyOfHold(target));
+    return isNew;
+  }
+
+  /** Runs before every write, since a tab can sleep through a takeover. */
+  async check(client: KubeClient): Promise<void> {
+    for (const [key, target] of this.known) {
+      const live = await findUnfinished(client, target);
+      if (live?.holder.id === this.id) continue;
+      if (this.mine.has(key)) throw this.lost(target, live);
+      if (live) throw someoneElse(live);
+    }
+  }
+
+  async renew(client: KubeClient): Promise<void> {
+    for (const live of await this.stillMine(client))
+      await this.update(client, live, await this.marks(client));
+  }
+
+  async finish(client: KubeClient, target: PackageIn): Promise<void> {
+    const live = await findUnfinished(client, target);
+    if (live?.holder.id === this.id) {
+      await deleteSecret(client, target);
+      await client.delete(ConfigMaps, live.object, live.object.metadata.resourceVersion);
+    } else if (live && this.mine.has(keyOfHold(target))) throw this.lost(target, live);
+    this.mine.delete(keyOfHold(target));
+  }
+
+  /** Leaves the intents for anyone to resume. */
+  async release(client: KubeClient): Promise<UnfinishedAction[]> {
+    const left = await this.stillMine(client);
+    for (const { object } of left)
+      await client.patch(ConfigMaps, object, this.ifStillAt(object, { [HOLDER]: null, [RENEWED]: null }));
+    this.mine.clear();
+    return left;
+  }
+
+  /** Asks the cluster, as the reply to taking a hold or giving it up may have been lost. */
+  async stillMine(client: KubeClient): Promise<UnfinishedAction[]> {
+    const found = await Promise.all([...this.known.values()].map((target) => findUnfinished(client, target)));
+    return found.filter((live): live is UnfinishedAction => live?.holder.id === this.id);
+  }
+
+  private async marks(client: KubeClient): Promise<Labels> {
+    const { user, skewMs } = (this.identity ??= await identify(client));
+    return {
+      [HOLDER]: JSON.stringify({ id: this.id, user, where: this.where }),
+      [RENEWED]: new Date(Date.now() + skewMs).toISOString(),
+    };
+  }
+
+  private ifStillAt({ metadata }: ConfigMap, annotations: object, labels?: Labels) {
+    return { metadata: { resourceVersion: metadata.resourceVersion, annotations, labels } };
+  }
+
+  private update(
+    client: KubeClient,
+    { object }: UnfinishedAction,
+    marks: Labels,
+    content: { labels?: Labels; data?: Labels } = {},
+  ) {
+    return client.patch(ConfigMaps, object, {
+      ...this.ifStillAt(object, marks, content.labels),
+      data: content.data,
+    });
+  }
+
+  private lost({ packageName: name }: PackageIn, live: UnfinishedAction | undefined): LostHold {
+    return new LostHold(
+      live?.holder.id
+        ? t('{{user}} has taken over the action on {{name}}.', {
+            name,
+            user: live.holder.user ?? t('Someone'),
+          })
+        : t('Someone else has ended the action on {{name}}, or taken it over.', { name }),
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import type { Lookup } from '../kube/lookup.ts';
+import type { KubeObject, Labels, Manifest, OwnerReference } from '../kube/objects.ts';
+import { ignoring } from '../kube/transport.ts';
+import { asWritten } from '../olm/asWritten.ts';
+import { objectId } from '../review/evidence.ts';
+import { jsonOrUndefined, listAt, textAt } from '../text/json.ts';
+import { listOf, t } from '../text/translate.ts';
+import { uidOf } from './plan.ts';
+
+/** In a backup or a copy, an object's owners by name. Old UIDs would have it garbage-collected as soon as it is back. */
+export const OWNERS = 'operator-hub/owners';
+
+export type Owner = Omit<OwnerReference, 'uid'>;
+
+export const ownersOf = ({ metadata }: KubeObject): Owner[] =>
+  (metadata.ownerReferences ?? []).map(({ apiVersion, kind, name, controller, blockOwnerDeletion }) => ({
+    apiVersion,
+    kind,
+    name,
+    controller,
+    blockOwnerDeletion,
+  }));
+
+export const annotated = (object: Manifest, annotations: Labels): Manifest => ({
+  ...object,
+  metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...annotations } },
+});
+
+/** As one would write it again, with its owners recorded. */
+export function copyOf(object: KubeObject): Manifest {
+  const [copy, owners] = [asWritten({ ...object }), ownersOf(object)];
+  return owners.length > 0 ? annotated(copy, { [OWNERS]: JSON.stringify(owners) }) : copy;
+}
+
+export const recordedOwners = ({ metadata }: KubeObject): Owner[] =>
+  listAt(jsonOrUndefined(metadata.annotations?.[OWNERS])).filter((owner): owner is Owner =>
+    ['apiVersion', 'kind', 'name'].every((field) => textAt(owner, field)),
+  );
+
+/** In a backup, on what OLM writes from the bundle: it is put back over that, once the plan has run. */
+export const FROM_BUNDLE = 'operator-hub/from-bundle';
+
+/** Without the annotations that only a copy has. */
+export function withoutRecords(object: Manifest): Manifest {
+  const own = Object.entries(object.metadata.annotations ?? {}).filter(
+    ([key]) => key !== OWNERS && key !== FROM_BUNDLE,
+  );
+  return {
+    ...object,
+    metadata: { ...object.metadata, annotations: own.length > 0 ? Object.fromEntries(own) : undefined },
+  };
+}
+
+/** The object's references once it also has those of `owners` that exist now, and the owners that do not. */
+export async function withOwners(lookup: Lookup, object: KubeObject, owners: Owner[]) {
+  const references = [...(object.metadata.ownerReferences ?? [])];
+  const missing: Owner[] = [];
+  for (const owner of owners) {
+    const kind = await lookup.kindOf(owner.apiVersion, owner.kind);
+    // Only an object in the same namespace can have a namespaced owner.
+    const live =
+      kind && (object.metadata.namespace ?? !kind.namespaced)
+        ? await lookup.find(kind, owner.name, object.metadata.namespace).catch(ignoring(403))
+        : undefined;
+    if (!live || live.metadata.deletionTimestamp) missing.push(owner);
+    else if (!references.some(({ uid }) => uid === uidOf(live)))
+      // An object can have only one controller.
+      references.push({
+        ...owner,
+        uid: uidOf(live),
+        ...(references.some(({ controller }) => controller) && { controller: false }),
+      });
+  }
+  return { references, missing };
+}
+
+export const ownerlessNotice = (object: KubeObject, missing: Owner[]): string =>
+  t('{{object}} is kept, but its former owner {{owners}} does not exist.', {
+    object: objectId(object),
+    owners: listOf(missing.map(({ kind, name }) => `${kind} ${name}`)),
+  });

@@ -1,0 +1,134 @@
+import { liveLookup } from '../../kube/lookup.ts';
+import { nameOf, trueCondition } from '../../kube/objects.ts';
+import { isSameJson } from '../../kube/sameJson.ts';
+import { Snapshot } from '../../kube/snapshot.ts';
+import { approvalOf, GATE, gatedApproval, GENERATED_BY } from '../../olm/gate.ts';
+import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { installsFor, owns } from '../../olm/ownership.ts';
+import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans.ts';
+import { isPlanRunning } from '../../olm/status/installPlan.ts';
+import type { InstallPlan, Subscription } from '../../olm/types.ts';
+import { unaccepted } from '../../review/concern.ts';
+import { loadReview } from '../../review/load.ts';
+import { t } from '../../text/translate.ts';
+import { Hopeless, Moved } from '../errors.ts';
+import { uidOf, type OnSubscription, type StepOf } from '../plan.ts';
+import { lastingFor, waitUntil, type Run } from '../run.ts';
+import { TIMINGS } from '../timings.ts';
+import { approve } from './approve.ts';
+import { healthJudge } from './health.ts';
+import { readNamespace, subscribed } from './namespace.ts';
+
+/** Checks a waiting plan and approves that very revision, asking first if it would do harm. False if it has changed meanwhile. */
+export async function passGate(
+  run: Run,
+  plan: InstallPlan,
+  asker: string,
+  alwaysAsk = false,
+): Promise<boolean> {
+  const review = await loadReview(liveLookup(run.client), plan, { asker });
+  run.emit({ type: 'review', review });
+  const { concerns } = review;
+  if (unaccepted(concerns, []).length > 0 || alwaysAsk) {
+    if (!(await run.decide({ concerns, review }))) throw new Hopeless(t('The plan was not approved.'));
+    // The user may have taken long over it, and what the plan would overwrite may have changed.
+    const latest = await loadReview(liveLookup(run.client), plan, { asker });
+    if (!isSameJson(latest.concerns, concerns)) return false;
+  }
+  return approve(run.client, plan).then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof Moved) return false;
+      throw error;
+    },
+  );
+}
+
+export async function gate(
+  run: Run,
+  { namespace, subscription: name, expect, alwaysAsk, outdated }: StepOf<'gate'>,
+): Promise<void> {
+  if (outdated) await run.client.delete(InstallPlans, { metadata: { namespace, name: outdated } });
+  const [isSlow, isOverdue] = [lastingFor(TIMINGS.firstOpinion), lastingFor(TIMINGS.optionalPlan)];
+  const judge = healthJudge({ namespace, name });
+  let tried: string | undefined;
+  await waitUntil(run, async (client, again) => {
+    const snapshot = await readNamespace(client, namespace);
+    const { plan, csv, subscription } = subscribed(snapshot, namespace, name);
+    const isPending = plan && !plan.spec.approved;
+    if (expect === 'install' && (csv ?? plan?.spec.approved)) return undefined;
+    // The reply to our own approval was lost, or someone else has approved it.
+    if (plan?.spec.approved && (uidOf(plan) === tried || isPlanRunning(plan))) return undefined;
+    if (plan && isWaiting(plan) && !approvalObjection(snapshot, plan)) {
+      tried = uidOf(plan);
+      if (await passGate(run, plan, name, alwaysAsk)) return undefined;
+      again(0);
+    }
+    const quiet = !isPending && !trueCondition(subscription, 'BundleUnpacking');
+    if (expect === 'optional' && isOverdue(true, again) && quiet) return undefined;
+    const waiting = t('Waiting for OLM to make a plan.');
+    if (!isSlow(true, again)) return waiting;
+    // What is wrong with the version that runs is no reason to give up on the next.
+    const health = await judge(client, again, ({ running }) => !csv || running || isPending === true);
+    return csv && !health.definite ? waiting : health.message;
+  });
+}
+
+/** Sets the approval that the user chose, on the Subscription and on the dependencies that came with it. */
+export async function openGate(run: Run, { namespace, subscription: name }: OnSubscription): Promise<void> {
+  await waitUntil(run, async (client) => {
+    const snapshot = await readNamespace(client, namespace);
+    const { subscription, plan, csv } = subscribed(snapshot, namespace, name);
+    if (!gatedApproval(subscription)) return undefined;
+    if (!csv && !plan?.spec.approved)
+      throw new Hopeless(t('Its plan is not approved; the step "approval" does that.'));
+    const phase = plan?.status?.phase;
+    // Writing while OLM records the new CSV risks its own write, and then the CSV is an orphan.
+    const busy =
+      plan?.spec.approved &&
+      phase !== 'Failed' &&
+      (phase !== 'Complete' || !subscription.status?.installedCSV);
+    if (busy) return t('Waiting for OLM to run the plan.');
+    await setChosenApproval(run, snapshot, subscription);
+    return undefined;
+  });
+}
+
+async function setChosenApproval(
+  { client }: Pick<Run, 'client'>,
+  snapshot: Snapshot,
+  subscription: Subscription,
+): Promise<void> {
+  const installPlanApproval = gatedApproval(subscription);
+  if (!installPlanApproval) return;
+  const { namespace, uid } = subscription.metadata;
+  const ownPlans = snapshot
+    .list(InstallPlans, namespace)
+    .filter((plan) => installsFor(plan, subscription) && owns(subscription, plan));
+  const dependencies = snapshot
+    .list(Subscriptions, namespace)
+    .filter(
+      (other) =>
+        ownPlans.map(nameOf).includes(other.metadata.annotations?.[GENERATED_BY] ?? '') &&
+        other !== subscription,
+    );
+  for (const dependency of dependencies.filter((other) => approvalOf(other) !== installPlanApproval)) {
+    await client.patch(Subscriptions, dependency, { spec: { installPlanApproval } });
+  }
+  await client.patch(Subscriptions, subscription, {
+    metadata: { uid, annotations: { [GATE]: null } },
+    spec: { installPlanApproval },
+  });
+}
+
+export const allAutomatic = (snapshot: Snapshot, namespace: string): boolean =>
+  snapshot.list(Subscriptions, namespace).every((subscription) => approvalOf(subscription) === 'Automatic');
+
+/** OLM never releases a plan that it made while a Subscription was Manual, even once none is. */
+export function planLeftWaiting(snapshot: Snapshot, namespace: string): InstallPlan | undefined {
+  const plan = currentPlan(snapshot, namespace);
+
+  return plan && allAutomatic(snapshot, namespace) && isWaiting(plan) && !approvalObjection(snapshot, plan)
+    ? plan
+    : undefined;
+}
