@@ -47,7 +47,7 @@ test('an install shows on its tile as it happens', async ({ page, cluster }) => 
   await expect(page.getByText('No operator matches')).toBeVisible();
   const namespace = await cluster.namespaceWithGroup();
   const subscription = await cluster.subscribe(namespace, 'beech', { channel: 'none' });
-  await expect(tiles(page)).toHaveText([/^Beech.*Installing$/]);
+  await expect(tiles(page)).toHaveText([/^Beech.*Failed$/]);
   await cluster.client.patch(Subscriptions, subscription, { spec: { channel: 'stable' } });
   await expect(tiles(page)).toHaveText([/^Beech.*Installed$/]);
 });

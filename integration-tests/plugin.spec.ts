@@ -89,7 +89,12 @@ test("the dashboard counts operators by their status, and the list shows the cat
   await expect(page.getByRole('link', { name: /^(Failed|Needs attention): \d+$/ })).toBeVisible();
 });
 
-test('stays within its size budgets, and is gone without OLM', async ({ page }) => {
+test('stays within its size budgets, and is gone without OLM', async ({ page, cluster }) => {
+  // The doctor's code follows the tiles, and only once an operator is known to be installed.
+  const installsKnown = Promise.withResolvers();
+  await page.route(/\/(subscriptions|clusterextensions)\?/, (route) =>
+    installsKnown.promise.then(() => route.continue()),
+  );
   const requested = requestsOf(page);
   await page.goto(`${bridge.origin}/console/details`);
   await expect(page.getByRole('link', { name: 'Operator catalog' })).toBeVisible();
@@ -99,6 +104,10 @@ test('stays within its size budgets, and is gone without OLM', async ({ page }) 
   expect(await gzippedSize(page, requested('/api/plugins/'))).toBeLessThan(100_000);
   expect(requested('/hub/api/catalog')).not.toEqual([]);
   expect(requested('/packagemanifests').filter((url) => !url.endsWith('/icon'))).toEqual([]);
+  await cluster.subscribe(await cluster.namespace(), 'acorn');
+  installsKnown.resolve();
+  await expect(tiles(page).first()).toContainText('Failed');
+  expect(await gzippedSize(page, requested('/api/plugins/'))).toBeLessThan(125_000);
   for (const url of requested('/api/plugins/').filter((name) => name.endsWith('.css'))) {
     expect(await (await page.request.get(url)).text()).not.toContain('.pf-v6-');
   }

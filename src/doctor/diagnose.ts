@@ -2,13 +2,14 @@ import { nameOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
 import { healthOf, type Health } from '../model/health.ts';
 import { installationId, installationKey, type Installation } from '../model/installation.ts';
-import type { CheckedOperator } from '../olm/classic/installation.ts';
-import { imagesIn, type ImageUse } from '../olm/images.ts';
-import type { CatalogSource } from '../olm/types.ts';
+import { isClassic, type CheckedOperator } from '../olm/classic/installation.ts';
+import type { ImageUse } from '../olm/images.ts';
+import type { SourceObject } from '../olm/sources.ts';
 import { extensionsIn } from '../olm/v1/extensions.ts';
+import { ClusterCatalogs } from '../olm/v1/types.ts';
 import { groupBy } from '../text/groupBy.ts';
 import { deprecated, noUpgradePath } from './causes/catalogAdvice.ts';
-import { catalogPods, catalogsInScope, unreachableCatalogs } from './causes/catalogUnreachable.ts';
+import { catalogsInScope, imagesOfCatalog, unreachableCatalogs } from './causes/catalogUnreachable.ts';
 import { blockedClusterUpgrade, blockersOfUpgrade } from './causes/clusterUpgrade.ts';
 import { crdMissing } from './causes/crdMissing.ts';
 import { csvMissing } from './causes/csvMissing.ts';
@@ -33,7 +34,7 @@ import { failedUnpacking } from './causes/unpacking.ts';
 import { unrecognised } from './causes/unrecognised.ts';
 import { waitingPlan } from './causes/waitingPlan.ts';
 import { Examination, type AnswerTo, type Need, type Scope } from './examination.ts';
-import { asCause, CODES, findingId, SEVERITIES, subjectOf, type Code, type Finding } from './finding.ts';
+import { asCause, CODES, findingId, SEVERITIES, type Code, type Finding } from './finding.ts';
 import { Memory } from './memory.ts';
 import { isUnresolved, namespacesInUse, neighbourhoodOf, type Neighbourhood } from './neighbourhood.ts';
 import { uncheckedIn } from './unchecked.ts';
@@ -50,7 +51,7 @@ export interface Diagnosis {
   operators: CheckedOperator[];
   installations: Diagnosed[];
   olm: OlmPart[];
-  catalogs: { source: CatalogSource; images: ImageUse[] }[];
+  catalogs: { source: SourceObject; images: ImageUse[] }[];
   /** What could not be checked, in words. */
   unchecked: string[];
   /** All that the checks asked for, answered or not. */
@@ -96,6 +97,7 @@ export function diagnose(
   const ofOlm = olmDown(exam, olm, operators);
   const olmRuns = !ofOlm.some(({ code }) => code === 'olm-down');
   const extensions = extensionsIn(snapshot, scope.namespace);
+  const installations = [...operators, ...extensions];
   const v1 = v1Parts(exam);
 
   const named = [
@@ -118,18 +120,16 @@ export function diagnose(
       )
     : [];
   const ofOperators = [...named, ...unexplained.flatMap((operator) => unrecognised(exam, operator))];
-  const findings = scope.beyondOperators ? withSurroundings(exam, ofOperators, operators) : ofOperators;
-  const catalogs = catalogsInScope(exam).map((source) => ({
+  const findings = scope.beyondOperators ? withSurroundings(exam, ofOperators, installations) : ofOperators;
+  const catalogs = [...catalogsInScope(exam), ...snapshot.list(ClusterCatalogs)].map((source) => ({
     source,
-    images: scope.beyondOperators
-      ? imagesIn(catalogPods(exam, subjectOf(source), true), [source.spec.image ?? ''])
-      : [],
+    images: scope.beyondOperators ? imagesOfCatalog(exam, source) : [],
   }));
   const ordered = worstFirst(merged(withGitOpsAdvice(findings, operators)));
   return {
     findings: ordered,
     operators,
-    installations: judged([...operators, ...extensions], ordered),
+    installations: judged(installations, ordered),
     olm: [...olm, ...v1],
     catalogs,
     unchecked: uncheckedIn(exam, [...olm, ...v1]),
@@ -186,15 +186,17 @@ function examineNamespace(exam: Examination, hood: Neighbourhood, unfinished: Fi
   ];
 }
 
-function withSurroundings(exam: Examination, findings: Finding[], operators: CheckedOperator[]): Finding[] {
+function withSurroundings(exam: Examination, findings: Finding[], installations: Installation[]): Finding[] {
+  const operators = installations.filter(isClassic);
   return withStuckNamespaces(exam, [
     ...findings,
     ...leftoverCrds(exam, operators),
     ...stuckWithOperator(exam, operators),
     ...deadWebhooks(exam),
     ...deadApiServices(exam),
-    ...blockedClusterUpgrade(exam, operators),
-    ...(exam.scope.upgradeTo ? blockersOfUpgrade(exam, operators, exam.scope.upgradeTo) : []),
+    // Of two findings about one object, the first one's words stay.
+    ...(exam.scope.upgradeTo ? blockersOfUpgrade(exam, installations, exam.scope.upgradeTo) : []),
+    ...blockedClusterUpgrade(exam, installations),
   ]);
 }
 

@@ -1,4 +1,4 @@
-import { nameOf, namespaceOf } from '../kube/objects.ts';
+import { nameOf } from '../kube/objects.ts';
 import { installationId, type Installation } from '../model/installation.ts';
 import { imagesIn, type ImageUse } from '../olm/images.ts';
 import type { Diagnosis } from './diagnose.ts';
@@ -23,7 +23,7 @@ export function imageReport({ olm, catalogs, installations }: Diagnosis): ImageO
   return [
     ...olm.map(({ namespace, name, images }) => ({ namespace, name, images })),
     ...catalogs.map(({ source, images }) => ({
-      namespace: namespaceOf(source),
+      namespace: source.metadata.namespace,
       name: nameOf(source),
       images,
     })),

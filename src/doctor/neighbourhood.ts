@@ -1,9 +1,9 @@
 import type { Kind } from '../kube/kinds.ts';
 import { namespaceOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
-import { checkOperator, type CheckedOperator } from '../olm/classic/installation.ts';
+import { checkedOperatorsIn, type CheckedOperator } from '../olm/classic/installation.ts';
 import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
-import { operatorsIn, subscribedPackage, type Operator } from '../olm/operators.ts';
+import { subscribedPackage, type Operator } from '../olm/operators.ts';
 import { idOf, packageKey } from '../olm/packages.ts';
 import { isPlanRunning } from '../olm/status/installPlan.ts';
 import type { Channel, PackageManifest, Subscription } from '../olm/types.ts';
@@ -21,9 +21,6 @@ export interface Neighbourhood {
   named: Map<string, Subscribed>;
 }
 
-/** OLM's package server is a CSV too, but counts as part of OLM. */
-const isPartOfOlm = ({ subscription, name }: Operator) => !subscription && /^packageserver(\.v|$)/.test(name);
-
 /** Those with an operator or a plan, in order. */
 export const namespacesInUse = (snapshot: Snapshot, onlyIn: string | undefined): string[] =>
   distinct(
@@ -31,10 +28,7 @@ export const namespacesInUse = (snapshot: Snapshot, onlyIn: string | undefined):
   ).sort();
 
 export function neighbourhoodOf(snapshot: Snapshot, namespace: string): Neighbourhood {
-  const operators = operatorsIn(snapshot, namespace)
-    .filter((operator) => !isPartOfOlm(operator))
-    .map((operator) => checkOperator(operator, snapshot))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const operators = checkedOperatorsIn(snapshot, namespace).sort((a, b) => (a.name < b.name ? -1 : 1));
   const subscribed = operators.filter(
     (operator): operator is Subscribed => operator.subscription !== undefined,
   );

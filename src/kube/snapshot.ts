@@ -37,7 +37,7 @@ export class Snapshot {
   readonly readings: Reading[];
   private readonly kinds = new Map<string, KindIndex>();
   private readonly asked = new WeakMap<Kind, KindIndex | undefined>();
-  private readonly groups = new Map<unknown, Map<string | undefined, Map<string, KubeObject[]>>>();
+  private readonly groups = new Map<unknown, Map<string, Map<string, KubeObject[]>>>();
   private reads?: Reads;
 
   /** With a `base`, it holds that snapshot's readings too. */
@@ -70,10 +70,11 @@ export class Snapshot {
   /** Worked out once for each `keysOf`, which must therefore be a constant. */
   grouped<T extends KubeObject>(kind: Kind<T>, keysOf: (object: T) => string | string[], namespace?: string) {
     this.indexOf(kind, namespace);
-    const byNamespace = this.groups.get(keysOf) ?? new Map<string | undefined, Map<string, KubeObject[]>>();
-    if (!byNamespace.has(namespace))
-      this.groups.set(keysOf, byNamespace.set(namespace, groupBy(this.list(kind, namespace), keysOf)));
-    return byNamespace.get(namespace) as Map<string, T[]>;
+    const place = `${kindKey(kind)} ${namespace ?? '*'}`;
+    const byPlace = this.groups.get(keysOf) ?? new Map<string, Map<string, KubeObject[]>>();
+    if (!byPlace.has(place))
+      this.groups.set(keysOf, byPlace.set(place, groupBy(this.list(kind, namespace), keysOf)));
+    return byPlace.get(place) as Map<string, T[]>;
   }
 
   /** What `work` returns, and where it looked. */

@@ -1,4 +1,4 @@
-import type { Pod } from '../kube/objects.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
 import type { Check } from './state.ts';
 
 /** Classic OLM knows an installation by namespace and name. OLM v1's names are unique in the cluster. */
@@ -16,6 +16,14 @@ export interface OfferedApi {
   description?: string;
 }
 
+/** The bundle that is installed. */
+export interface Release {
+  name: string;
+  /** The object that records it. */
+  object: KubeObject;
+  maxOpenShift?: string;
+}
+
 /** One installed operator, of either OLM. */
 export interface Installation {
   olm: 'classic' | 'v1';
@@ -27,6 +35,7 @@ export interface Installation {
   /** The catalog that it follows, as `namespace/name`, where it names exactly one. */
   catalog?: string;
   version?: string;
+  release?: Release;
   /** The namespaces that it watches, as an OperatorGroup lists them. */
   targets: string[];
   apis: OfferedApi[];

@@ -1,6 +1,18 @@
+import { t } from '../text/translate.ts';
+
 /** Worst first. `unknown` means that something could not be read, so nothing is claimed. */
 export const STATES = ['failed', 'warning', 'approval', 'progressing', 'unknown', 'ready'] as const;
 export type State = (typeof STATES)[number];
+
+export const stateName = (state: State): string =>
+  ({
+    failed: t('Failed'),
+    warning: t('Needs attention'),
+    approval: t('Needs approval'),
+    progressing: t('In progress'),
+    unknown: t('Unknown'),
+    ready: t('Ready'),
+  })[state];
 
 export interface Verdict {
   state: State;

@@ -3,10 +3,6 @@ import { Crds, kindDefinedBy } from '../kube/kinds.ts';
 import type { Lookup } from '../kube/lookup.ts';
 import { hasCode, ignoring, messageOf } from '../kube/transport.ts';
 import { brief } from '../olm/brief.ts';
-import { InstallPlans } from '../olm/kinds.ts';
-import type { Concern } from '../review/concern.ts';
-import { loadReview } from '../review/load.ts';
-import { gainedRights, type Review } from '../review/review.ts';
 import { NotInFile } from '../saved/fileLookup.ts';
 import { t } from '../text/translate.ts';
 import type { Question } from './view.ts';
@@ -40,18 +36,8 @@ async function answerTo(lookup: Lookup, need: Need): Promise<Answer> {
     }
     case 'log':
       return { log: (await lookup.log(need.request).catch(ignoring(400, 404))) ?? '' };
-    case 'review': {
-      const plan = await lookup.find(InstallPlans, need.plan.name, need.plan.namespace);
-      return { concerns: plan ? concernsOf(await loadReview(lookup, plan)) : [] };
-    }
+    case 'review':
+      // Reviewing takes more code than all the rest of the doctor, and few plans wait.
+      return { concerns: await (await import('./planConcerns.ts')).planConcerns(lookup, need.plan) };
   }
-}
-
-/** The gate speaks up only for rights that escalate; the doctor for any that an upgrade adds. */
-function concernsOf({ concerns, operators }: Review): Concern[] {
-  const widened = operators.filter(({ replaces, permissions }) => replaces && permissions.added.length > 0);
-  return [
-    ...concerns.filter(({ code }) => code !== 'wider-permissions'),
-    ...widened.map(({ csvName, permissions }) => gainedRights(csvName, permissions.added)),
-  ];
 }

@@ -1,9 +1,10 @@
 import { Crds, Deployments, Jobs, Pods } from '../kube/kinds.ts';
-import type { Container, Crd, Deployment, Job, KubeObject, Pod, PodSpec } from '../kube/objects.ts';
+import type { Container, Crd, Deployment, Job, KubeObject, Labels, Pod, PodSpec } from '../kube/objects.ts';
 import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv.ts';
 import { Csvs, InstallPlans, PackageManifests } from './kinds.ts';
 import { propertiesOfStep, stepsOf } from './plans.ts';
 import type { ApiDescriptions, Csv, InstallPlan, PackageManifest } from './types.ts';
+import { EXTENSION_LABEL } from './v1/types.ts';
 import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './wishes.ts';
 
 /** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
@@ -28,7 +29,7 @@ export function brief(object: KubeObject): KubeObject {
   }
 }
 
-function briefMetadata({ metadata }: KubeObject) {
+function briefMetadata<T extends { annotations?: Labels }>({ metadata }: { metadata: T }) {
   const kept = Object.entries(metadata.annotations ?? {}).filter(
     ([key]) =>
       [PROPERTIES, INTERNAL_OBJECTS, CONSOLE_PLUGINS].includes(key) ||
@@ -88,8 +89,16 @@ function briefPlan(plan: InstallPlan): InstallPlan {
 }
 
 function briefDeployment(deployment: Deployment): Deployment {
-  const { replicas, selector } = deployment.spec;
-  return { ...deployment, metadata: briefMetadata(deployment), spec: { replicas, selector } };
+  const { replicas, selector, template: whole } = deployment.spec;
+  // An extension has no CSV to name its images and its limits.
+  const template =
+    deployment.metadata.labels?.[EXTENSION_LABEL] && whole?.spec
+      ? {
+          metadata: { annotations: briefMetadata({ metadata: { ...whole.metadata } }).annotations },
+          spec: briefPodSpec(whole.spec),
+        }
+      : undefined;
+  return { ...deployment, metadata: briefMetadata(deployment), spec: { replicas, selector, template } };
 }
 
 function briefPod(pod: Pod): Pod {

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
-import type { InstallationId, Provider } from '../model/installation.ts';
+import { installationKey, type InstallationId, type Provider } from '../model/installation.ts';
 import type { PackageId } from '../olm/packages.ts';
 import { useHost } from './host.ts';
 
@@ -22,6 +22,7 @@ export function usePaths() {
       doctor: path('doctor'),
       sources: path('sources'),
       apis: path('apis'),
+      apisOf: (id: InstallationId) => path('apis') + search({ operator: installationKey(id) }),
       newInstance: (api: string, provider: Provider, more?: Record<string, string>) =>
         path('instances', api, 'new') + search({ ...provider, ...more }),
       instance: (api: string, object: KubeObject, provider: Provider) =>

@@ -2,8 +2,10 @@ import { Pods } from '../../kube/kinds.ts';
 import { nameOf, namespaceOf, type Pod } from '../../kube/objects.ts';
 import { catalogHealth } from '../../olm/catalogHealth.ts';
 import type { CheckedOperator } from '../../olm/classic/installation.ts';
+import { imagesIn, type ImageUse } from '../../olm/images.ts';
 import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
+import { isClusterCatalog, type SourceObject } from '../../olm/sources.ts';
 import { troubleOf } from '../../olm/status/podTrouble.ts';
 import type { CatalogSource } from '../../olm/types.ts';
 import { sentences, t } from '../../text/translate.ts';
@@ -15,10 +17,16 @@ import { causeOfPod } from './pods.ts';
 
 const CATALOG_POD = 'olm.catalogSource';
 
-export const catalogPods = (exam: Examination, { namespace, name }: OperatorName, routine = false): Pod[] =>
+const catalogPods = (exam: Examination, { namespace, name }: OperatorName, routine = false): Pod[] =>
   (exam.objects({ kind: Pods, namespace, labelSelector: CATALOG_POD, view: 'brief' }, routine) ?? []).filter(
     ({ metadata }) => metadata.labels?.[CATALOG_POD] === name && !metadata.deletionTimestamp,
   );
+
+/** No pod runs a ClusterCatalog's image: catalogd unpacks it. */
+export const imagesOfCatalog = (exam: Examination, source: SourceObject): ImageUse[] =>
+  isClusterCatalog(source)
+    ? imagesIn([], [source.spec.source.image?.ref ?? ''])
+    : imagesIn(catalogPods(exam, subjectOf(source), true), [source.spec.image ?? '']);
 
 export function unreachableCatalog(
   exam: Examination,

@@ -4,10 +4,17 @@ import type { Installation } from '../../model/installation.ts';
 import { verdict, type Check } from '../../model/state.ts';
 import { distinct, groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
+import { maxOpenShiftVersion } from '../compatibility.ts';
 import { imagesOf, isCopied, packageOfCsv } from '../csv.ts';
 import { Csvs, OperatorGroups } from '../kinds.ts';
 import { targetsOf } from '../operatorGroups.ts';
-import { homeNamespaceOf, podsOfOperator, subscribedPackage, type Operator } from '../operators.ts';
+import {
+  homeNamespaceOf,
+  operatorsIn,
+  podsOfOperator,
+  subscribedPackage,
+  type Operator,
+} from '../operators.ts';
 import { catalogKey, titleOf } from '../packages.ts';
 import { checkApis } from '../status/apis.ts';
 import { checkCsv, isSymptom } from '../status/csv.ts';
@@ -27,6 +34,7 @@ export const isClassic = <T extends Installation>(found: T): found is T & Checke
 
 const describedBy = (csv: Csv | undefined) => ({
   version: csv?.spec.version,
+  release: csv && { name: nameOf(csv), object: csv, maxOpenShift: maxOpenShiftVersion(csv.metadata) },
   apis: csv ? offeredApisOf(csv) : [],
   provider: { csv: csv && keyOf(csv) },
   consolePlugins: csv ? consolePluginsOf(csv.metadata) : [],
@@ -59,16 +67,25 @@ export function checkOperator(operator: Operator, snapshot: Snapshot): CheckedOp
   };
 }
 
+/** OLM's package server is a CSV too, but counts as part of OLM. */
+const isPartOfOlm = ({ subscription, name }: Operator) => !subscription && /^packageserver(\.v|$)/.test(name);
+
+export const checkedOperatorsIn = (snapshot: Snapshot, namespace?: string): CheckedOperator[] =>
+  operatorsIn(snapshot, namespace)
+    .filter((operator) => !isPartOfOlm(operator))
+    .map((operator) => checkOperator(operator, snapshot));
+
 /** Operators as the copies of their CSVs tell of them. A copy has the CSV's phase, which does not show that pods run. */
 export function operatorsFromCopies(snapshot: Snapshot, targets: string[]): Installation[] {
   const copies = snapshot.list(Csvs).filter(isCopied);
   const keyOfOriginal = (csv: Csv, name = nameOf(csv)) => `${homeNamespaceOf(csv)}/${name}`;
   const replaced = new Set(copies.map((csv) => keyOfOriginal(csv, csv.spec.replaces ?? '')));
-  return [...groupBy(copies, keyOfOriginal)]
+  return [...groupBy(copies, (csv) => keyOfOriginal(csv))]
     .filter(([key]) => !replaced.has(key))
     .map(([, same]) => {
       const [csv] = same;
       const [name, namespace, phase] = [nameOf(csv), homeNamespaceOf(csv), csv.status?.phase ?? 'Pending'];
+      const state = phase === 'Succeeded' ? 'unknown' : phase === 'Failed' ? 'failed' : 'progressing';
       const watched = targets.filter((target) => same.some(({ metadata }) => metadata.namespace === target));
       const message = t('It runs in {{namespace}}, which you may not read. OLM reports it as {{phase}}.', {
         namespace,
@@ -84,7 +101,7 @@ export function operatorsFromCopies(snapshot: Snapshot, targets: string[]): Inst
         targets: watched.length > 0 ? watched : targets,
         pods: [],
         images: [],
-        progress: [{ kind: Csvs.kind, name, ...verdict(phase === 'Failed' ? 'failed' : 'unknown', message) }],
+        progress: [{ kind: Csvs.kind, name, ...verdict(state, message) }],
         running: false,
         settled: false,
         outOfSight: true,

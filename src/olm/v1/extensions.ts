@@ -1,6 +1,7 @@
 import { Crds, Deployments } from '../../kube/kinds.ts';
 import {
   conditionOf,
+  containersOf,
   nameOf,
   namespaceOf,
   trueCondition,
@@ -14,6 +15,7 @@ import { healthOf } from '../../model/health.ts';
 import type { Installation } from '../../model/installation.ts';
 import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
+import { maxOpenShiftVersion } from '../compatibility.ts';
 import { ALL_NAMESPACES } from '../installModes.ts';
 import { podsOf } from '../operators.ts';
 import { checkDeployment } from '../status/workloads.ts';
@@ -47,9 +49,12 @@ export function extensionsIn(snapshot: Snapshot, namespace?: string): CheckedExt
 
 function checkExtension(extension: ClusterExtension, snapshot: Snapshot): CheckedExtension {
   const name = nameOf(extension);
-  const version = extension.status?.install?.bundle.version;
+  const { name: bundle, version } = extension.status?.install?.bundle ?? {};
   const deployments = snapshot.grouped(Deployments, ownerOf).get(name) ?? [];
   const workloads = deployments.flatMap((deployment) => checkDeployment(deployment, snapshot));
+  // OLM v1 copies the CSV's annotations to each pod template, and keeps them nowhere else in sight.
+  const templates = deployments.flatMap(({ spec }) => spec.template ?? []);
+  const maxOpenShift = templates.map(({ metadata = {} }) => maxOpenShiftVersion(metadata)).find(Boolean);
   const own = judge(extension, deployments, snapshot);
   const running =
     version !== undefined && workloads.length > 0 && workloads.every(({ state }) => state === 'ready');
@@ -60,12 +65,13 @@ function checkExtension(extension: ClusterExtension, snapshot: Snapshot): Checke
     title: t('{{name}} (OLM v1)', { name }),
     packageName: packageOfExtension(extension),
     version,
+    release: bundle === undefined ? undefined : { name: bundle, object: extension, maxOpenShift },
     targets: targetsOfExtension(extension),
     apis: (snapshot.grouped(Crds, ownerOf).get(name) ?? []).map((crd) => ({ name: nameOf(crd) })),
     provider: { extension: name },
     consolePlugins: [],
     pods: deployments.flatMap((deployment) => podsOf(snapshot, namespaceOf(deployment), nameOf(deployment))),
-    images: [],
+    images: templates.flatMap(({ spec }) => containersOf(spec)).map(({ image = '' }) => image),
     progress: [{ kind: extension.kind, name, ...own }, ...workloads],
     running,
     settled: running && own.state === 'ready',

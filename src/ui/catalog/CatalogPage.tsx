@@ -56,7 +56,7 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
   const query = params.get('q') ?? '';
   const selection = useStable(perFacet((facet) => params.getAll(facet)));
   const showsAll = params.has('all');
-  const { listings, hidden, isInstalled, badgeOf } = useListings(packages, showsAll);
+  const { listings, hidden, isInstalled, installsOf } = useListings(packages, showsAll);
   const search = useSearch(listings);
   const { matches, counts } = useMemo(
     () => applyFacets(search.search(query), selection, isInstalled),
@@ -104,7 +104,7 @@ function Catalog({ packages, seenFrom }: { packages: PackageSummary[]; seenFrom?
             query={query}
             seenFrom={seenFrom}
             sources={selection.source}
-            badgeOf={badgeOf}
+            installsOf={installsOf}
           />
         ) : (
           <Notice title={t('No operator matches')}>{t('Try other words, or fewer filters.')}</Notice>

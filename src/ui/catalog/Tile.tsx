@@ -1,9 +1,11 @@
 import { memo, useEffect, useState } from 'react';
 import { Link } from 'react-router';
+import { stateName, type State } from '../../model/state.ts';
 import type { PackageSummary } from '../../olm/catalogSummary.ts';
 import { t } from '../../text/translate.ts';
 import { LetterIcon, PackageIcon } from '../components/PackageIcon.tsx';
 import { usePaths } from '../paths.ts';
+import type { Install } from './installs.ts';
 
 // So that icons never hold up the text of the tiles.
 const ICON_DELAY_MS = 100;
@@ -13,17 +15,31 @@ interface Props {
   /** How many catalogs have it. */
   offers: number;
   seenFrom?: string;
-  badge?: string;
+  /** Worst first. */
+  installs?: Install[];
   inView: boolean;
 }
 
-export const Tile = memo(function Tile({ summary, offers, seenFrom, badge, inView }: Props) {
+const COLOURS: Partial<Record<State, string>> = { failed: 'red', warning: 'orange', progressing: 'blue' };
+
+/** Trouble, in the words of the Installed list. Else the version that runs, if that is not the one on the tile. */
+function badgeOf(installs: Install[], head: string): { text: string; colour: string } {
+  for (const { state, version } of installs) {
+    const colour = version ? COLOURS[state] : (COLOURS[state] ?? 'blue');
+    if (colour) return { text: stateName(state), colour };
+  }
+  const version = installs.find((install) => install.version !== head)?.version;
+  return { text: version ? t('{{version}} installed', { version }) : t('Installed'), colour: 'blue' };
+}
+
+export const Tile = memo(function Tile({ summary, offers, seenFrom, installs, inView }: Props) {
   const [wasInView, setWasInView] = useState(false);
   useEffect(() => {
     const timer = inView ? setTimeout(() => setWasInView(true), ICON_DELAY_MS) : undefined;
     return () => clearTimeout(timer);
   }, [inView]);
   const { name, title, provider, blurb, version, source, deprecated } = summary;
+  const badge = installs && badgeOf(installs, version);
   return (
     <div role="listitem">
       <Link className="oh-tile" title={name} to={usePaths().package(summary)}>
@@ -44,7 +60,7 @@ export const Tile = memo(function Tile({ summary, offers, seenFrom, badge, inVie
             {version} · {offers > 1 ? t('{{offers}} sources', { offers }) : source}
           </span>
           {deprecated && <span className="oh-badge oh-badge--orange">{t('Deprecated')}</span>}
-          {badge && <span className="oh-badge oh-badge--blue">{badge}</span>}
+          {badge && <span className={`oh-badge oh-badge--${badge.colour}`}>{badge.text}</span>}
         </div>
       </Link>
     </div>

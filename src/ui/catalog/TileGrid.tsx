@@ -3,6 +3,7 @@ import { useLayoutEffect, useState } from 'react';
 import type { Listing } from '../../olm/listings.ts';
 import { catalogKey, packageKey } from '../../olm/packages.ts';
 import { t } from '../../text/translate.ts';
+import type { Install } from './installs.ts';
 import { Tile } from './Tile.tsx';
 import { useIsChanging } from './useIsChanging.ts';
 
@@ -17,7 +18,7 @@ interface Props {
   seenFrom?: string;
   /** The catalogs that the user has narrowed the tiles to. */
   sources: string[];
-  badgeOf: (summary: Listing) => string | undefined;
+  installsOf: (summary: Listing) => Install[] | undefined;
 }
 
 interface Layout {
@@ -41,7 +42,7 @@ function measure(grid: HTMLElement): Layout {
 }
 
 /** Only the rows in view exist, so neither the DOM nor the icons fetched grow with the catalog. */
-export function TileGrid({ packages, query, seenFrom, sources, badgeOf }: Props) {
+export function TileGrid({ packages, query, seenFrom, sources, installsOf }: Props) {
   const [grid, setGrid] = useState<HTMLElement | null>(null);
   const [{ scroller, top, columns, rem }, setLayout] = useState<Layout>({
     scroller: null,
@@ -96,7 +97,7 @@ export function TileGrid({ packages, query, seenFrom, sources, badgeOf }: Props)
               summary={summary.offers.find((offer) => sources.includes(catalogKey(offer))) ?? summary}
               offers={summary.offers.length}
               seenFrom={seenFrom}
-              badge={badgeOf(summary)}
+              installs={installsOf(summary)}
               inView={isAtRest(index)}
             />
           ))}

@@ -4,15 +4,14 @@ import type { KubeClient } from '../../kube/client.ts';
 import { Nodes } from '../../kube/kinds.ts';
 import { ignoring } from '../../kube/transport.ts';
 import type { PackageSummary } from '../../olm/catalogSummary.ts';
-import { Subscriptions } from '../../olm/kinds.ts';
 import { isForThisCluster, listingsOf, type Listing } from '../../olm/listings.ts';
-import { subscribedPackage, subscriptionsQuery } from '../../olm/operators.ts';
-import { catalogKey, packageKey } from '../../olm/packages.ts';
+import { catalogKey } from '../../olm/packages.ts';
 import { SOURCE_QUERIES, sourceKey, sourceObjects } from '../../olm/sources.ts';
-import { ClusterExtensions, isV1, packageOfExtension, V1_NAMESPACE } from '../../olm/v1/types.ts';
-import { t } from '../../text/translate.ts';
+import { isV1 } from '../../olm/v1/types.ts';
+import { groupBy } from '../../text/groupBy.ts';
 import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';
 import { useHost } from '../host.ts';
+import { useInstalls } from './useInstalls.ts';
 
 const NODE_LABELS = { arch: 'kubernetes.io/arch', os: 'kubernetes.io/os' };
 const NO_NODES: string[] = [];
@@ -34,11 +33,6 @@ async function nodePlatforms(client: KubeClient): Promise<string[]> {
   return (await Promise.all(found)).flat();
 }
 
-function isAmong(keys: string[]): (offer: PackageSummary) => boolean {
-  const among = new Set(keys);
-  return (offer) => among.has(isV1(offer) ? `${V1_NAMESPACE}/${offer.name}` : packageKey(offer));
-}
-
 /** Each package once, by the offer that is installed, else by classic OLM's, else by the catalog of highest priority. */
 export function useListings(packages: PackageSummary[], showsAll: boolean) {
   const { client, activeNamespace } = useHost();
@@ -50,22 +44,9 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
     },
     staleTime: Infinity,
   });
-  const { snapshot } = useSnapshot([
-    subscriptionsQuery(activeNamespace),
-    { kind: ClusterExtensions },
-    ...SOURCE_QUERIES,
-  ]);
-  // Whether each has got as far as a version.
-  const installs = useStable([
-    ...snapshot
-      .list(Subscriptions)
-      .map((found) => [packageKey(subscribedPackage(found)), Boolean(found.status?.installedCSV)] as const),
-    ...snapshot
-      .list(ClusterExtensions)
-      .map(
-        (found) => [`${V1_NAMESPACE}/${packageOfExtension(found)}`, Boolean(found.status?.install)] as const,
-      ),
-  ]);
+  const { snapshot } = useSnapshot(SOURCE_QUERIES);
+  const installs = useInstalls(activeNamespace);
+  const byPackage = useMemo(() => groupBy(installs, ({ packageName }) => packageName ?? []), [installs]);
   const priorities = useStable(
     Object.fromEntries(
       sourceObjects(snapshot).flatMap((source) =>
@@ -73,11 +54,12 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
       ),
     ),
   );
-  const askedFor = useStable(installs.map(([key]) => key));
-  const isInstalledFrom = useMemo(() => isAmong(askedFor), [askedFor]);
-  const hasArrivedFrom = useMemo(
-    () => isAmong(installs.flatMap(([key, arrived]) => (arrived ? key : []))),
-    [installs],
+  const origins = useStable(
+    installs.map(({ id, catalog = id.olm, packageName }) => [catalog, packageName].join()).sort(),
+  );
+  const isInstalledFrom = useCallback(
+    (offer: PackageSummary) => origins.includes([isV1(offer) ? 'v1' : catalogKey(offer), offer.name].join()),
+    [origins],
   );
 
   // Only where there is a choice may an install or a priority rebuild the listings, and with them the search index.
@@ -106,12 +88,7 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
   return {
     listings,
     hidden,
-    isInstalled: useCallback(({ offers }: Listing) => offers.some(isInstalledFrom), [isInstalledFrom]),
-    badgeOf: ({ offers }: Listing) =>
-      offers.some(hasArrivedFrom)
-        ? t('Installed')
-        : offers.some(isInstalledFrom)
-          ? t('Installing')
-          : undefined,
+    isInstalled: useCallback(({ name }: Listing) => byPackage.has(name), [byPackage]),
+    installsOf: ({ name }: Listing) => byPackage.get(name),
   };
 }

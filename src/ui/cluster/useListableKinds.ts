@@ -4,12 +4,13 @@ import { groupOf, type Kind } from '../../kube/kinds.ts';
 import { useHost } from '../host.ts';
 
 /** `revision` is anything whose change means that the cluster may serve other kinds now. */
-export function useListableKinds(revision = ''): Kind[] | undefined {
+export function useListableKinds(revision = '', enabled = true): Kind[] | undefined {
   const { client } = useHost();
   return useQuery({
     queryKey: ['listable kinds', revision],
     queryFn: () => listableKinds(client),
     placeholderData: keepPreviousData,
+    enabled,
   }).data;
 }
 

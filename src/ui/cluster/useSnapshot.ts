@@ -1,7 +1,7 @@
 import { useCallback, useMemo, useState, useSyncExternalStore } from 'react';
 import type { Collection } from '../../kube/collection.ts';
 import type { Query } from '../../kube/query.ts';
-import { look, type Live, type Reader, type View } from '../../observer/view.ts';
+import { look, type Live, type Reader } from '../../observer/view.ts';
 import { useHost } from '../host.ts';
 
 /** The same value for as long as its JSON stays the same. */
@@ -11,12 +11,11 @@ export function useStable<T>(value: T): T {
 }
 
 /** Follows a view of the host's cluster. Another function starts anew, so keep it stable. */
-export function useView<T>(view: (reader: Reader) => T): T;
-export function useView<T>(view: View<T>): T | undefined {
+export function useView<T>(view: (reader: Reader) => T): T {
   const { observer, knownNamespaces } = useHost();
   const known = useStable(knownNamespaces);
   const { subscribe, current } = useMemo(() => observer.observe(view, known), [observer, view, known]);
-  return useSyncExternalStore(subscribe, current);
+  return useSyncExternalStore(subscribe, current) as T;
 }
 
 export function useSnapshot(queries: Query[]): Live {

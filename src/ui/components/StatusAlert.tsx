@@ -1,5 +1,5 @@
 import { Alert } from '@patternfly/react-core';
-import type { Verdict } from '../../model/state.ts';
+import { stateName, type Verdict } from '../../model/state.ts';
 import { LOOKS } from './StateLabel.tsx';
 
 export function StatusAlert({ status }: { status: Verdict }) {
@@ -12,7 +12,7 @@ export function StatusAlert({ status }: { status: Verdict }) {
       variant={looks.status ?? 'custom'}
       variantLabel=""
       customIcon={looks.icon}
-      title={looks.text()}
+      title={stateName(status.state)}
     >
       <p className="oh-wrap">{status.message}</p>
     </Alert>

@@ -28,7 +28,7 @@ interface Props {
 }
 
 export function DiagnosisView({ diagnosis, namespace, repairable }: Props) {
-  const { findings, installations, unchecked, snapshot, checking } = diagnosis;
+  const { findings, installations, unchecked, checking } = diagnosis;
   const count = (wanted: Severity) => findings.filter(({ severity }) => severity === wanted).length;
   const problems = (
     <div className="oh-stack">
@@ -65,7 +65,7 @@ export function DiagnosisView({ diagnosis, namespace, repairable }: Props) {
             {
               key: 'olm',
               title: t("OLM's health"),
-              content: <OlmHealth diagnosis={diagnosis} snapshot={snapshot} />,
+              content: <OlmHealth diagnosis={diagnosis} />,
             },
             {
               key: 'leftovers',

@@ -1,22 +1,12 @@
 import type { Diagnosis } from '../../doctor/diagnose.ts';
 import { operatorKey } from '../../doctor/finding.ts';
-import { keyOf } from '../../kube/objects.ts';
-import type { Snapshot } from '../../kube/snapshot.ts';
-import { CATALOG_STATES, catalogHealth } from '../../olm/catalogHealth.ts';
 import type { ImageUse } from '../../olm/images.ts';
 import { sourceOf } from '../../olm/sourceFacts.ts';
-import { ClusterCatalogs } from '../../olm/v1/types.ts';
 import { t } from '../../text/translate.ts';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateLabel } from '../components/StateLabel.tsx';
 
-export function OlmHealth({
-  diagnosis: { olm, catalogs, findings },
-  snapshot,
-}: {
-  diagnosis: Diagnosis;
-  snapshot: Snapshot;
-}) {
+export function OlmHealth({ diagnosis: { olm, catalogs, findings } }: { diagnosis: Diagnosis }) {
   const images = (uses: ImageUse[]) => (
     <span key="images" className="oh-wrap">
       {uses.map(({ image }) => image).join(', ')}
@@ -36,22 +26,10 @@ export function OlmHealth({
         images(part.images),
       ],
     })),
-    ...catalogs.map(({ source, images: uses }) => ({
-      key: keyOf(source),
-      cells: [
-        t('Catalog'),
-        keyOf(source),
-        <StateLabel key="state" state={CATALOG_STATES[catalogHealth(source)]} />,
-        images(uses),
-      ],
-    })),
-    ...snapshot
-      .list(ClusterCatalogs)
-      .map(sourceOf)
-      .map(({ key, state, location }) => ({
-        key,
-        cells: [t('Catalog'), key, <StateLabel key="state" state={state} />, location],
-      })),
+    ...catalogs.map(({ source, images: uses }) => {
+      const { key, state } = sourceOf(source);
+      return { key, cells: [t('Catalog'), key, <StateLabel key="state" state={state} />, images(uses)] };
+    }),
   ];
   return (
     <div className="oh-stack">

@@ -31,7 +31,7 @@ export function UpgradeCheck(props: Props) {
         />
         <Hint>
           {t(
-            "This goes by what classic OLM's bundles declare: olm.maxOpenShiftVersion, and the APIs that they ship or require. It cannot see which APIs their code calls.",
+            'This goes by what bundles declare: olm.maxOpenShiftVersion and, with classic OLM, the APIs that they ship or require. It cannot see which APIs their code calls.',
           )}
         </Hint>
       </FormGroup>

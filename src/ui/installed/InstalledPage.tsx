@@ -6,7 +6,7 @@ import { installationKey } from '../../model/installation.ts';
 import { bySeverity } from '../../model/state.ts';
 import type { Examined } from '../../observer/diagnosis.ts';
 import { byTitle } from '../../olm/catalogSummary.ts';
-import { Csvs, Subscriptions } from '../../olm/kinds.ts';
+import { Csvs } from '../../olm/kinds.ts';
 import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift.ts';
 import { describeTargets } from '../../olm/operatorGroups.ts';
 import { consolePluginsOf } from '../../olm/wishes.ts';
@@ -22,7 +22,7 @@ import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateLabel } from '../components/StateLabel.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
 import { Findings, isOfOlmItself } from '../doctor/Findings.tsx';
-import { useDiagnosis } from '../doctor/useDiagnosis.ts';
+import { useServing } from '../doctor/useDiagnosis.ts';
 import { useHost } from '../host.ts';
 import { usePaths } from '../paths.ts';
 import { SupportSummary } from '../support/SupportView.tsx';
@@ -41,10 +41,10 @@ export default function InstalledPage() {
 
 function Installed({ namespace }: { namespace?: string }) {
   const paths = usePaths();
-  const live = useDiagnosis({ namespace, beyondOperators: false }, consoleQueries);
+  const live = useServing(namespace, consoleQueries);
   const onlyIn = namespace ? [namespace] : (live?.onlyIn ?? []);
   const subtitle =
-    onlyIn.length > 0 && t('Operators that run in {{namespaces}}.', { namespaces: listOf(onlyIn) });
+    onlyIn.length > 0 && t('Operators that run in or watch {{namespaces}}.', { namespaces: listOf(onlyIn) });
   return (
     <>
       <PageHeader
@@ -57,12 +57,14 @@ function Installed({ namespace }: { namespace?: string }) {
         }
       />
       <Unfinished namespace={namespace} />
-      <WhenReadable live={live}>{(diagnosed) => <OperatorList {...diagnosed} />}</WhenReadable>
+      <WhenReadable live={live}>
+        {(diagnosed) => <OperatorList {...diagnosed} isWhole={onlyIn.length === 0} />}
+      </WhenReadable>
     </>
   );
 }
 
-function OperatorList({ snapshot, installations, findings }: Examined) {
+function OperatorList({ snapshot, installations, findings, isWhole }: Examined & { isWhole: boolean }) {
   const paths = usePaths();
   const [params, setParams] = useUrlParams();
   const [shown, setShown] = useState(PAGE);
@@ -79,7 +81,7 @@ function OperatorList({ snapshot, installations, findings }: Examined) {
       <PageSection hasBodyWrapper={false}>
         {ofOlm}
         <Notice
-          title={snapshot.sees(Subscriptions) ? t('No operator is installed') : t('No operator runs here')}
+          title={isWhole ? t('No operator is installed') : t('No operator runs here')}
           action={<LinkButton to={paths.catalog}>{t('Browse the catalog')}</LinkButton>}
         />
       </PageSection>
@@ -110,7 +112,7 @@ function OperatorList({ snapshot, installations, findings }: Examined) {
       key: `${health.state} ${installationKey(found)}`,
       revision: JSON.stringify([title, watches, version, details, provides, showsSupport, support]),
       cells: [
-        <Link key="name" to={paths.operator(found)}>
+        <Link key="name" to={found.outOfSight ? paths.apisOf(found) : paths.operator(found)}>
           {title}
         </Link>,
         namespace,

@@ -1,53 +1,62 @@
 import { Button, PageSection } from '@patternfly/react-core';
+import { useMemo } from 'react';
 import { Link } from 'react-router';
-import { hasObjects } from '../../kube/collection.ts';
-import { keyOf, nameOf } from '../../kube/objects.ts';
+import { healthOf } from '../../model/health.ts';
+import { installationKey, type Installation } from '../../model/installation.ts';
+import { serving } from '../../observer/serving.ts';
+import { look, type Reader } from '../../observer/view.ts';
+import { installationQueries, installationsIn } from '../../olm/installations.ts';
 import { ALL_NAMESPACES } from '../../olm/installModes.ts';
-import { Csvs } from '../../olm/kinds.ts';
-import { csvsQuery, homeNamespaceOf } from '../../olm/operators.ts';
-import { titleOf } from '../../olm/packages.ts';
-import { offeredApisOf } from '../../olm/wishes.ts';
-import { groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
-import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { useListableKinds } from '../cluster/useListableKinds.ts';
+import { useView } from '../cluster/useSnapshot.ts';
+import { WhenReadable } from '../cluster/WhenReadable.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
-import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';
+import { Notice } from '../components/PageStates.tsx';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 import { Trail } from '../components/Trail.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
 import { useHost } from '../host.ts';
 import { usePaths } from '../paths.ts';
-import { Instances } from './Instances.tsx';
+import { Instances, titled } from './Instances.tsx';
 
-// With copies switched off, OpenShift keeps one copy of each global operator here.
-const SHARED_COPIES = 'openshift';
+function installedView(reader: Reader) {
+  const live = look(reader, installationQueries(look(reader, installationQueries()).snapshot));
+  return live.loading ? undefined : { ...live, installations: installationsIn(live.snapshot) };
+}
+
+const isOfUse = (installation: Installation) =>
+  !['failed', 'progressing'].includes(healthOf(installation).state);
 
 /** What can be created in a namespace, also through operators that run elsewhere and that the user cannot see. */
 export default function ApisPage() {
   const { activeNamespace } = useHost();
   const paths = usePaths();
   const [params, setParams] = useUrlParams();
-  const wide = useSnapshot([csvsQuery()]);
-  const namespaces = activeNamespace ? [activeNamespace] : wide.onlyIn;
-  const near = useSnapshot(
-    namespaces
-      ? [...namespaces, SHARED_COPIES].map((namespace) => ({ kind: Csvs, namespace, view: 'brief' }))
-      : [],
+  const live = useView(useMemo(() => serving(activeNamespace, installedView), [activeNamespace]));
+  const installations = live?.installations.filter(isOfUse) ?? [];
+  const untitled = installations.flatMap(({ apis }) =>
+    apis.flatMap(({ name, title }) => (title ? [] : name)),
   );
-  const { snapshot, loading, main } = namespaces ? near : wide;
-  const csvs = snapshot.list(Csvs).filter((csv) => csv.status?.phase === 'Succeeded');
-  const installs = [...groupBy(csvs, (csv) => `${homeNamespaceOf(csv)}/${nameOf(csv)}`)];
-  const [opened] = installs.find(([key]) => key === params.get('operator'))?.[1] ?? [];
-  const rows = installs.flatMap(([key, [csv]]) =>
-    offeredApisOf(csv).map(({ name, title }) => ({
-      key: `${key} ${name}`,
+  const kinds = useListableKinds(untitled.join(), untitled.length > 0);
+  const opened = installations.find((found) =>
+    [installationKey(found), found.provider.csv].includes(params.get('operator') ?? ''),
+  );
+  const rows = installations.flatMap((found) =>
+    titled(found.apis, kinds).map(({ name, title }) => ({
+      key: `${installationKey(found)} ${name}`,
       cells: [
-        <Button key="api" variant="link" isInline onClick={() => setParams({ operator: key, api: name })}>
+        <Button
+          key="api"
+          variant="link"
+          isInline
+          onClick={() => setParams({ operator: installationKey(found), api: name })}
+        >
           {title}
         </Button>,
         name,
-        `${titleOf(nameOf(csv), csv.spec)} (${homeNamespaceOf(csv)})`,
-        <Link key="create" to={paths.newInstance(name, { csv: keyOf(csv) })}>
+        `${found.title} (${found.namespace})`,
+        <Link key="create" to={paths.newInstance(name, found.provider)}>
           {t('Create {{title}}', { title })}
         </Link>,
       ],
@@ -70,9 +79,9 @@ export default function ApisPage() {
       <PageSection hasBodyWrapper={false}>
         {opened ? (
           <Instances
-            apis={offeredApisOf(opened)}
-            provider={{ csv: keyOf(opened) }}
-            targets={namespaces ?? [ALL_NAMESPACES]}
+            apis={opened.apis}
+            provider={opened.provider}
+            targets={activeNamespace ? [activeNamespace] : (live?.onlyIn ?? [ALL_NAMESPACES])}
           />
         ) : rows.length > 0 ? (
           <SimpleTable
@@ -80,12 +89,10 @@ export default function ApisPage() {
             columns={[t('Kind'), t('API'), t('Operator'), t('Action')]}
             rows={rows}
           />
-        ) : loading || wide.loading ? (
-          <Loading />
-        ) : hasObjects(main) ? (
-          <Notice title={t('No operator provides an API here')} />
         ) : (
-          <Unreadable collection={main} />
+          <WhenReadable live={live}>
+            {() => <Notice title={t('No operator provides an API here')} />}
+          </WhenReadable>
         )}
       </PageSection>
     </>

@@ -2,7 +2,7 @@ import { Card, CardBody, CardFooter, CardTitle, FormSelect, FormSelectOption } f
 import { useState } from 'react';
 import { Link } from 'react-router';
 import { statusWords } from '../../instances/status.ts';
-import { resourceNameOf } from '../../kube/kinds.ts';
+import { resourceNameOf, type Kind } from '../../kube/kinds.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
 import type { OfferedApi } from '../../model/installation.ts';
@@ -26,6 +26,13 @@ interface Props {
   /** As an OperatorGroup lists them. */
   targets: string[];
 }
+
+/** An API that nothing describes goes by its kind. */
+export const titled = (apis: OfferedApi[], kinds: Kind[] = []) =>
+  apis.map((api) => ({
+    ...api,
+    title: api.title ?? kinds.find((kind) => resourceNameOf(kind) === api.name)?.kind ?? api.name,
+  }));
 
 /** The objects of these APIs in these namespaces, live. */
 export function useInstances({ apis, targets }: Omit<Props, 'provider'>) {
@@ -74,10 +81,7 @@ export function Instances({ apis, provider, targets }: Props) {
       object.metadata.creationTimestamp,
     ],
   }));
-  const titled = apis.map((api) => ({
-    ...api,
-    title: api.title ?? kinds.find((kind) => resourceNameOf(kind) === api.name)?.kind ?? api.name,
-  }));
+  const offered = titled(apis, kinds);
   return (
     <div className="oh-stack">
       <div className="oh-toolbar">
@@ -90,7 +94,7 @@ export function Instances({ apis, provider, targets }: Props) {
         <div>
           <FormSelect aria-label={t('Kind')} value={only} onChange={(_event, api) => setParams({ api })}>
             <FormSelectOption value="" label={t('All kinds')} />
-            {titled.map(({ name, title }) => (
+            {offered.map(({ name, title }) => (
               <FormSelectOption key={name} value={name} label={title} />
             ))}
           </FormSelect>
@@ -113,7 +117,7 @@ export function Instances({ apis, provider, targets }: Props) {
           {t('Not listed everywhere, as you may not: {{kinds}}.', { kinds: someOf(unread, 6) })}
         </p>
       )}
-      <ApiCards apis={titled.filter(({ name }) => name === (only || name))} provider={provider} />
+      <ApiCards apis={offered.filter(({ name }) => name === (only || name))} provider={provider} />
     </div>
   );
 }

@@ -1,17 +1,14 @@
 import { Link } from 'react-router';
-import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
+import { installationKey } from '../../model/installation.ts';
+import { stateName } from '../../model/state.ts';
 import { looseList } from '../../olm/annotations.ts';
 import { featureLabel, featuresOf, subscriptionsNeeded } from '../../olm/features.ts';
 import { modeLabel, supportedModes } from '../../olm/installModes.ts';
-import { Subscriptions } from '../../olm/kinds.ts';
-import { subscriptionsQuery } from '../../olm/operators.ts';
 import { idOf } from '../../olm/packages.ts';
 import { platformsOf } from '../../olm/platforms.ts';
 import type { Channel, PackageManifest } from '../../olm/types.ts';
-import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types.ts';
-import { textAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
-import { useSnapshot } from '../cluster/useSnapshot.ts';
+import { useInstalls } from '../catalog/useInstalls.ts';
 import { Facts } from '../components/Facts.tsx';
 import { usePaths } from '../paths.ts';
 import { ChannelSelect } from './ChannelSelect.tsx';
@@ -29,17 +26,18 @@ export function PackageFacts({ manifest, channel, onChannel }: Props) {
   const id = idOf(manifest);
   const bundle = channel.currentCSVDesc;
   const { annotations = {} } = bundle;
-  const { snapshot } = useSnapshot([subscriptionsQuery(), { kind: ClusterExtensions }]);
-  const installs = [
-    ...snapshot.list(Subscriptions).filter(({ spec }) => spec.name === id.name),
-    ...snapshot.list(ClusterExtensions).filter((extension) => packageOfExtension(extension) === id.name),
-  ].map((found) => (
-    <div key={keyOf(found)}>
-      <Link to={paths.operator({ namespace: namespaceOf(found), name: nameOf(found) })}>
-        {namespaceOf(found) || textAt(found, 'spec', 'namespace')}
-      </Link>
-    </div>
-  ));
+  const installs = useInstalls(undefined)
+    .filter(({ packageName }) => packageName === id.name)
+    .map((found) => (
+      <div key={installationKey(found.id)}>
+        <Link to={found.outOfSight ? paths.apisOf(found.id) : paths.operator(found.id)}>
+          {found.namespace}
+        </Link>{' '}
+        <span className="oh-subtle">
+          {[found.version, stateName(found.state)].filter(Boolean).join(' · ')}
+        </span>
+      </div>
+    ));
   const links = linkList([
     ...(bundle.links ?? []),
     { name: t('Source code'), url: annotations.repository },

@@ -1,4 +1,5 @@
 import { Alert, PageSection } from '@patternfly/react-core';
+import { lazy, Suspense } from 'react';
 import { useParams } from 'react-router';
 import { hasObjects } from '../../kube/collection.ts';
 import { InstallPlans } from '../../olm/kinds.ts';
@@ -12,6 +13,8 @@ import { PlanSteps } from '../operator/Progress.tsx';
 import { usePaths } from '../paths.ts';
 import { PlanApproval } from './PlanApproval.tsx';
 import { usePlans } from './usePlans.ts';
+
+const PlanOutcome = lazy(() => import('./PlanOutcome.tsx'));
 
 export default function PlanPage() {
   const { namespace = '', name = '' } = useParams();
@@ -53,6 +56,7 @@ export default function PlanPage() {
               {plan.status?.message}
             </Alert>
           )}
+          <Suspense>{plan.spec.approved && <PlanOutcome plan={plan} />}</Suspense>
           <PlanSteps plan={plan} />
         </PageSection>
       ) : hasObjects(live.main) ? (
