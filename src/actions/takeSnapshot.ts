@@ -4,7 +4,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
 import { examineCluster } from '../observer/examine.ts';
 import { crdNamesOf } from '../olm/ownership.ts';
-import { itemId, RECORD_KEY, type SnapshotRecord } from '../saved/format.ts';
+import { itemId, RECORD_KEY, toStored, type SnapshotRecord } from '../saved/format.ts';
 import { Redactor, type Inclusion } from '../saved/redact.ts';
 import { distinct } from '../text/groupBy.ts';
 
@@ -14,8 +14,8 @@ export async function takeSnapshot(
   namespace: string | undefined,
   include: Inclusion[],
 ): Promise<object> {
-  const { snapshot, answers, needs, operators } = await examineCluster(client, namespace);
-  const answered = needs.map(({ key }) => [key, answers.get(key) ?? {}] as const);
+  const { snapshot, answers, needs, operators, installations } = await examineCluster(client, namespace);
+  const answered = needs.map((need) => [need, answers.get(need.key) ?? {}] as const);
   const objects = [
     ...answered.flatMap(([, answer]) => answer.objects ?? []),
     ...snapshot.readings.flatMap((reading) => reading.objects),
@@ -27,25 +27,25 @@ export async function takeSnapshot(
   if (include.includes('instances')) {
     const crds = [
       ...operators.flatMap(({ csv }) => (csv ? crdNamesOf(csv, 'owned') : [])),
+      ...installations.flatMap(({ apis }) => apis.map(({ name }) => name)),
       ...needs.flatMap((need) => (need.what === 'instances' ? need.crd : [])),
     ];
     for (const object of await instancesOf(client, distinct(crds))) items.set(itemId(object), object);
   }
 
   const record: SnapshotRecord = {
-    format: 1,
+    format: 2,
     takenAt: new Date(snapshot.now).toISOString(),
     namespace,
     read: snapshot.readings
       .filter(({ name }) => !name)
       .map(({ kind: { apiVersion, kind }, namespace: where }) => ({ apiVersion, kind, namespace: where })),
     servedApis: snapshot.servedApis && [...snapshot.servedApis],
-    answers: Object.fromEntries(
-      answered.map(([key, answer]) => [
-        key,
-        { objects: answer.objects?.filter(redactor.isRelevant).map(itemId), ...redactor.answer(answer) },
-      ]),
-    ),
+    answers: answered.map(([need, answer]) => ({
+      need: toStored(need),
+      objects: answer.objects?.filter(redactor.isRelevant).map(itemId),
+      ...redactor.answer(answer),
+    })),
   };
   return { apiVersion: 'v1', items: [...items.values()], kind: 'List', metadata: {}, [RECORD_KEY]: record };
 }

@@ -17,6 +17,7 @@ export type Need = (
   | { what: 'log'; request: LogRequest }
   | { what: 'review'; plan: OperatorName }
 ) & {
+  /** Tells needs apart while the program runs. */
   key: string;
   /** Read of healthy operators too, and so less often. */
   routine?: boolean;
@@ -40,8 +41,6 @@ export interface Scope {
   upgradeTo?: UpgradeTarget;
 }
 
-export const logNeedKey = (request: LogRequest): string => `log ${logKey(request)}`;
-
 /**
  * What the checks read. They stay pure: a question that has no answer yet gives `undefined` and is noted in
  * `needs`, and a loader diagnoses again once it has the answers.
@@ -60,8 +59,8 @@ export class Examination {
 
   /** A file answers without regard to selectors, so the caller picks what it wants from the result. */
   objects<T extends KubeObject>(query: Query<T>, routine = false): T[] | undefined {
-    const { kind, namespace = '', name = '', labelSelector = '', view = '' } = query;
-    const key = `${kind.kind} ${namespace}/${name} ${labelSelector} ${view}`;
+    const { kind, namespace, name, labelSelector, fieldSelector, view } = query;
+    const key = [kind.kind, kind.apiVersion, namespace, name, labelSelector, fieldSelector, view].join(' ');
     return this.ask({ what: 'objects', key, query, routine })?.objects as T[] | undefined;
   }
 
@@ -79,7 +78,7 @@ export class Examination {
 
   log(pod: Pod, container: string, previous: boolean, routine = false): string | undefined {
     const request = { namespace: namespaceOf(pod), pod: nameOf(pod), container, previous };
-    return this.ask({ what: 'log', key: logNeedKey(request), request, routine })?.log;
+    return this.ask({ what: 'log', key: `log ${logKey(request)}`, request, routine })?.log;
   }
 
   /** What speaks against a plan that waits. */

@@ -9,6 +9,7 @@ import { upgradeTarget } from '../olm/compatibility.ts';
 import { mirrorList } from '../olm/images.ts';
 import { ClusterCatalogs, ClusterExtensions, EXTENSION_LABEL } from '../olm/v1/types.ts';
 import { contentsOf, savedCluster } from '../saved/read.ts';
+import { Redactor } from '../saved/redact.ts';
 import { imageReport } from './imageReport.ts';
 
 const examine = (objects, to?) =>
@@ -47,6 +48,14 @@ describe('an extension that is scaled to zero', () => {
   test("has its image and its catalog's on the list for a mirror", async () => {
     const images = imageReport(await examine(objects)).flatMap((owner) => owner.images);
     expect(mirrorList(images)).toEqual(['example.com/paused:v1', 'example.com/shelf:v2']);
+  });
+
+  test('tells the same from a snapshot', async () => {
+    const redactor = new Redactor(objects, []);
+    const [whole, redacted] = await Promise.all(
+      [objects, objects.map((found) => redactor.object(found))].map((all) => examine(all, '4.21')),
+    );
+    expect([imageReport(redacted), redacted.findings]).toEqual([imageReport(whole), whole.findings]);
   });
 
   test('blocks an upgrade beyond the limit that its bundle states', async () => {

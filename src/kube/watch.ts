@@ -1,3 +1,4 @@
+import { parseExact } from '../text/exactJson.ts';
 import type { KubeClient } from './client.ts';
 import type { KubeObject } from './objects.ts';
 import { pause } from './pause.ts';
@@ -97,7 +98,7 @@ async function followChanges({ open, query, emit, stop }: Job, version: string):
       timeoutSeconds: String(WATCH_SECONDS),
     });
     for await (const line of open(path, query, request.signal)) {
-      const event = JSON.parse(line) as ApiEvent;
+      const event = parseExact(line) as ApiEvent;
       if (event.type === 'ERROR') throw new ApiError(event.object.code, event.object.message);
       version = event.object.metadata.resourceVersion ?? version;
       if (event.type === 'BOOKMARK') continue;

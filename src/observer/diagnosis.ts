@@ -23,7 +23,7 @@ export function diagnosisView(scope: Scope, more?: MoreQueries): View<Examined> 
     if (!live) return undefined;
     const answers = new Map<string, Answer>();
     const answerTo = (need: Need) => {
-      const answer = reader.saved?.answers[need.key] ?? reader.answer(questionOf(need));
+      const answer = reader.saved?.answers?.(need) ?? reader.answer(questionOf(need));
       if (answer) answers.set(need.key, answer);
       return answer;
     };

@@ -1,9 +1,13 @@
+import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { object } from '../../tests/support/fixtures.ts';
+import { hasShared, sharedPath } from '../../tests/support/shared.ts';
+import { Events } from '../kube/kinds.ts';
 import { toYaml, toYamlStream } from '../kube/yaml.ts';
 import { examineFile } from '../observer/examine.ts';
 import { OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { answersIn, toStored } from './format.ts';
 import { contentsOf, savedCluster } from './read.ts';
 
 const text = fc.string({ unit: 'grapheme', maxLength: 12 });
@@ -61,7 +65,7 @@ test('bombs of aliases and nesting are refused', () => {
 });
 
 test('a snapshot of a later format is refused by name', () => {
-  expect(() => contentsOf('f', JSON.stringify({ ...asList([]), operatorHub: { format: 2 } }))).toThrow(
+  expect(() => contentsOf('f', JSON.stringify({ ...asList([]), operatorHub: { format: 3 } }))).toThrow(
     'newer operator-hub',
   );
 });
@@ -78,4 +82,33 @@ test('a snapshot of format 1 opens, and "none" in it is not "unread"', async () 
   expect((await examineFile(savedCluster('f', contentsOf('f', saved)))).findings).toMatchObject([
     { code: 'no-operator-group' },
   ]);
+});
+
+describe.skipIf(!hasShared)('a snapshot that an earlier release wrote', () => {
+  const read = (name) => readFileSync(sharedPath('released/4cd555c', name), 'utf8');
+  const contents = () => contentsOf('f', read('snapshot-1.json'));
+
+  test('gives its recorded findings', async () => {
+    const { findings } = await examineFile(savedCluster('f', contents()));
+    expect(findings.map(({ code, severity, subject }) => ({ code, severity, subject }))).toEqual(
+      JSON.parse(read('snapshot-1.findings.json')),
+    );
+  });
+
+  test('has each of its answers found', async () => {
+    const { objects, record } = contents();
+    const keys = Object.keys(record.answers);
+    for (const key of keys) record.answers[key].unread = key;
+    const { answers } = await examineFile(savedCluster('f', { objects, record }));
+    expect([...answers.values()].map(({ unread }) => unread)).toEqual(expect.arrayContaining(keys));
+  });
+});
+
+test('a stored need is found in any order of its fields, and only by the same need', () => {
+  const query = { kind: Events, namespace: 'ns', fieldSelector: 'type=Warning' };
+  const stored = Object.entries(JSON.parse(JSON.stringify(toStored({ what: 'objects', query }))));
+  const answers = [{ need: Object.fromEntries(stored.reverse()), unread: 'told' }];
+  const answerTo = answersIn({ format: 2, answers }, []);
+  expect(answerTo({ what: 'objects', query })).toEqual({ unread: 'told' });
+  expect(answerTo({ what: 'objects', query: { ...query, fieldSelector: undefined } })).toBeUndefined();
 });

@@ -1,4 +1,4 @@
-import type { Answer } from '../doctor/examination.ts';
+import type { AnswerTo } from '../doctor/examination.ts';
 import { groupOf } from '../kube/kinds.ts';
 import type { Lookup } from '../kube/lookup.ts';
 import type { KubeObject } from '../kube/objects.ts';
@@ -12,7 +12,7 @@ import { fieldOf } from '../text/json.ts';
 import { t } from '../text/translate.ts';
 import { guessReadings } from './coverage.ts';
 import { fileLookup, type ReadLog } from './fileLookup.ts';
-import { itemId, RECORD_KEY, snapshotRecord, type SnapshotRecord } from './format.ts';
+import { answersIn, RECORD_KEY, snapshotRecord, type SnapshotRecord } from './format.ts';
 import { newestTime, objectsIn } from './objects.ts';
 
 /** One JavaScript string ends just above this. */
@@ -24,7 +24,7 @@ export interface SavedCluster {
   lookup: Lookup;
   /** From our own snapshots: the namespace that they cover, and what the doctor was told then. */
   namespace?: string;
-  answers: Record<string, Answer>;
+  answers?: AnswerTo;
 }
 
 export interface Contents {
@@ -49,7 +49,7 @@ export function contentsOf(name: string, text: string): Contents {
     const stated = documents.length === 1 ? fieldOf(documents[0], RECORD_KEY) : undefined;
     const record = stated === undefined ? undefined : snapshotRecord.safeParse(stated);
     if (record?.error)
-      throw new Error(t('its format is not 1; it was edited, or written by a newer operator-hub'));
+      throw new Error(t('its format is neither 1 nor 2; it was edited, or written by a newer operator-hub'));
     return { objects: documents.flatMap((document) => objectsIn(document)), record: record?.data };
   } catch (cause) {
     throw new Error(t('{{name}} cannot be read: {{reason}}.', { name, reason: messageOf(cause) }), { cause });
@@ -83,16 +83,11 @@ export function savedCluster(name: string, { objects, record }: Contents, readLo
   const snapshot = record
     ? recordedSnapshot(objects, record)
     : new Snapshot(guessReadings(objects, readLog !== undefined), { now: newestTime(objects) });
-  const byId = new Map(record ? objects.map((object) => [itemId(object), object]) : []);
-  const answers = Object.entries(record?.answers ?? {}).map(
-    ([key, answer]) =>
-      [key, { ...answer, objects: answer.objects?.flatMap((id) => byId.get(id) ?? []) }] as const,
-  );
   return {
     snapshot,
     lookup: fileLookup(snapshot, objects, readLog ?? (() => Promise.resolve(undefined))),
     namespace: record?.namespace,
-    answers: Object.fromEntries(answers),
+    answers: record && answersIn(record, objects),
   };
 }
 

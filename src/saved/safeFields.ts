@@ -287,7 +287,12 @@ const RULES: (readonly [Kind, Rule])[] = [
   [
     Deployments,
     objectWith({
-      spec: wholeWithEnv(fields('replicas paused', { selector })),
+      spec: wholeWithEnv(
+        fields('replicas paused', {
+          selector,
+          template: fields('', { metadata: fields('', { annotations }), spec: podSpec }),
+        }),
+      ),
       status: fields(
         'observedGeneration replicas updatedReplicas readyReplicas availableReplicas unavailableReplicas',
         { conditions },

@@ -1,6 +1,7 @@
 import type { Query } from '../../kube/query.ts';
 import type { Watch, WatchEvent } from '../../kube/watch.ts';
 import { HEARTBEAT_MS, RECONNECT_CODE, type WatchReply, type WatchRequest } from '../../server/protocol.ts';
+import { parseExact } from '../../text/exactJson.ts';
 import { t } from '../../text/translate.ts';
 
 /** Carries every watch over one socket, and starts them all again when that had to be reopened. */
@@ -28,7 +29,7 @@ export function watchOverSocket(openSocket: () => WebSocket): Watch {
     socket.onmessage = ({ data }: MessageEvent<string>) => {
       failures = 0;
       expectSignOfLife();
-      const { id = 0, event } = JSON.parse(data) as WatchReply;
+      const { id = 0, event } = parseExact(data) as WatchReply;
       if (event) watches.get(id)?.emit(event);
     };
   }
