@@ -155,9 +155,10 @@ async function missingNamespaces(client: KubeClient, objects: Manifest[], home =
   );
   const missing = names.map(async (name) => {
     // Whoever may not read a namespace may not create it either.
-    const exists = await client
-      .find(Namespaces, name)
-      .then(Boolean, (error: unknown) => ignoring(403)(error) ?? true);
+    const exists = await client.find(Namespaces, name).catch((error: unknown) => {
+      ignoring(403)(error);
+      return true;
+    });
     return exists
       ? []
       : [saved.find((object) => nameOf(object) === name) ?? { ...headerOf(Namespaces, name) }];
