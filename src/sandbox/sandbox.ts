@@ -14,7 +14,7 @@ import { findBinaries, type Binaries } from './controlPlane/binaries.ts';
 import { startControlPlane } from './controlPlane/controlPlane.ts';
 import { PortTaken, Programs } from './controlPlane/programs.ts';
 import { startKubelet } from './kubelet/kubelet.ts';
-import { startStandIn } from './olm/standIn.ts';
+import { prepareStandIn } from './olm/standIn.ts';
 import { retryUntil } from './retry.ts';
 import { prepareV1 } from './v1/standIn.ts';
 
@@ -80,14 +80,16 @@ async function runSandbox(
   try {
     const [plane, catalog] = await Promise.all([starting, readCatalog(files, options, signal)]);
     const { connection, kubeconfig } = plane;
-    if (options.olm) await startStandIn(plane, catalog, report, signal);
-    const startV1 = options.v1 && (await prepareV1(plane, { catalog, files }, report, signal));
+    const startOlm = options.olm ? await prepareStandIn(plane, catalog, report, signal) : undefined;
+    const startV1 = options.v1 ? await prepareV1(plane, { catalog, files }, report, signal) : undefined;
     plane.startControllers();
     startKubelet(connection.client, catalog, report, signal);
-    await retryUntil('The controller manager', signal, () =>
-      connection.client.find(ServiceAccounts, 'default', 'default'),
-    );
-    if (startV1) await startV1();
+    await Promise.all([
+      startOlm?.(),
+      retryUntil('The controller manager', signal, () =>
+        connection.client.find(ServiceAccounts, 'default', 'default'),
+      ).then(startV1),
+    ]);
     if (options.olm && !options.catalog) {
       breakSomeOperators(connection.client, signal).catch((error: unknown) => {
         if (!signal.aborted) report(`The demo's broken operators could not be set up: ${messageOf(error)}`);

@@ -49,13 +49,13 @@ const ADDED_RIGHTS = {
   ],
 };
 
-/** Installs OLM's APIs and plays its part behind them. It talks only to the API server. */
-export async function startStandIn(
+/** Installs OLM's APIs. The function that it returns starts to play OLM's part, through the API server alone. */
+export async function prepareStandIn(
   plane: ControlPlane,
   catalog: Catalog,
   report: (line: string) => void,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<() => Promise<void>> {
   const { client } = plane.connection;
   const create = (kind: Kind, name: string, namespace: string | undefined, rest: object) =>
     client.create(kind, { ...headerOf(kind, name, namespace), ...rest });
@@ -93,26 +93,31 @@ export async function startStandIn(
     );
   });
 
-  await create(OperatorGroups, 'global-operators', 'operators', { spec: {} });
-  await create(CatalogSources, 'demo', GLOBAL_NAMESPACE, {
-    spec: {
-      sourceType: 'grpc',
-      address: CATALOG_ADDRESS,
-      displayName: 'Demo operators',
-      publisher: 'Example',
-    },
-  });
-  follow(client, { kind: CatalogSources }, signal, (source, deleted) => {
-    if (deleted || !isServed(source)) sources.delete(keyOf(source));
-    else sources.set(keyOf(source), source);
-  });
-  const { gitVersion } = await client.json<{ gitVersion: string }>('/version');
-  startController(
-    { client, catalog, kubernetesVersion: gitVersion.replace(/^v|[-+].*/g, '') },
-    report,
-    signal,
-  );
-  await retryUntil('The catalog', signal, () =>
-    Promise.resolve([...sources.values()].some(({ status }) => status)),
-  );
+  return async () => {
+    // Together, because the API server holds each write to a new CRD for 2 s.
+    await Promise.all([
+      create(OperatorGroups, 'global-operators', 'operators', { spec: {} }),
+      create(CatalogSources, 'demo', GLOBAL_NAMESPACE, {
+        spec: {
+          sourceType: 'grpc',
+          address: CATALOG_ADDRESS,
+          displayName: 'Demo operators',
+          publisher: 'Example',
+        },
+      }),
+    ]);
+    follow(client, { kind: CatalogSources }, signal, (source, deleted) => {
+      if (deleted || !isServed(source)) sources.delete(keyOf(source));
+      else sources.set(keyOf(source), source);
+    });
+    const { gitVersion } = await client.json<{ gitVersion: string }>('/version');
+    startController(
+      { client, catalog, kubernetesVersion: gitVersion.replace(/^v|[-+].*/g, '') },
+      report,
+      signal,
+    );
+    await retryUntil('The catalog', signal, () =>
+      Promise.resolve([...sources.values()].some(({ status }) => status)),
+    );
+  };
 }
