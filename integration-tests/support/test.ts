@@ -11,6 +11,13 @@ export { expect };
 
 export const hub = () => JSON.parse(process.env.HUB_UNDER_TEST);
 
+/** With no GPU, drawing a spinner takes CPU time from the servers that the page waits for. */
+function stillSpinners() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('[class*=-c-spinner] { animation: none !important }');
+  document.adoptedStyleSheets.push(sheet);
+}
+
 export const test = base.extend({
   /** The tests write to a cluster, so each worker has a sandbox of its own unless this one setting names another. */
   hubUnderTest: [
@@ -44,6 +51,7 @@ export const test = base.extend({
         !page.url().includes('/api/') &&
         problems.push(message.text()),
     );
+    await page.context().addInitScript(stillSpinners);
     await page.request.get(hub().url);
     await use(page);
     expect(problems).toEqual([]);
