@@ -1,10 +1,10 @@
-import { Crds } from '../kube/kinds.ts';
+import { Crds, Secrets } from '../kube/kinds.ts';
 import { contentOf } from '../kube/objects.ts';
 import { isSameJson } from '../kube/sameJson.ts';
 import { textAt } from '../text/json.ts';
 import { uidOf, type Seen, type Step } from './plan.ts';
 import type { Proposal } from './proposal.ts';
-import { isPassing } from './worth.ts';
+import { holdsData, isPassing } from './worth.ts';
 
 // These only follow from the rest of a step.
 const DERIVED = ['needs', 'awaitGone', 'stale', 'keeping'];
@@ -15,9 +15,15 @@ const writeOf = (step: Step): string =>
     DERIVED.includes(key) ? undefined : (textAt(value, 'metadata', 'uid') ?? value),
   );
 
-/** A CRD counts without its spec, in which OLM resets the conversion webhook as the CSV goes. */
-const lossOf = ({ kind, object }: Seen): string =>
-  JSON.stringify([uidOf(object), kind.kind === Crds.kind || contentOf(object)]);
+/** Tells one state of what goes from another. Of what goes with its owner, only the metadata has been read. */
+function revisionOf({ kind, object }: Seen): unknown {
+  // OLM resets a CRD's conversion webhook as the CSV goes.
+  if (kind.kind === Crds.kind) return undefined;
+  if (kind.kind === Secrets.kind) return object.metadata.resourceVersion;
+  return holdsData({ kind }) && !('spec' in object) ? object.metadata.generation : contentOf(object);
+}
+
+const lossOf = (seen: Seen): string => JSON.stringify([uidOf(seen.object), revisionOf(seen)]);
 
 const consequencesOf = ({ steps, goes, concerns }: Proposal): string[] => [
   ...steps.map(({ title }) => title),

@@ -209,17 +209,13 @@ class Execution {
     const twice = <T>(attempt: () => Promise<T>) => retrying(signal, attempt, 2);
     const mine = await holds.stillMine(client);
     const isWhole = remaining.length > 0 && remaining.every(onlyWaits) && !this.session.only;
-    const isNew = ({ namespace, packageName }: PackageIn) =>
-      !agreed.holds.some(
-        (hold) => hold.found && hold.namespace === namespace && hold.packageName === packageName,
-      );
     const left: (string | undefined)[] = [];
 
     for (const { namespace, packageName } of mine) {
       const target = { namespace, packageName };
-      if (isWhole || (!wrote && isNew(target))) await twice(() => holds.finish(client, target));
-      // To fail at resuming, undoing or discarding is no request to undo.
-      else if (mayUndo && !['undo', 'discard'].includes(agreed.request.action))
+      if (isWhole || (!wrote && holds.began(target))) await twice(() => holds.finish(client, target));
+      // These only end an action that another run began, so to give up on one is no request to undo that.
+      else if (mayUndo && !['approve', 'undo', 'discard'].includes(agreed.request.action))
         left.push(await this.undo(client, signal, { action: 'undo', ...target }));
     }
     const undone = wrote && mayUndo && agreed.undo ? await this.undo(client, signal, agreed.undo) : undefined;

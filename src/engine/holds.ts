@@ -17,6 +17,7 @@ import { LostHold, Moved } from './errors.ts';
 import { findUnfinished, type Intent } from './intent.ts';
 import { deleteSecret } from './intentSecret.ts';
 import { uidOf } from './plan.ts';
+import { TIMINGS } from './timings.ts';
 
 /** An operator that an action works on, and the unfinished action that it found there. */
 export interface Hold extends PackageIn {
@@ -49,6 +50,13 @@ const keyOfHold = ({ namespace, packageName }: PackageIn) => `${namespace}/${pac
 const someoneElse = (found: UnfinishedAction) =>
   new Moved(t('{{action}} has begun meanwhile.', { action: describeAction(found) }));
 
+/** A tab can fall asleep with a reply on its way, and then that reply proves nothing. */
+async function findJustNow(client: KubeClient, target: PackageIn): Promise<UnfinishedAction | undefined> {
+  const asked = Date.now();
+  const found = await findUnfinished(client, target);
+  return Date.now() - asked > TIMINGS.staleReply ? findUnfinished(client, target) : found;
+}
+
 /**
  * One run's holds on operators. An action of several steps holds through its intent. One of a single write saves
  * none, and only checks that nobody else holds. Every method takes a client that does not check holds itself.
@@ -58,6 +66,7 @@ export class Holds {
   private readonly where: string;
   private readonly known = new Map<string, PackageIn>();
   private readonly mine = new Set<string>();
+  private readonly begun = new Set<string>();
   private identity?: Identity;
 
   constructor(where: string) {
@@ -66,6 +75,11 @@ export class Holds {
 
   get held(): PackageIn[] {
     return [...this.known.values()].filter((target) => this.mine.has(keyOfHold(target)));
+  }
+
+  /** Whether this run saved that intent first, and did not take it over. */
+  began(target: PackageIn): boolean {
+    return this.begun.has(keyOfHold(target));
   }
 
   /** Takes over the unfinished actions that the user saw, and no others. */
@@ -80,7 +94,10 @@ export class Holds {
         uidOf(live.object) === uidOf(found.object) &&
         [undefined, this.id, found.holder.id].includes(live.holder.id);
       if (!isAsShown) throw someoneElse(live);
-      if (live.holder.id !== this.id) await this.update(client, live, await this.marks(client));
+      if (live.holder.id !== this.id) {
+        this.begun.delete(keyOfHold(target));
+        await this.update(client, live, await this.marks(client));
+      }
       this.mine.add(keyOfHold(target));
     }
   }
@@ -93,6 +110,7 @@ export class Holds {
     const data = { intent: JSON.stringify(saved) };
     const annotations = await this.marks(client);
     const isNew = !this.mine.has(keyOfHold(target));
+    if (isNew) this.begun.add(keyOfHold(target));
     const object = { ...header, metadata: { ...header.metadata, labels, annotations }, data };
     if (!isNew || !(await client.create(ConfigMaps, object).catch(ignoring(409)))) {
       const live = await findUnfinished(client, target);
@@ -107,7 +125,7 @@ export class Holds {
   /** Runs before every write, since a tab can sleep through a takeover. */
   async check(client: KubeClient): Promise<void> {
     for (const [key, target] of this.known) {
-      const live = await findUnfinished(client, target);
+      const live = await findJustNow(client, target);
       if (live?.holder.id === this.id) continue;
       if (this.mine.has(key)) throw this.lost(target, live);
       if (live) throw someoneElse(live);
@@ -120,7 +138,7 @@ export class Holds {
   }
 
   async finish(client: KubeClient, target: PackageIn): Promise<void> {
-    const live = await findUnfinished(client, target);
+    const live = await findJustNow(client, target);
     if (live?.holder.id === this.id) {
       await deleteSecret(client, target);
       await client.delete(ConfigMaps, live.object, live.object.metadata.resourceVersion);

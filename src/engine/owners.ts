@@ -51,18 +51,38 @@ export function withoutRecords(object: Manifest): Manifest {
   };
 }
 
+async function findOwner(lookup: Lookup, { metadata }: KubeObject, owner: Owner) {
+  const kind = await lookup.kindOf(owner.apiVersion, owner.kind);
+  // Only an object in the same namespace can have a namespaced owner.
+  return kind && (metadata.namespace ?? !kind.namespaced)
+    ? lookup.find(kind, owner.name, metadata.namespace)
+    : undefined;
+}
+
+/** Also true of one whose owners have all gone, and which the garbage collector has yet to reach. */
+async function isGoing(lookup: Lookup, object: KubeObject, below: string[] = []): Promise<boolean> {
+  const { deletionTimestamp, ownerReferences = [] } = object.metadata;
+  if (deletionTimestamp) return true;
+  if (below.includes(uidOf(object))) return false;
+  for (const reference of ownerReferences) {
+    const owner = await findOwner(lookup, object, reference).catch((error: unknown) => {
+      ignoring(403)(error);
+      return 'unread' as const;
+    });
+    if (owner === 'unread') return false;
+    if (owner && uidOf(owner) === reference.uid && !(await isGoing(lookup, owner, [...below, uidOf(object)])))
+      return false;
+  }
+  return ownerReferences.length > 0;
+}
+
 /** The object's references once it also has those of `owners` that exist now, and the owners that do not. */
 export async function withOwners(lookup: Lookup, object: KubeObject, owners: Owner[]) {
   const references = [...(object.metadata.ownerReferences ?? [])];
   const missing: Owner[] = [];
   for (const owner of owners) {
-    const kind = await lookup.kindOf(owner.apiVersion, owner.kind);
-    // Only an object in the same namespace can have a namespaced owner.
-    const live =
-      kind && (object.metadata.namespace ?? !kind.namespaced)
-        ? await lookup.find(kind, owner.name, object.metadata.namespace).catch(ignoring(403))
-        : undefined;
-    if (!live || live.metadata.deletionTimestamp) missing.push(owner);
+    const live = await findOwner(lookup, object, owner).catch(ignoring(403));
+    if (!live || (await isGoing(lookup, live))) missing.push(owner);
     else if (!references.some(({ uid }) => uid === uidOf(live)))
       // An object can have only one controller.
       references.push({

@@ -2,6 +2,8 @@
 export const TIMINGS = {
   /** Between two renewals of an intent. */
   renewal: 15_000,
+  /** A check of the hold whose reply took longer is made again. Nobody takes over faster. */
+  staleReply: 2000,
   /** Before a request that got no answer is tried again. */
   retry: 1000,
   /** For one request, and for one while cleaning up, when the API server may be what failed. */
@@ -10,8 +12,8 @@ export const TIMINGS = {
   cleanUp: 40_000,
   /** OLM reports passing failures while it catches up with a change. */
   lastingFailure: 20_000,
-  /** A failure whose cause is not known yet may get one merely by lasting. */
-  secondOpinion: 30_000,
+  /** When a state that has not changed is judged again: just after each of the doctor's own limits of patience. */
+  laterOpinions: [35_000, 125_000, 605_000, 905_000],
   /** How long OLM gets to make a plan before the doctor is asked why it has not. */
   firstOpinion: 2000,
   /** A resolution that began while a Subscription was Automatic would approve the next plan by itself. */

@@ -4,6 +4,7 @@ import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { pause } from '../kube/pause.ts';
 import type { Query } from '../kube/query.ts';
+import { INTENT_LABEL } from '../olm/intents.ts';
 import { PackageManifests } from '../olm/kinds.ts';
 
 /** Looks at the cluster through `client`. `again` asks for another look after that long, even if nothing changes. */
@@ -20,8 +21,9 @@ class NotingClient extends KubeClient {
 
   override async list<T extends KubeObject>(query: Query<T>): Promise<T[]> {
     const objects = await super.list(query);
-    // The package server has no watch.
-    if (query.kind.kind !== PackageManifests.kind) this.queries.push(query);
+    // The package server has no watch, and the waiting action itself keeps renewing its intent.
+    if (query.kind.kind !== PackageManifests.kind && query.labelSelector !== INTENT_LABEL)
+      this.queries.push(query);
     return objects;
   }
 

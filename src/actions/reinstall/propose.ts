@@ -11,6 +11,7 @@ import { csvDeletionConcerns } from '../removal/concerns.ts';
 import { surveyOperator, type Survey } from '../removal/survey.ts';
 import { diagnosedObstacles, obstacles, unapproved, whatTheGateWouldSay } from './obstacles.ts';
 import { reinstallSteps } from './plan.ts';
+import { savedSubscriptionNote } from './unfinished.ts';
 
 /** Picks up a reinstall that was cut short, if there is one. */
 export async function draftReinstall(
@@ -49,6 +50,9 @@ export async function draftReinstall(
   const checks = await Promise.all([
     untouched || old.csvs.length > 0 ? diagnosedObstacles(client, old) : [],
     untouched ? obstacles(client, survey, untouched, csv) : [],
+    survey.subscriptions.length === 0 && !context.isOwn(unfinished)
+      ? savedSubscriptionNote(client, intent)
+      : [],
     untouched ? whatTheGateWouldSay(client, old, csv, cascade) : [],
   ]);
   const steps = reinstallSteps(intent, old, belongings, cascade);

@@ -8,9 +8,10 @@ import { harmOf } from '../../olm/intents.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import { stop } from '../../review/concern.ts';
 import { sentences, t } from '../../text/translate.ts';
+import { reattachStep } from '../reinstall/unfinished.ts';
 import { nothingUnfinished } from './resume.ts';
 
-/** Forgets an unfinished action, and changes nothing else. */
+/** Forgets an unfinished action. Only the owners that a reinstall took away are put back, as nothing else would recall them. */
 export async function draftDiscard(context: Context, request: RequestOf<'discard'>): Promise<Draft> {
   const found = await context.unfinished(request);
   if (!found) return nothingUnfinished(request);
@@ -21,7 +22,7 @@ export async function draftDiscard(context: Context, request: RequestOf<'discard
     name: nameOf(found.object),
   });
   return {
-    steps: [finishStep(found)],
+    steps: [...(await reattachStep(context.client, found)), finishStep(found)],
     holds: [{ ...request, continues: true }],
     concerns: losesSettings ? [stop('loses-settings', message)] : [],
     leaves: sentences(t('What it had changed stays.'), harmOf(found, snapshot)),

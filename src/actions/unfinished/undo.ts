@@ -2,12 +2,13 @@ import { finishStep, intentOf, type IntentOf } from '../../engine/intent.ts';
 import { removalStep, type Step } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
+import { GATE_OPENED } from '../../engine/steps/gate.ts';
 import { readNamespace } from '../../engine/steps/namespace.ts';
 import { TIMINGS } from '../../engine/timings.ts';
 import { mergeThreeWay } from '../../kube/merge.ts';
 import { nameOf, type KubeObject } from '../../kube/objects.ts';
 import { Snapshot } from '../../kube/snapshot.ts';
-import { GATE, gatedApproval } from '../../olm/gate.ts';
+import { gatedApproval } from '../../olm/gate.ts';
 import { canUndo, type UnfinishedAction } from '../../olm/intents.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { findOperator, type Operator } from '../../olm/operators.ts';
@@ -15,7 +16,9 @@ import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import type { Subscription } from '../../olm/types.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { savedEdit, settingsOf, settingsStep, withoutEmptied } from '../change/settings.ts';
+import { findExtension } from '../extension/remove.ts';
 import { openGateStep, targetOf, withSpec } from '../gateSteps.ts';
+import { reattachStep } from '../reinstall/unfinished.ts';
 import { planClearingStep } from '../removal/steps.ts';
 import { nothingUnfinished } from './resume.ts';
 
@@ -35,15 +38,7 @@ export async function draftUndo(context: Context, request: RequestOf<'undo'>): P
           )
         : t('The old install has been deleted. Resume the reinstall, which puts the same version back.'),
     );
-  const named = findOperator(snapshot, request.namespace, found.subscription);
-  const operator = named?.packageName === found.packageName ? named : undefined;
-  const change = intentOf(found, 'change');
-  const { steps, leaves } =
-    found.action === 'reinstall'
-      ? undoReinstall(found)
-      : change
-        ? await undoChange(context, change, operator)
-        : undoInstall(found, operator, snapshot);
+  const { steps, leaves } = await undoing(context, found, snapshot);
   return {
     steps: [...steps, finishStep(found)],
     leaves,
@@ -52,24 +47,32 @@ export async function draftUndo(context: Context, request: RequestOf<'undo'>): P
   };
 }
 
-const undoReinstall = ({ namespace, packageName }: UnfinishedAction): Undoing => ({
-  steps: [
-    {
-      name: 'owners',
-      title: t('Give what was set aside its owners again'),
-      do: 'reattach',
-      namespace,
-      packageName,
-    },
-  ],
-  leaves: t('{{packageName}} stays as it was.', { packageName }),
-});
+async function undoing(context: Context, found: UnfinishedAction, snapshot: Snapshot): Promise<Undoing> {
+  const { action, namespace, packageName } = found;
+  if (action === 'reinstall')
+    return {
+      steps: await reattachStep(context.client, found),
+      leaves: t('{{packageName}} stays as it was.', { packageName }),
+    };
+  const named = findOperator(snapshot, namespace, found.subscription);
+  const operator = named?.packageName === packageName ? named : undefined;
+  const change = intentOf(found, 'change');
+  if (change) return undoChange(context, change, operator);
+  // Deleting a ClusterExtension would delete its CRDs, and all their objects.
+  if (action === 'restore' && (await findExtension(context.client, namespace, packageName)))
+    return { steps: [], leaves: staysAsItIs(found) };
+  return undoInstall(found, operator, snapshot);
+}
 
-const tooLate = (subscription: Subscription): Undoing => ({
+const staysAsItIs = ({ action, packageName: name }: Pick<UnfinishedAction, 'action' | 'packageName'>) =>
+  sentences(
+    t('It is too late to take this back, so {{name}} stays as it is now.', { name }),
+    action === 'restore' && t('To restore the rest, run "operator-hub restore FILE" again.'),
+  );
+
+const tooLate = (subscription: Subscription, action = 'change'): Undoing => ({
   steps: gatedApproval(subscription) ? [openGateStep(targetOf(subscription))] : [],
-  leaves: t('It is too late to take this back, so {{name}} stays as it is now.', {
-    name: subscription.spec.name,
-  }),
+  leaves: staysAsItIs({ action, packageName: subscription.spec.name }),
 });
 
 const createdAt = ({ metadata }: KubeObject) => metadata.creationTimestamp ?? '';
@@ -80,7 +83,7 @@ function undoInstall(found: UnfinishedAction, operator: Operator | undefined, sn
   const { subscription, csv, plan } = operator ?? {};
   const isApproved = csv ?? plan?.spec.approved;
   if (subscription && (isApproved || !gatedApproval(subscription) || found.action === 'change'))
-    return tooLate(subscription);
+    return tooLate(subscription, found.action);
   const isAlone =
     snapshot.list(Subscriptions, namespace).every((other) => other === subscription) &&
     snapshot.list(Csvs, namespace).length === 0;
@@ -161,7 +164,7 @@ async function undoChange(
     kind: Subscriptions,
     object: withSpec(subscription, to),
     patch: {
-      metadata: { annotations: { [GATE]: null } },
+      metadata: GATE_OPENED,
       spec: { installPlanApproval: before.installPlanApproval },
     },
   };

@@ -17,6 +17,7 @@ import { distinct } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
 import { draftExtensionRemoval, findExtension } from '../extension/remove.ts';
 import { pluginStep } from '../plugins/propose.ts';
+import { reattachStep } from '../reinstall/unfinished.ts';
 import { belongingsOf, uidsOf } from '../removal/belongings.ts';
 import { csvRemovalStep, goneFirst, instanceRemovalStep, planClearingStep } from '../removal/steps.ts';
 import { surveyOperator, type Survey } from '../removal/survey.ts';
@@ -87,6 +88,7 @@ async function draftClassic(context: Context, request: RequestOf<'uninstall'>): 
         needsIntent(intent),
       ]),
       { ...planClearingStep(intent, [...afterSubscription, ...afterCsv]), stale, uninstalled: true },
+      ...(await reattachStep(context.client, unfinished)),
       ...removalStep('crds', t('Delete its CRDs'), doomedCrds, afterCsv),
       finishStep(target),
     ],

@@ -18,6 +18,7 @@ import { TIMINGS } from '../timings.ts';
 import { approve } from './approve.ts';
 import { healthJudge } from './health.ts';
 import { readNamespace, subscribed } from './namespace.ts';
+import { TOUCHED } from './recheck.ts';
 
 /** Checks a waiting plan and approves that very revision, asking first if it would do harm. False if it has changed meanwhile. */
 export async function passGate(
@@ -74,6 +75,9 @@ export async function gate(
   });
 }
 
+/** A patch of a Subscription's metadata, which leaves no mark of ours on it. */
+export const GATE_OPENED = { annotations: { [GATE]: null }, labels: { [TOUCHED]: null } };
+
 /** Sets the approval that the user chose, on the Subscription and on the dependencies that came with it. */
 export async function openGate(run: Run, { namespace, subscription: name }: OnSubscription): Promise<void> {
   await waitUntil(run, async (client) => {
@@ -116,7 +120,7 @@ async function setChosenApproval(
     await client.patch(Subscriptions, dependency, { spec: { installPlanApproval } });
   }
   await client.patch(Subscriptions, subscription, {
-    metadata: { uid, annotations: { [GATE]: null } },
+    metadata: { uid, ...GATE_OPENED },
     spec: { installPlanApproval },
   });
 }

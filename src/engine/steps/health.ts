@@ -13,16 +13,19 @@ import { TIMINGS } from '../timings.ts';
  */
 export function healthJudge(id: InstallationId) {
   const hasLasted = lastingFor(TIMINGS.lastingFailure);
-  let latest: string | undefined;
+  let latest = { message: '', since: 0 };
   return async (client: KubeClient, again: Again, matters?: (health: Health) => boolean): Promise<Health> => {
     const health = await readHealth(client, id);
     if (!health) throw new Hopeless(t('It has been deleted.'));
     const isFailing = matters ? health.definite && matters(health) : health.definite && !health.settled;
     if (hasLasted(isFailing, again)) throw new Hopeless(health.message);
     // Discovery has no watch, and lags a moment behind a new CRD.
-    if (health.message !== latest) again(TIMINGS.poll);
-    if (['failed', 'warning', 'unknown'].includes(health.state)) again(TIMINGS.secondOpinion);
-    latest = health.message;
+    if (health.message !== latest.message) {
+      latest = { message: health.message, since: Date.now() };
+      again(TIMINGS.poll);
+    }
+    const lasted = Date.now() - latest.since;
+    again((TIMINGS.laterOpinions.find((ms) => ms > lasted) ?? Infinity) - lasted);
     return health;
   };
 }

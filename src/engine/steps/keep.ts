@@ -91,6 +91,10 @@ export async function keep(run: Run, keeping: Keeping): Promise<void> {
       ),
     ),
   };
+  if (keeping.subscriptionUid && !kept.subscription)
+    throw new Hopeless(
+      t('Subscription {{name}} has been deleted meanwhile.', { name: keeping.subscription }),
+    );
   if (!isSameJson(kept, earlier)) await writeSecret(client, keeping, kept);
   for (const copy of copies) run.copies.add(JSON.stringify(copy));
   for (const { kind, object } of attached) {

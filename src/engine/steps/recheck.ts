@@ -20,7 +20,8 @@ export async function recheck(run: Run, step: StepOf<'recheck'>): Promise<void> 
   });
 }
 
-const TOUCHED = 'operator-hub/touched';
+/** Set and removed again at once. The gate's opening removes one that a cut left on a Subscription. */
+export const TOUCHED = 'operator-hub/touched';
 
 /** A label, because OLM copies a CSV's annotations to its pods, which would restart them. */
 export async function touch({ client }: Run, { kind, object }: StepOf<'touch'>): Promise<void> {
