@@ -3,8 +3,9 @@ import { setMaxListeners } from 'node:events';
 import { setImmediate as afterMicrotasks } from 'node:timers/promises';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { vi } from 'vitest';
-// The product loads this when it first needs it, and the clock would not wait for that.
-import '../../../src/review/validation.ts';
+
+// The product loads these when it first needs them, and the clock would not wait for that.
+import.meta.glob(['../../../src/{actions,engine,review}/**/*.ts', '!**/*.test.ts'], { eager: true });
 
 export const MINUTE = 60_000;
 

@@ -3,10 +3,9 @@ import { KubeClient } from '../../../src/kube/client.ts';
 import { Crds, headerOf, Namespaces, type Kind } from '../../../src/kube/kinds.ts';
 import type { Manifest } from '../../../src/kube/objects.ts';
 import { pause } from '../../../src/kube/pause.ts';
-import type { Transport } from '../../../src/kube/transport.ts';
+import { ignoring, type Transport } from '../../../src/kube/transport.ts';
 import { CatalogSources, OperatorGroups, PackageManifests } from '../../../src/olm/kinds.ts';
 import { CLUSTER, Consoles, OperatorHubs } from '../../../src/olm/openShift.ts';
-import { CatalogIndex } from '../../../src/olm/v1/catalogIndex.ts';
 import { ClusterCatalogs, ClusterExtensions } from '../../../src/olm/v1/types.ts';
 import { invent, inventedFile, type Invention } from '../../../src/sandbox/catalog/invent.ts';
 import { loadCatalog } from '../../../src/sandbox/catalog/load.ts';
@@ -36,6 +35,8 @@ export interface ClusterOptions {
   openShift?: boolean;
   /** Start from what another cluster saved. */
   from?: Saved;
+  /** Objects of a recorded cluster, which keep their UIDs and statuses. */
+  recorded?: Manifest[];
 }
 
 export interface Saved {
@@ -53,16 +54,17 @@ const packages = new WeakMap<Invention, ReturnType<typeof readPackage>>();
 async function readPackage(invention: Invention) {
   const { catalog, skipped } = await loadCatalog([inventedFile(invention)]);
   if (skipped.length > 0) throw new Error(skipped[0].reason);
-  const lines = invent(invention).map((document) => `${JSON.stringify(document)}\n`);
-  const index = new CatalogIndex();
-  for (const line of lines) index.add(line);
-  const { name } = invention;
-  return { classic: catalog.get(name), v1: index.finish('demo').get(name), text: lines.join('') };
+  return {
+    pkg: catalog.get(invention.name),
+    text: invent(invention)
+      .map((document) => `${JSON.stringify(document)}\n`)
+      .join(''),
+  };
 }
 
 async function furnish(client: KubeClient, { v1, openShift }: ClusterOptions): Promise<void> {
   const add = (kind: Kind, name: string, namespace?: string, spec?: object) =>
-    client.create(kind, { ...headerOf(kind, name, namespace), spec });
+    client.create(kind, { ...headerOf(kind, name, namespace), spec }).catch(ignoring(409));
   const more = [
     ...(v1 ? [ClusterCatalogs, ClusterExtensions] : []),
     ...(openShift ? [Consoles, OperatorHubs] : []),
@@ -83,16 +85,15 @@ async function startCluster(options: ClusterOptions, signal: AbortSignal) {
   const { operators = [], seed = 0, from } = options;
   const random = seeded(seed);
   const upTo = (ms: number) => () => 1 + Math.floor(random() * ms);
-  const store = new Store(from?.objects);
-  const [catalog, v1Packages, texts] = [new Map(), new Map(), new Map()];
+  const store = new Store(from?.objects ?? options.recorded);
+  const [catalog, texts] = [new Map(), new Map()];
   /** What the stand-ins failed at more than in passing. */
   const complaints: string[] = [];
   const report = (line: string) => complaints.push(line);
 
   async function offer(invention: Invention): Promise<void> {
-    const { classic, v1, text } = await packages.getOrInsertComputed(invention, readPackage);
-    catalog.set(invention.name, classic);
-    v1Packages.set(invention.name, v1);
+    const { pkg, text } = await packages.getOrInsertComputed(invention, readPackage);
+    catalog.set(invention.name, pkg);
     texts.set(invention.name, text);
   }
   const answerForPackages = packageApi(catalog, () =>
@@ -120,7 +121,7 @@ async function startCluster(options: ClusterOptions, signal: AbortSignal) {
     const client = direct('OLM');
     startController({ client, catalog, kubernetesVersion: KUBERNETES_VERSION }, report, running);
     if (!options.v1) return;
-    const world = { client, catalog, packages: v1Packages };
+    const world = { client, catalog };
     const queue = new WorkQueue(
       async () => {
         for (const found of await client.list({ kind: ClusterCatalogs }))

@@ -5,6 +5,7 @@ import { BUILT_IN, resourcesOf, type Resource } from './resources.ts';
 /** `before` is absent for a creation, and `after` for a deletion. */
 export interface Change {
   version: number;
+  at: number;
   actor: string;
   before?: Manifest;
   after?: Manifest;
@@ -53,7 +54,7 @@ export class Store {
     if (after) this.table(object).set(keyOf(object), after);
     else this.table(object).delete(keyOf(object));
     if (object.kind === Crds.kind) this.served = undefined;
-    const change = { version, actor, before, after };
+    const change = { version, at: Date.now(), actor, before, after };
     this.journal.push(change);
     for (const listener of this.listeners) listener(change);
     return after;

@@ -2,6 +2,7 @@ import { ApiError, type Transport } from '../../../src/kube/transport.ts';
 import { parseCall, type Call, type Feed } from './api.ts';
 
 const REASONS = { 403: 'Forbidden', 404: 'NotFound', 409: 'Conflict', 422: 'Invalid' };
+const NO_HEADERS = new Headers();
 const encoder = new TextEncoder();
 
 /** Most of a Response's cost is its stream, so that is made only for those who ask for it. */
@@ -9,9 +10,10 @@ const reply = (status: number, text: string) =>
   ({
     status,
     ok: status < 300,
-    headers: { get: () => null },
+    headers: NO_HEADERS,
     json: async () => JSON.parse(text),
     text: async () => text,
+    arrayBuffer: async () => encoder.encode(text).buffer,
     get body() {
       return new Response(text).body;
     },
