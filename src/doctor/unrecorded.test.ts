@@ -459,8 +459,8 @@ const ALARMS = [
   ],
   [
     'an abandoned install',
-    'warning unfinished-action',
-    /Resume.*Cancel/,
+    'error unfinished-action',
+    /placeholder version.*Undo.*Discard/,
     (c) => {
       c.subscribe('x', { startingCSV: HELD_CSV });
       c.add(ConfigMaps, NAMESPACE, intentName('x'), {

@@ -1,20 +1,12 @@
 import { KubeClient } from '../kube/client.ts';
-import { ConfigMaps, headerOf } from '../kube/kinds.ts';
+import { ConfigMaps } from '../kube/kinds.ts';
 import type { ConfigMap, Labels } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
-import {
-  describeAction,
-  HOLDER,
-  INTENT_LABEL,
-  intentName,
-  RENEWED,
-  type PackageIn,
-  type UnfinishedAction,
-} from '../olm/intents.ts';
+import { describeAction, HOLDER, RENEWED, type PackageIn, type UnfinishedAction } from '../olm/intents.ts';
 import { textAt } from '../text/json.ts';
 import { t } from '../text/translate.ts';
 import { LostHold, Moved } from './errors.ts';
-import { findUnfinished, type Intent } from './intent.ts';
+import { findUnfinished, intentConfigMap, type Intent } from './intent.ts';
 import { deleteSecret } from './intentSecret.ts';
 import { uidOf } from './plan.ts';
 import { TIMINGS } from './timings.ts';
@@ -103,15 +95,17 @@ export class Holds {
   }
 
   /** Returns whether the intent is new. */
-  async save(client: KubeClient, { namespace, ...saved }: Intent): Promise<boolean> {
-    const target = { namespace, packageName: saved.packageName };
-    const header = headerOf(ConfigMaps, intentName(saved.packageName), namespace);
-    const labels = { [INTENT_LABEL]: saved.action };
-    const data = { intent: JSON.stringify(saved) };
+  async save(client: KubeClient, intent: Intent): Promise<boolean> {
+    const target = { namespace: intent.namespace, packageName: intent.packageName };
+    const unmarked = intentConfigMap(intent);
+    const {
+      data,
+      metadata: { labels },
+    } = unmarked;
     const annotations = await this.marks(client);
     const isNew = !this.mine.has(keyOfHold(target));
     if (isNew) this.begun.add(keyOfHold(target));
-    const object = { ...header, metadata: { ...header.metadata, labels, annotations }, data };
+    const object = { ...unmarked, metadata: { ...unmarked.metadata, annotations } };
     if (!isNew || !(await client.create(ConfigMaps, object).catch(ignoring(409)))) {
       const live = await findUnfinished(client, target);
       if (live?.holder.id !== this.id) throw isNew && live ? someoneElse(live) : this.lost(target, live);

@@ -1,11 +1,16 @@
 import * as z from 'zod/mini';
 import { KubeClient } from '../kube/client.ts';
-import { ConfigMaps } from '../kube/kinds.ts';
+import { ConfigMaps, headerOf } from '../kube/kinds.ts';
+import type { ConfigMap, Labels } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
 import { INSTALL_MODES } from '../olm/installModes.ts';
-import { intentName, unfinishedOf, type PackageIn, type UnfinishedAction } from '../olm/intents.ts';
-import { t } from '../text/translate.ts';
-import type { Prerequisite, Step } from './plan.ts';
+import {
+  INTENT_LABEL,
+  intentName,
+  unfinishedOf,
+  type PackageIn,
+  type UnfinishedAction,
+} from '../olm/intents.ts';
 
 const approval = z.enum(['Automatic', 'Manual']);
 const names = z.array(z.string());
@@ -74,28 +79,11 @@ export async function findUnfinished(
   return object && unfinishedOf(object);
 }
 
-export const intentStep = (intent: Intent, secret?: object): Step => ({
-  name: 'intent',
-  title: t('Record this action in ConfigMap {{name}}, so that it can be resumed', {
-    name: intentName(intent.packageName),
-  }),
-  do: 'save-intent',
-  intent,
-  secret,
-});
-
-/** For a step after which only the saved intent can tell what is left to do. */
-export const needsIntent = ({ namespace, packageName }: PackageIn): Prerequisite => ({
-  step: 'intent',
-  kind: ConfigMaps,
-  namespace,
-  name: intentName(packageName),
-});
-
-export const finishStep = ({ namespace, packageName }: PackageIn): Step => ({
-  name: 'finish',
-  title: t('Delete ConfigMap {{name}}', { name: intentName(packageName) }),
-  do: 'finish',
-  namespace,
-  packageName,
-});
+export function intentConfigMap({ namespace, ...saved }: Intent): ConfigMap & { data: Labels } {
+  const header = headerOf(ConfigMaps, intentName(saved.packageName), namespace);
+  return {
+    ...header,
+    metadata: { ...header.metadata, labels: { [INTENT_LABEL]: saved.action } },
+    data: { intent: JSON.stringify(saved) },
+  };
+}

@@ -1,9 +1,10 @@
-import type { Kind } from '../kube/kinds.ts';
+import { ConfigMaps, type Kind } from '../kube/kinds.ts';
 import type { KubeObject, Manifest } from '../kube/objects.ts';
-import type { PackageIn } from '../olm/intents.ts';
+import { intentName, type PackageIn } from '../olm/intents.ts';
 import type { SourceName } from '../olm/sources.ts';
 import type { InstallPlan } from '../olm/types.ts';
-import type { Intent } from './intent.ts';
+import { t } from '../text/translate.ts';
+import { intentConfigMap, type Intent } from './intent.ts';
 
 /** The names that `--step` takes and `--json` prints. */
 export type StepName =
@@ -154,4 +155,33 @@ export const removalStep = (
 ): StepOf<'delete'>[] => (objects.length > 0 ? [{ name, title, do: 'delete', objects, needs }] : []);
 
 export const createdBy = (steps: Step[]): Manifest[] =>
-  steps.flatMap((step) => (step.do === 'create' ? [step.object] : []));
+  steps.flatMap((step) => {
+    if (step.do === 'save-intent') return [{ ...intentConfigMap(step.intent) }];
+    return step.do === 'create' ? [step.object] : [];
+  });
+
+export const intentStep = (intent: Intent, secret?: object): Step => ({
+  name: 'intent',
+  title: t('Record this action in ConfigMap {{name}}, so that it can be resumed', {
+    name: intentName(intent.packageName),
+  }),
+  do: 'save-intent',
+  intent,
+  secret,
+});
+
+/** For a step after which only the saved intent can tell what is left to do. */
+export const needsIntent = ({ namespace, packageName }: PackageIn): Prerequisite => ({
+  step: 'intent',
+  kind: ConfigMaps,
+  namespace,
+  name: intentName(packageName),
+});
+
+export const finishStep = ({ namespace, packageName }: PackageIn): Step => ({
+  name: 'finish',
+  title: t('Delete ConfigMap {{name}}', { name: intentName(packageName) }),
+  do: 'finish',
+  namespace,
+  packageName,
+});

@@ -1,10 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mergePatchBetween } from '../kube/merge.ts';
 import { fromYaml, toYaml } from '../kube/yaml.ts';
 import { isRecord } from '../text/json.ts';
 import { specField } from './field.ts';
 import { masked, unmasked } from './passwords.ts';
-import { childOf, differences, mergePatch, withValue } from './path.ts';
+import { childOf, withValue } from './path.ts';
 
 const key = fc.oneof(fc.constantFrom('a', 'b', 'c', 'constructor', 'x.y'), fc.string({ maxLength: 3 }));
 const { fields } = fc.letrec((tie) => ({
@@ -37,7 +38,7 @@ test('the patch of two objects turns one into the other', async () => {
     fc.property(
       instance,
       instance,
-      (before, after) => void expect(patched(before, mergePatch(differences(before, after)))).toEqual(after),
+      (before, after) => void expect(patched(before, mergePatchBetween(before, after))).toEqual(after),
     ),
   );
 });

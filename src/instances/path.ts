@@ -47,8 +47,5 @@ export function differences(before: unknown, after: unknown, path: Path = []): D
   );
 }
 
-export const mergePatch = (changes: Difference[]): object =>
-  changes.reduce<object>((patch, { path, value = null }) => withValue(patch, path, value) as object, {});
-
 export const textOfValue = (value: unknown): string =>
   typeof value === 'string' ? value : value === undefined || value === null ? '' : JSON.stringify(value);

@@ -1,6 +1,6 @@
 import { gitOpsConcern } from '../../engine/gitOps.ts';
-import { finishStep, intentOf } from '../../engine/intent.ts';
-import { uidOf } from '../../engine/plan.ts';
+import { intentOf } from '../../engine/intent.ts';
+import { finishStep, uidOf } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { readNamespace, subscribed } from '../../engine/steps/namespace.ts';

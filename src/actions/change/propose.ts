@@ -1,5 +1,6 @@
 import { gitOpsConcern } from '../../engine/gitOps.ts';
-import { finishStep, intentOf, intentStep, type IntentOf } from '../../engine/intent.ts';
+import { intentOf, type IntentOf } from '../../engine/intent.ts';
+import { finishStep, intentStep } from '../../engine/plan.ts';
 import { merging, refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { readNamespace } from '../../engine/steps/namespace.ts';

@@ -1,5 +1,5 @@
-import { finishStep, intentStep, type IntentOf } from '../../engine/intent.ts';
-import type { Step } from '../../engine/plan.ts';
+import type { IntentOf } from '../../engine/intent.ts';
+import { finishStep, intentStep, type Step } from '../../engine/plan.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { crdsOfExtension } from '../../engine/steps/extension.ts';

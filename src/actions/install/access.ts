@@ -1,5 +1,6 @@
 import type { Step } from '../../engine/plan.ts';
 import type { KubeClient } from '../../kube/client.ts';
+import { ConfigMaps } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
@@ -66,6 +67,9 @@ async function forbiddenAccess(
         : [],
     ),
     ...(steps.some((step) => step.do === 'switch-plugin') ? [{ verb: 'patch', kind: Consoles }] : []),
+    ...(steps.some((step) => step.do === 'save-intent')
+      ? [{ verb: 'create', kind: ConfigMaps, namespace }]
+      : []),
     // Without these the other blockers cannot be seen.
     ...[OperatorGroups, Subscriptions, Csvs].map((kind) => ({ verb: 'list', kind, namespace })),
   ];

@@ -4,6 +4,8 @@ import { manifestOf, object } from '../../../tests/support/fixtures.ts';
 import { snapshotOf } from '../../../tests/support/states.ts';
 import { Namespaces } from '../../kube/kinds.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { createdBy } from '../../engine/plan.ts';
+import { toYamlStream } from '../../kube/yaml.ts';
 import { blockersOf } from './blockers.ts';
 import { planInstall } from './plan.ts';
 import { completeRequest } from './request.ts';
@@ -68,7 +70,7 @@ test('reuses a fitting group', async () => {
     group('team', ['team']),
   ]);
   expect({ steps: plan.map(({ name }) => name), blockers }).toEqual({
-    steps: ['subscription'],
+    steps: ['subscription', 'readiness'],
     blockers: [],
   });
 });

@@ -1,5 +1,5 @@
-import { finishStep, intentStep, type IntentOf } from '../../engine/intent.ts';
-import type { Prerequisite, Step } from '../../engine/plan.ts';
+import type { IntentOf } from '../../engine/intent.ts';
+import { finishStep, intentStep, type Prerequisite, type Step } from '../../engine/plan.ts';
 import { headerOf, Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';

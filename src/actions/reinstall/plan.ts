@@ -1,6 +1,14 @@
 import type { Cascade } from '../../engine/cascade.ts';
-import { finishStep, intentStep, needsIntent, type IntentOf } from '../../engine/intent.ts';
-import { removalStep, type Keeping, type Prerequisite, type Step } from '../../engine/plan.ts';
+import type { IntentOf } from '../../engine/intent.ts';
+import {
+  finishStep,
+  intentStep,
+  needsIntent,
+  removalStep,
+  type Keeping,
+  type Prerequisite,
+  type Step,
+} from '../../engine/plan.ts';
 import { Secrets } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { intentName } from '../../olm/intents.ts';

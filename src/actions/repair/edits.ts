@@ -1,7 +1,7 @@
 import type { Edit } from '../../doctor/repair.ts';
 import { gitOpsConcern } from '../../engine/gitOps.ts';
-import { finishStep, intentOf, intentStep } from '../../engine/intent.ts';
-import { uidOf, type Step } from '../../engine/plan.ts';
+import { intentOf } from '../../engine/intent.ts';
+import { finishStep, intentStep, uidOf, type Step } from '../../engine/plan.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { TIMINGS } from '../../engine/timings.ts';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import { finishStep, intentOf, intentStep, type IntentOf } from '../../engine/intent.ts';
+import { intentOf, type IntentOf } from '../../engine/intent.ts';
 import { copyOf, FROM_BUNDLE, recordedOwners, withoutRecords } from '../../engine/owners.ts';
-import type { Step, StepName } from '../../engine/plan.ts';
+import { finishStep, intentStep, type Step, type StepName } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { KubeClient } from '../../kube/client.ts';

@@ -1,4 +1,4 @@
-import { finishStep } from '../../engine/intent.ts';
+import { finishStep } from '../../engine/plan.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { readNamespace } from '../../engine/steps/namespace.ts';

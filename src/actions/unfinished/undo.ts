@@ -1,5 +1,5 @@
-import { finishStep, intentOf, type IntentOf } from '../../engine/intent.ts';
-import { removalStep, type Step } from '../../engine/plan.ts';
+import { intentOf, type IntentOf } from '../../engine/intent.ts';
+import { finishStep, removalStep, type Step } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { GATE_OPENED } from '../../engine/steps/gate.ts';

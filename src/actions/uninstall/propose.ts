@@ -1,6 +1,6 @@
-import { finishStep, intentOf, intentStep, needsIntent, type IntentOf } from '../../engine/intent.ts';
+import { intentOf, type IntentOf } from '../../engine/intent.ts';
 import { deletedBy } from '../../engine/losses.ts';
-import { removalStep } from '../../engine/plan.ts';
+import { finishStep, intentStep, needsIntent, removalStep } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { plansLeftBy } from '../../engine/steps/plans.ts';
