@@ -99,7 +99,7 @@ test('an extension is installed in a range, upgraded, and uninstalled only after
   await expect(page.getByRole('status')).toContainText('Version 1.1.0 is running');
 
   await button(page, 'Uninstall').click();
-  await expect(dialog(page)).toContainText('That takes 1 instance with them');
+  await expect(page.getByRole('region', { name: 'Goes' })).toContainText(`Acorn ${namespace}/first`);
   const [backup] = await Promise.all([
     page.waitForEvent('download'),
     button(page, 'Download a backup').click(),

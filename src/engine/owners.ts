@@ -78,18 +78,18 @@ async function isGoing(lookup: Lookup, object: KubeObject, below: string[] = [])
 
 /** The object's references once it also has those of `owners` that exist now, and the owners that do not. */
 export async function withOwners(lookup: Lookup, object: KubeObject, owners: Owner[]) {
-  const references = [...(object.metadata.ownerReferences ?? [])];
+  let references = object.metadata.ownerReferences ?? [];
   const missing: Owner[] = [];
   for (const owner of owners) {
     const live = await findOwner(lookup, object, owner).catch(ignoring(403));
     if (!live || (await isGoing(lookup, live))) missing.push(owner);
-    else if (!references.some(({ uid }) => uid === uidOf(live)))
+    else if (!references.some(({ uid }) => uid === uidOf(live))) {
+      // The garbage collector may not have got to the reference to its predecessor yet.
+      const others = references.filter(({ kind, name }) => kind !== owner.kind || name !== owner.name);
       // An object can have only one controller.
-      references.push({
-        ...owner,
-        uid: uidOf(live),
-        ...(references.some(({ controller }) => controller) && { controller: false }),
-      });
+      const role = others.some(({ controller }) => controller) && { controller: false };
+      references = [...others, { ...owner, uid: uidOf(live), ...role }];
+    }
   }
   return { references, missing };
 }

@@ -93,11 +93,20 @@ export const heldSubscriptionHarm = (subscription: Subscription): string =>
     { name: nameOf(subscription), namespace: namespaceOf(subscription), held: HELD_CSV },
   );
 
+/** One that only waits for a finalizer has as good as gone. */
+function subscriptionOf(
+  { namespace, subscription }: UnfinishedAction,
+  snapshot: Snapshot,
+): Subscription | undefined {
+  const found = snapshot.get(Subscriptions, subscription, namespace);
+  return found?.metadata.deletionTimestamp ? undefined : found;
+}
+
 /** What is wrong for as long as nobody finishes it. The snapshot needs its namespace's Subscriptions and CSVs. */
 export function harmOf(unfinished: UnfinishedAction, snapshot: Snapshot): string | undefined {
   const { action, namespace, packageName: name } = unfinished;
   if (!snapshot.sees(Subscriptions, namespace) || !snapshot.sees(Csvs, namespace)) return undefined;
-  const subscription = snapshot.get(Subscriptions, unfinished.subscription, namespace);
+  const subscription = subscriptionOf(unfinished, snapshot);
   const hasCsv = snapshot
     .list(Csvs, namespace)
     .some((csv) => !isCopied(csv) && (packageOfCsv(csv) ?? packageByName(nameOf(csv))) === name);
@@ -122,11 +131,9 @@ export function harmOf(unfinished: UnfinishedAction, snapshot: Snapshot): string
 }
 
 /** An uninstall or a reinstall cannot be undone once it has deleted the Subscription that it found. */
-export function canUndo(
-  { action, namespace, subscription: name, saved }: UnfinishedAction,
-  snapshot: Snapshot,
-): boolean {
-  const subscription = snapshot.get(Subscriptions, name, namespace);
-  if (action === 'reinstall') return listAt(saved, 'oldUids').includes(subscription?.metadata.uid);
+export function canUndo(unfinished: UnfinishedAction, snapshot: Snapshot): boolean {
+  const { action, saved } = unfinished;
+  if (action === 'reinstall')
+    return listAt(saved, 'oldUids').includes(subscriptionOf(unfinished, snapshot)?.metadata.uid);
   return action !== 'uninstall';
 }

@@ -88,7 +88,7 @@ export async function link({ client, emit }: Run, { objects }: StepOf<'link'>): 
     const { kind, live } = await findLive(lookup, object);
     if (!live) throw changedSince(object);
     const { references, missing } = await withOwners(lookup, live, recordedOwners(object));
-    if (references.length > (live.metadata.ownerReferences?.length ?? 0))
+    if (!isSameJson(references, live.metadata.ownerReferences ?? []))
       await client.patch(kind, live, {
         metadata: { resourceVersion: live.metadata.resourceVersion, ownerReferences: references },
       });
