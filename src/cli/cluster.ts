@@ -1,4 +1,4 @@
-import { ClusterCatalogCache } from '../actions/extension/catalogs.ts';
+import { Catalogs } from '../catalog/catalogs.ts';
 import type { Cluster } from '../engine/proposal.ts';
 import { KubeClient } from '../kube/client.ts';
 import { CollectionStore } from '../kube/collectionStore.ts';
@@ -61,9 +61,6 @@ function explain(error: unknown, cluster: string, timeoutMs: number): string {
   return `Cannot reach the cluster at ${cluster}: ${reason}; check that it is running and that your network or VPN is up, or pass another --context.`;
 }
 
-/** Reading a ClusterCatalog is slow, so a command reads each once. */
-export const catalogs = new ClusterCatalogCache();
-
 export async function clusterOf(options: Choice): Promise<Cluster> {
   const { client } = await connectToOlm(options);
   return clusterOver(client);
@@ -72,5 +69,5 @@ export async function clusterOf(options: Choice): Promise<Cluster> {
 export const clusterOver = (client: KubeClient): Cluster => ({
   client,
   store: new CollectionStore(watchOver(client)),
-  readOffer: (part, offer) => catalogs.read(client, part, offer),
+  catalogs: new Catalogs().readerFor(client),
 });

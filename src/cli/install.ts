@@ -6,7 +6,7 @@ import { createdBy } from '../engine/plan.ts';
 import type { Cluster } from '../engine/proposal.ts';
 import type { Extras, RequestOf } from '../engine/request.ts';
 import { toYamlStream } from '../kube/yaml.ts';
-import type { InstallMode } from '../olm/types.ts';
+import type { InstallMode } from '../model/bundle.ts';
 import { clusterOf } from './cluster.ts';
 import { writeExport } from './export.ts';
 import { goesToV1, installExtension } from './installExtension.ts';

@@ -1,13 +1,15 @@
 import { extensionOf } from '../actions/extension/install.ts';
 import { namespaceStep } from '../actions/install/plan.ts';
 import { propose } from '../actions/propose.ts';
+import { offersOf } from '../catalog/offerOf.ts';
 import { createdBy } from '../engine/plan.ts';
 import type { Cluster } from '../engine/proposal.ts';
 import type { RequestOf } from '../engine/request.ts';
-import { catalogKey, idOf } from '../olm/packages.ts';
-import { CATALOG_NAME_LABEL, ClusterExtensions, V1_NAMESPACE } from '../olm/v1/types.ts';
+import { catalogKey } from '../model/package.ts';
+import { selecting } from '../olm/v1/resolve.ts';
+import { ClusterExtensions, V1_NAMESPACE } from '../olm/v1/types.ts';
 import { listOf } from '../text/translate.ts';
-import { catalogs, clusterOf, connectToOlm } from './cluster.ts';
+import { clusterOf, connectToOlm } from './cluster.ts';
 import { writeExport } from './export.ts';
 import { expectNames } from './names.ts';
 import { runAction, type ActionOptions } from './runAction.ts';
@@ -52,20 +54,19 @@ async function requestOf(
   if (ignored.length > 0) throw new Error(`OLM v1 has no use for ${listOf(ignored)}.`);
   if (watch && watch.length > 1)
     throw new Error('OLM v1 watches all namespaces or one; name one with --watch.');
-  const selector = catalog
-    ? { matchLabels: { [CATALOG_NAME_LABEL]: catalog.slice(V1_NAMESPACE.length + 1) } }
-    : undefined;
-  const offers = await catalogs.offers(cluster.client, packageName, selector);
-  const [manifest] = offers;
-  if (!manifest) throw new Error(`No catalog offers a package ${packageName}.`);
+  const offers = await offersOf(
+    cluster,
+    packageName,
+    catalog ? selecting(catalog.replace(/^.*?\//, '')) : undefined,
+  );
+  const [offer] = offers;
+  if (!offer) throw new Error(`No catalog offers a package ${packageName}.`);
   if (offers.length > 1)
-    throw new Error(
-      `${listOf(offers.map(idOf).map(catalogKey))} all offer ${packageName}; choose one with --catalog.`,
-    );
-  const channel = options.channel ?? manifest.status.defaultChannel;
+    throw new Error(`${listOf(offers.map(catalogKey))} all offer ${packageName}; choose one with --catalog.`);
+  const channel = options.channel ?? offer.defaultChannel;
   const request = {
     action: 'install-extension',
-    ...{ packageName, catalog: idOf(manifest).catalog, namespace, channel, version, serviceAccount },
+    ...{ packageName, catalog: offer.catalog, namespace, channel, version, serviceAccount },
     watchNamespace: watch?.[0],
   } as const;
   // An operator that was meant for one namespace must not quietly get them all.

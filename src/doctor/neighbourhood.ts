@@ -1,12 +1,13 @@
 import type { Kind } from '../kube/kinds.ts';
 import { namespaceOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import { findChannel, packageKey, type Channel, type Package } from '../model/package.ts';
 import { checkedOperatorsIn, type CheckedOperator } from '../olm/classic/installation.ts';
+import { packageOfManifest } from '../olm/classic/package.ts';
 import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
 import { subscribedPackage, type Operator } from '../olm/operators.ts';
-import { idOf, packageKey } from '../olm/packages.ts';
 import { isPlanRunning } from '../olm/status/installPlan.ts';
-import type { Channel, PackageManifest, Subscription } from '../olm/types.ts';
+import type { Subscription } from '../olm/types.ts';
 import { distinct } from '../text/groupBy.ts';
 import type { Examination } from './examination.ts';
 
@@ -47,28 +48,21 @@ export const isUnresolved = ({ subscription }: Operator): boolean =>
 export const awaitsPlan = ({ plan, checks }: CheckedOperator): boolean =>
   isPlanRunning(plan) || checks.csv.some(({ state }) => state === 'unknown');
 
+const packagesNamed = (exam: Examination, name: string, namespace: string, routine: boolean) =>
+  exam.objects({ kind: PackageManifests, namespace, name, view: 'brief' }, routine)?.map(packageOfManifest);
+
 /** The package as every catalog in sight offers it. */
-export const offersOf = (exam: Examination, { namespace, subscription }: Subscribed, routine = false) =>
-  exam.objects({ kind: PackageManifests, namespace, name: subscription.spec.name, view: 'brief' }, routine);
+export const offersOf = (exam: Examination, { namespace, subscription }: Subscribed) =>
+  packagesNamed(exam, subscription.spec.name, namespace, false);
 
 /** The package as the Subscription's own catalog offers it. It is asked for once, however many subscribe to it. */
-export function offerOf(
-  exam: Examination,
-  operator: Subscribed,
-  routine = false,
-): PackageManifest | undefined {
+export function offerOf(exam: Examination, operator: Subscribed, routine = false): Package | undefined {
   const id = subscribedPackage(operator.subscription);
-  const ownCatalog = (offers?: PackageManifest[]) =>
-    offers?.find((offer) => packageKey(idOf(offer)) === packageKey(id));
-  return ownCatalog(
-    exam.snapshot.sees(Subscriptions)
-      ? exam.objects(
-          { kind: PackageManifests, namespace: id.catalogNamespace, name: id.name, view: 'brief' },
-          routine,
-        )
-      : offersOf(exam, operator, routine),
+  const namespace = exam.snapshot.sees(Subscriptions) ? id.catalogNamespace : operator.namespace;
+  return packagesNamed(exam, id.name, namespace, routine)?.find(
+    (offer) => packageKey(offer) === packageKey(id),
   );
 }
 
-export const followedChannel = ({ status }: PackageManifest, { spec }: Subscription): Channel | undefined =>
-  status.channels.find(({ name }) => name === (spec.channel || status.defaultChannel));
+export const followedChannel = (offer: Package, { spec }: Subscription): Channel | undefined =>
+  findChannel(offer, spec.channel);

@@ -1,3 +1,4 @@
+import type { CatalogReader } from '../catalog/reader.ts';
 import { KubeClient } from '../kube/client.ts';
 import { CollectionStore } from '../kube/collectionStore.ts';
 import { mergeThreeWay, type Clash } from '../kube/merge.ts';
@@ -9,7 +10,6 @@ import {
   type PackageIn,
   type UnfinishedAction,
 } from '../olm/intents.ts';
-import type { ReadOffer } from '../olm/v1/types.ts';
 import { note, refusal, stop, type Concern, type ConcernCode } from '../review/concern.ts';
 import type { Review } from '../review/review.ts';
 import { listOf, sentences, t } from '../text/translate.ts';
@@ -26,7 +26,7 @@ import { isGenerated } from './worth.ts';
 export interface Cluster {
   client: KubeClient;
   store: CollectionStore;
-  readOffer: ReadOffer;
+  catalogs: CatalogReader;
 }
 
 /** What an action makes of a request. The engine adds what every action must say. */
@@ -79,7 +79,7 @@ export function readerOf(cluster: Cluster): ClusterReader {
   const intents = new Map<string, Promise<UnfinishedAction | undefined>>();
   return {
     client: cluster.client,
-    readOffer: cluster.readOffer,
+    catalogs: cluster.catalogs,
     dependents: new Dependents(cluster.client),
     unfinished(target) {
       const key = `${target.namespace}/${target.packageName}`;

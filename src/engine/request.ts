@@ -1,9 +1,10 @@
 import type { Kind } from '../kube/kinds.ts';
 import type { Side } from '../kube/merge.ts';
 import type { Labels, Manifest } from '../kube/objects.ts';
+import type { InstallMode } from '../model/bundle.ts';
 import type { PackageIn } from '../olm/intents.ts';
 import type { SourceName } from '../olm/sources.ts';
-import type { Approval, InstallMode, Subscription } from '../olm/types.ts';
+import type { Approval, Subscription } from '../olm/types.ts';
 
 /** An operator by the name of its Subscription, its package or one of its CSVs. */
 interface OnOperator {

@@ -1,5 +1,5 @@
 import type { Labels, Schema } from '../kube/objects.ts';
-import type { Descriptor } from '../olm/types.ts';
+import type { Descriptor } from '../model/bundle.ts';
 import { ExactInteger, integerOf } from '../text/exactJson.ts';
 import { distinct, groupBy } from '../text/groupBy.ts';
 import { jsonOrUndefined } from '../text/json.ts';

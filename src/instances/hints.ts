@@ -1,4 +1,4 @@
-import type { Descriptor } from '../olm/types.ts';
+import type { Descriptor } from '../model/bundle.ts';
 import type { Path } from './path.ts';
 
 /** What the descriptors say of one field, and of those below it. */

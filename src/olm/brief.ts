@@ -1,9 +1,10 @@
 import { Crds, Deployments, Jobs, Pods } from '../kube/kinds.ts';
 import type { Container, Crd, Deployment, Job, KubeObject, Labels, Pod, PodSpec } from '../kube/objects.ts';
+import type { ApiDescriptions } from '../model/bundle.ts';
 import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv.ts';
 import { Csvs, InstallPlans, PackageManifests } from './kinds.ts';
 import { propertiesOfStep, stepsOf } from './plans.ts';
-import type { ApiDescriptions, Csv, InstallPlan, PackageManifest } from './types.ts';
+import type { Csv, InstallPlan, PackageManifest } from './types.ts';
 import { EXTENSION_LABEL } from './v1/types.ts';
 import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './wishes.ts';
 
@@ -116,7 +117,7 @@ function briefJob(job: Job): Job {
 }
 
 function briefManifest(manifest: PackageManifest): PackageManifest {
-  const channels = manifest.status.channels.map(({ currentCSVDesc, ...channel }) => {
+  const channels = manifest.status.channels?.map(({ currentCSVDesc = {}, ...channel }) => {
     const { version, installModes, annotations } = currentCSVDesc;
     return {
       ...channel,

@@ -1,6 +1,7 @@
 import { containersOf, type KubeObject } from '../kube/objects.ts';
+import type { ApiDescription, BundleFacts } from '../model/bundle.ts';
 import { fieldOf, jsonOrUndefined, textAt } from '../text/json.ts';
-import type { ApiDescription, BundleFacts, Csv } from './types.ts';
+import type { Csv } from './types.ts';
 
 export const COPIED_FROM = 'olm.copiedFrom';
 export const ALONGSIDE = 'operatorframework.io/installed-alongside-';

@@ -1,6 +1,7 @@
 import type { Labels } from '../kube/objects.ts';
+import type { ApiDescription, ApiDescriptions, BundleDescription } from '../model/bundle.ts';
 import { imagesOf } from './csv.ts';
-import type { ApiDescription, ApiDescriptions, BundleDescription, Csv } from './types.ts';
+import type { Csv } from './types.ts';
 
 /** Go leaves empty strings and lists out of its JSON. */
 export function omitEmpty<T extends object>(object: T): T {

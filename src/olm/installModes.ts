@@ -1,5 +1,5 @@
+import type { BundleFacts, InstallMode } from '../model/bundle.ts';
 import { t } from '../text/translate.ts';
-import type { BundleFacts, InstallMode } from './types.ts';
 
 export const INSTALL_MODES = ['AllNamespaces', 'OwnNamespace', 'SingleNamespace', 'MultiNamespace'] as const;
 

@@ -3,9 +3,9 @@ import { coveringSelectors } from '../kube/labels.ts';
 import { nameOf, namespaceOf, type KubeObject, type Pod } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import { titleOf, type PackageId } from '../model/package.ts';
 import { COPIED_FROM, deploymentsOf, isCopied, packageOfCsv } from './csv.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from './kinds.ts';
-import { titleOf, type PackageId } from './packages.ts';
 import { holds, planFor } from './plans.ts';
 import type { Csv, InstallPlan, Subscription } from './types.ts';
 
@@ -29,7 +29,7 @@ export const subscriptionsQuery = (namespace?: string): Query<Subscription> => (
   namespace,
 });
 
-export const subscribedPackage = ({ spec }: Subscription): PackageId => ({
+export const subscribedPackage = ({ spec }: Subscription): Required<PackageId> => ({
   catalogNamespace: spec.sourceNamespace,
   catalog: spec.source,
   name: spec.name,

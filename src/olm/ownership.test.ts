@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { manifestOf } from '../../tests/support/fixtures.ts';
+import { packageOf } from '../../tests/support/fixtures.ts';
 import { hasShared } from '../../tests/support/shared.ts';
 import { objectsOf, snapshotOf } from '../../tests/support/states.ts';
 import { brief } from './brief.ts';
@@ -54,12 +54,12 @@ test.each([
   ['1.0.0', 'unknown', ['2.0.0', '2.1.0', '2.2.0']],
   ['3.0.0', 'none', []],
 ])('the upgrade path from %s is %s', async (version, kind, ahead) => {
-  const { status } = await manifestOf({
+  const { channels } = await packageOf({
     name: 'a',
     channels: { stable: ['2.0.0', '2.1.0', '2.2.0'] },
     annotations: { 'olm.skipRange': '>=1.5.0 <2.0.0' },
   });
-  expect(upgradePath(status.channels[0], `a.v${version}`, version)).toMatchObject({
+  expect(upgradePath(channels[0], `a.v${version}`, version)).toMatchObject({
     kind,
     ahead: ahead.map((each) => ({ version: each })),
   });

@@ -1,10 +1,11 @@
 import { nameOf, namespaceOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import type { GroupVersionKind } from '../model/bundle.ts';
 import { jsonOrUndefined, textAt } from '../text/json.ts';
 import { listOf, t } from '../text/translate.ts';
 import { packageInProperties, PROPERTIES } from './csv.ts';
 import { Csvs, InstallPlans, Subscriptions } from './kinds.ts';
-import type { GroupVersionKind, InstallPlan, PlanStep, Subscription } from './types.ts';
+import type { InstallPlan, PlanStep, Subscription } from './types.ts';
 
 export const stepsOf = (plan: InstallPlan): PlanStep[] => plan.status?.plan ?? [];
 

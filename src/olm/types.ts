@@ -7,15 +7,10 @@ import type {
   LabelSelector,
   PolicyRule,
 } from '../kube/objects.ts';
+import type { BundleDescription, BundleFacts, GroupVersionKind, Link } from '../model/bundle.ts';
+import type { Deprecatable } from '../model/package.ts';
 
 export type Approval = 'Automatic' | 'Manual';
-export type InstallMode = 'AllNamespaces' | 'OwnNamespace' | 'SingleNamespace' | 'MultiNamespace';
-
-export interface GroupVersionKind {
-  group: string;
-  version: string;
-  kind: string;
-}
 
 export interface Subscription extends KubeObject {
   spec: {
@@ -64,52 +59,6 @@ export interface InstallPlan extends KubeObject {
     catalogSources?: string[];
     startTime?: string;
   };
-}
-
-export interface ApiDescription {
-  name: string;
-  version: string;
-  kind: string;
-  /** Only for APIs that an APIService serves; a CRD's group is part of its name. */
-  group?: string;
-  displayName?: string;
-  description?: string;
-  specDescriptors?: Descriptor[];
-  statusDescriptors?: Descriptor[];
-}
-
-/** A bundle's advice on how to show one field of its instances. */
-export interface Descriptor {
-  path?: string;
-  displayName?: string;
-  description?: string;
-  'x-descriptors'?: string[];
-}
-
-export interface ApiDescriptions {
-  owned?: ApiDescription[];
-  required?: ApiDescription[];
-}
-
-interface Link {
-  name?: string;
-  url?: string;
-}
-
-/** What a CSV's spec and a PackageManifest's channel both say about a bundle. */
-export interface BundleFacts {
-  displayName?: string;
-  version?: string;
-  description?: string;
-  provider?: Link;
-  keywords?: string[];
-  links?: Link[];
-  maintainers?: { name?: string; email?: string }[];
-  maturity?: string;
-  minKubeVersion?: string;
-  installModes?: { type: InstallMode; supported: boolean }[];
-  customresourcedefinitions?: ApiDescriptions;
-  apiservicedefinitions?: ApiDescriptions;
 }
 
 export interface Permission {
@@ -180,36 +129,16 @@ export interface CatalogSource extends KubeObject {
   };
 }
 
-interface Deprecatable {
-  deprecation?: { message: string };
-}
-
-export interface BundleDescription extends BundleFacts {
-  annotations?: Labels;
-  nativeApis?: GroupVersionKind[];
-  relatedImages?: string[];
-}
-
-export interface ChannelEntry extends Deprecatable {
-  name: string;
-  version?: string;
-  /** Only from a ClusterCatalog, which serves more than the package server does. */
-  v1?: { replaces: string[]; skipRange?: string; obstacles: Obstacle[] };
-}
-
-/** Why OLM v1 cannot install a bundle. */
-export type Obstacle = 'dependencies' | 'api-services' | 'not-all-namespaces' | 'no-single-namespace';
-
 export interface Icon {
   base64data?: string;
   mediatype?: string;
 }
 
-export interface Channel extends Deprecatable {
+export interface ManifestChannel extends Deprecatable {
   name: string;
   currentCSV: string;
-  currentCSVDesc: BundleDescription;
-  entries?: ChannelEntry[] | null;
+  currentCSVDesc?: BundleDescription;
+  entries?: (Deprecatable & { name: string; version?: string })[] | null;
 }
 
 export interface PackageManifest extends KubeObject {
@@ -222,6 +151,6 @@ export interface PackageManifest extends KubeObject {
     catalogSourcePublisher?: string;
     provider?: Link;
     defaultChannel?: string;
-    channels: Channel[];
+    channels?: ManifestChannel[];
   };
 }

@@ -1,6 +1,5 @@
 import compare from 'semver/functions/compare.js';
-import { versionsOf } from './packages.ts';
-import type { Channel, ChannelEntry } from './types.ts';
+import type { Channel, ChannelEntry } from '../model/package.ts';
 import { isVersion, parseVersionRange } from './versionRange.ts';
 
 export interface UpgradePath {
@@ -14,13 +13,12 @@ export interface UpgradePath {
 }
 
 export function upgradePath(channel: Channel, csvName: string, version: string): UpgradePath {
-  const versions = versionsOf(channel);
+  const versions = channel.entries;
   const [head] = versions;
   if (head.name === csvName) return { kind: 'at-head', ahead: [] };
   const position = versions.findIndex(({ name }) => name === csvName);
   if (position > 0) return { kind: 'listed', ahead: versions.slice(0, position).reverse() };
-  if (skips(channel.currentCSVDesc.annotations?.['olm.skipRange'], version))
-    return { kind: 'skip', ahead: [head] };
+  if (skips(channel.bundle.annotations?.['olm.skipRange'], version)) return { kind: 'skip', ahead: [head] };
   const newer = versions.filter(
     (entry) =>
       entry.version && isVersion(entry.version) && isVersion(version) && compare(entry.version, version) > 0,

@@ -1,12 +1,13 @@
 import { groupOf } from '../kube/kinds.ts';
 import { isNamespaceName, type Labels, type Manifest } from '../kube/objects.ts';
+import type { ApiDescription } from '../model/bundle.ts';
 import type { OfferedApi } from '../model/installation.ts';
 import { groupBy } from '../text/groupBy.ts';
 import { fieldOf, isRecord, textAt } from '../text/json.ts';
 import { isLooselyTrue, looseJson, looseList } from './annotations.ts';
 import { apiGroup, apisOf } from './csv.ts';
 import { resourceName } from './status/apis.ts';
-import type { ApiDescription, Csv } from './types.ts';
+import type { Csv } from './types.ts';
 
 // What a bundle asks of whoever installs it, through its CSV's annotations. None of it is trusted.
 

@@ -1,7 +1,7 @@
+import type { CatalogReader, PackageRef, Parts } from '../catalog/reader.ts';
+import type { PackageSummary } from '../catalog/summary.ts';
 import type { Query } from '../kube/query.ts';
 import type { WatchEvent } from '../kube/watch.ts';
-import type { PackageSummary } from '../olm/catalogSummary.ts';
-import type { OfferName, OfferParts, ReadOffer } from '../olm/v1/types.ts';
 
 // What the server and its page say to each other. This file runs in both.
 
@@ -47,29 +47,32 @@ export const HEARTBEAT_MS = 15_000;
 /** Closes a socket that should be opened again at once: "service restart". */
 export const RECONNECT_CODE = 1012;
 
-export const catalogUrl = (namespace?: string): string =>
-  namespace ? `${CATALOG_PATH}?namespace=${encodeURIComponent(namespace)}` : CATALOG_PATH;
-
-/** The version only makes browsers fetch a changed icon. */
-export const iconUrl = (namespace: string, name: string, version: string): string =>
-  `${ICON_PATH}/${encodeURIComponent(namespace)}/${encodeURIComponent(name)}?v=${encodeURIComponent(version)}`;
-
-/** The packages of ClusterCatalogs, from our server. */
-export const offersOver =
-  (get: (url: string) => Promise<Response>): ReadOffer =>
-  async <Part extends keyof OfferParts>(part: Part, { catalog, name, bundle = '' }: OfferName) => {
-    const response = await get(
-      `${OFFER_PATH}?${new URLSearchParams({ part, catalog, name, bundle }).toString()}`,
-    );
-    return (await response.json()) as OfferParts[Part];
-  };
-
 /** `true` on a summary that lacks a catalog which is still being read. */
 export const PARTIAL_HEADER = 'x-operator-hub-partial';
 
-export const catalogIn = async (
-  response: Response,
-): Promise<{ packages: PackageSummary[]; partial: boolean }> => ({
-  packages: (await response.json()) as PackageSummary[],
-  partial: response.headers.get(PARTIAL_HEADER) === 'true',
+/** The server has the icons of CatalogSources. The version only makes browsers fetch a changed one. */
+export const iconUrl = (
+  { catalogNamespace, seenFrom, name }: PackageRef,
+  version: string,
+): string | undefined =>
+  catalogNamespace &&
+  `${ICON_PATH}/${encodeURIComponent(seenFrom ?? catalogNamespace)}/${encodeURIComponent(name)}?v=${encodeURIComponent(version)}`;
+
+/** What the server has cached: the summary, and the packages of ClusterCatalogs. */
+export const catalogsOver = (get: (url: string) => Promise<Response>): CatalogReader => ({
+  async list(namespace) {
+    const response = await get(
+      namespace ? `${CATALOG_PATH}?namespace=${encodeURIComponent(namespace)}` : CATALOG_PATH,
+    );
+    return {
+      packages: (await response.json()) as PackageSummary[],
+      partial: response.headers.get(PARTIAL_HEADER) === 'true',
+    };
+  },
+  async read<Part extends keyof Parts>(part: Part, { catalog, name, bundle = '' }: PackageRef) {
+    const response = await get(
+      `${OFFER_PATH}?${new URLSearchParams({ part, catalog, name, bundle }).toString()}`,
+    );
+    return (await response.json()) as Parts[Part] | null;
+  },
 });

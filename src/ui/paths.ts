@@ -1,7 +1,8 @@
 import { useMemo } from 'react';
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
 import { installationKey, type InstallationId, type Provider } from '../model/installation.ts';
-import type { PackageId } from '../olm/packages.ts';
+import type { PackageId } from '../model/package.ts';
+import { spellNamespace } from '../model/source.ts';
 import { useHost } from './host.ts';
 
 export type { Provider };
@@ -30,8 +31,9 @@ export function usePaths() {
       plan: (plan: KubeObject) => path('plans', namespaceOf(plan), nameOf(plan)),
       planNamed: ({ namespace, name }: { namespace: string; name: string }) => path('plans', namespace, name),
       ownership: (namespace: string) => path('ownership', namespace),
-      package: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name),
-      install: (id: PackageId) => path('catalog', id.catalogNamespace, id.catalog, id.name, 'install'),
+      package: (id: PackageId) => path('catalog', spellNamespace(id.catalogNamespace), id.catalog, id.name),
+      install: (id: PackageId) =>
+        path('catalog', spellNamespace(id.catalogNamespace), id.catalog, id.name, 'install'),
       operator: (id: InstallationId) =>
         id.olm === 'v1' || !id.namespace
           ? path('extensions', id.name)

@@ -1,3 +1,4 @@
+import { packageOfManifest } from '../../src/olm/classic/package.ts';
 import { inventedFile } from '../../src/sandbox/catalog/invent.ts';
 import { loadCatalog } from '../../src/sandbox/catalog/load.ts';
 import { toPackageManifest } from '../../src/sandbox/catalog/packageManifest.ts';
@@ -17,3 +18,5 @@ export async function manifestOf(invention) {
     spec: {},
   });
 }
+
+export const packageOf = async (invention) => packageOfManifest(await manifestOf(invention));

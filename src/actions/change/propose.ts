@@ -1,3 +1,4 @@
+import { findOffered } from '../../catalog/packageServer.ts';
 import { gitOpsConcern } from '../../engine/gitOps.ts';
 import { intentOf, type IntentOf } from '../../engine/intent.ts';
 import { finishStep, intentStep } from '../../engine/plan.ts';
@@ -9,11 +10,10 @@ import { mergePatchBetween } from '../../kube/merge.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { isSameJson } from '../../kube/sameJson.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { findOffered } from '../../observer/findOffered.ts';
+import { findChannel } from '../../model/package.ts';
 import { gatedApproval } from '../../olm/gate.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import { findOperator } from '../../olm/operators.ts';
-import { versionsOf } from '../../olm/packages.ts';
 import { isWaiting } from '../../olm/plans.ts';
 import { configProblems } from '../../olm/subscriptionConfig.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
@@ -42,11 +42,9 @@ export async function draftChange(
   const { merged, clashes, concerns: conflicts } = merging(request, live);
   const wanted = { ...merged, config: withoutEmptied(merged.config, live.config) };
   const switches = wanted.channel !== live.channel;
-  const manifest =
+  const offer =
     switches || earlier?.channel ? await findOffered(client, subscription).catch(ignoring(403)) : undefined;
-  const channel = manifest?.status.channels.find(
-    (each) => each.name === (wanted.channel ?? manifest.status.defaultChannel),
-  );
+  const channel = findChannel(offer, wanted.channel);
   const path = channel && csv && upgradePath(channel, nameOf(csv), csv.spec.version ?? '');
   const becomesAutomatic =
     wanted.installPlanApproval === 'Automatic' && live.installPlanApproval === 'Manual';
@@ -92,8 +90,7 @@ export async function draftChange(
   const isAtGate = gatedApproval(subscription) !== undefined;
   const mustHold = !isAtGate && (!isSameJson(live, wanted) || !subscription.status?.currentCSV);
   const held = { installPlanApproval: 'Manual' } as const;
-  const isListed = (csvName?: string) =>
-    !channel || versionsOf(channel).some((entry) => entry.name === csvName);
+  const isListed = (csvName?: string) => !channel || channel.entries.some((entry) => entry.name === csvName);
   const isOutdated = upgradeWaits && (switches || !isListed(subscription.status?.currentCSV));
   const hasUpgraded = intent.csv !== undefined && intent.csv !== csv?.metadata.name;
   const upgradeFollows = intent.channel ? path?.kind === 'listed' || path?.kind === 'skip' : upgradeWaits;

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { clusterCatalogOf, documentsOf, PACKAGE } from '../../../tests/support/operatorController.ts';
-import { ApiError } from '../../kube/transport.ts';
 import { CatalogIndex } from '../../olm/v1/catalogIndex.ts';
 
 import { draftExtensionChange } from './change.ts';
@@ -17,15 +16,18 @@ async function concernsWith(catalogs) {
     find: () => Promise.resolve(extension),
     list: () => Promise.resolve(catalogs.map(clusterCatalogOf)),
   };
-  function readOffer(_part, { catalog }) {
+  function read(_part, { catalog }) {
     const index = new CatalogIndex();
     for (const document of documentsOf(catalogs.find(({ name }) => name === catalog)))
       index.add(JSON.stringify(document));
     const found = index.finish(catalog).get(PACKAGE);
-    return found ? Promise.resolve(found.manifest) : Promise.reject(new ApiError(404, 'not offered'));
+    return Promise.resolve(found?.offer ?? null);
   }
   const [base, wanted] = ['1.0.0', '1.x'].map((version) => ({ channels: [], version }));
-  const { concerns } = await draftExtensionChange({ client, readOffer }, { name: PACKAGE, base, wanted });
+  const { concerns } = await draftExtensionChange(
+    { client, catalogs: { read } },
+    { name: PACKAGE, base, wanted },
+  );
   return concerns.filter(({ code }) => code !== 'bundle-unsupported');
 }
 

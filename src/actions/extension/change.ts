@@ -1,3 +1,4 @@
+import { offersOfExtension } from '../../catalog/offerOf.ts';
 import { gitOpsConcern } from '../../engine/gitOps.ts';
 import { merging, refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { ExtensionSettings, RequestOf } from '../../engine/request.ts';
@@ -7,7 +8,6 @@ import { ClusterExtensions, packageOfExtension, type ClusterExtension } from '..
 import { note, refusal, stop } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { awaitExtensionStep, obstacleConcerns, rangeConcerns } from './install.ts';
-import { offersOfExtension } from './offerOf.ts';
 
 export const extensionSettingsOf = ({ spec }: ClusterExtension): ExtensionSettings => ({
   channels: spec.source.catalog?.channels ?? [],
@@ -72,7 +72,7 @@ export async function draftExtensionChange(
               'catalog-ambiguous',
               t(
                 'OLM v1 cannot choose between the catalogs {{catalogs}}, which have the same priority. Select one, or give one a higher priority.',
-                { catalogs: listOf(last.map(({ manifest }) => manifest.status.catalogSource)) },
+                { catalogs: listOf(last.map(({ catalog }) => catalog)) },
               ),
             ),
           ]

@@ -6,14 +6,12 @@ import { Crds, headerOf, Namespaces, resourceNameOf, ServiceAccounts } from '../
 import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { ignoring } from '../../kube/transport.ts';
-import { channelOf } from '../../olm/packages.ts';
-import type { ChannelEntry, PackageManifest } from '../../olm/types.ts';
+import { ApiError, ignoring } from '../../kube/transport.ts';
+import { channelOf, type ChannelEntry, type Package } from '../../model/package.ts';
 import { describeObstacle } from '../../olm/v1/obstacles.ts';
 import { extensionRange } from '../../olm/v1/range.ts';
-import { nextBundle } from '../../olm/v1/resolve.ts';
+import { nextBundle, selecting } from '../../olm/v1/resolve.ts';
 import {
-  CATALOG_NAME_LABEL,
   ClusterExtensions,
   packageOfExtension,
   type ClusterExtension,
@@ -41,8 +39,8 @@ async function specSchema(client: KubeClient): Promise<Schema | undefined> {
   return crd && schemaOf(crd, 'v1')?.properties?.spec;
 }
 
-export function obstacleConcerns({ name, v1 }: ChannelEntry, mayWatchOne: boolean): Concern[] {
-  return (v1?.obstacles ?? []).map((obstacle) =>
+export function obstacleConcerns({ name, obstacles = [] }: ChannelEntry, mayWatchOne: boolean): Concern[] {
+  return obstacles.map((obstacle) =>
     (obstacle === 'not-all-namespaces' && mayWatchOne ? stop : refusal)(
       'bundle-unsupported',
       `${name}: ${describeObstacle(obstacle)}`,
@@ -72,18 +70,19 @@ export function rangeConcerns({ version, channels = [] }: ExtensionSource, fits:
 }
 
 export async function draftExtension(
-  { client, readOffer }: Context,
+  { client, catalogs }: Context,
   request: ExtensionRequest,
 ): Promise<Draft> {
   const { packageName: name, catalog, namespace, channel, version } = request;
-  const manifest = await readOffer('manifest', { catalog, name });
+  const offer = await catalogs.read('package', { catalog, name });
+  if (!offer) throw new ApiError(404, t('Catalog {{catalog}} offers no package {{name}}', { catalog, name }));
   const source = {
     packageName: name,
     channels: channel ? [channel] : undefined,
     version: version || undefined,
-    selector: { matchLabels: { [CATALOG_NAME_LABEL]: catalog } },
+    selector: selecting(catalog),
   };
-  const bundle = nextBundle(manifest, source);
+  const bundle = nextBundle(offer, source);
   const [schema, snapshot, allowed] = await Promise.all([
     specSchema(client),
     readSnapshot(client, [
@@ -94,7 +93,7 @@ export async function draftExtension(
     client.may({ verb: 'create', kind: ClusterExtensions }),
   ]);
   const needsAccount = schema?.required?.includes('serviceAccount') ?? request.serviceAccount !== undefined;
-  const watchNamespace = bundle?.v1?.obstacles.includes('not-all-namespaces')
+  const watchNamespace = bundle?.obstacles?.includes('not-all-namespaces')
     ? request.watchNamespace || namespace
     : undefined;
   const object: ClusterExtension = {
@@ -146,7 +145,7 @@ export async function draftExtension(
               t('ClusterExtension {{name}} already exists.', { name: nameOf(existing) }),
             ),
           ]
-        : takenCrds(manifest, channel, snapshot)),
+        : takenCrds(offer, channel, snapshot)),
     ...(needsAccount ? await accountConcerns(client, request) : []),
     note(
       'no-gate',
@@ -161,8 +160,8 @@ export async function draftExtension(
   return { steps, concerns, holds: isNamespaceName(namespace) ? [{ namespace, packageName: name }] : [] };
 }
 
-function takenCrds(manifest: PackageManifest, channel: string | undefined, snapshot: Snapshot): Concern[] {
-  const owned = channelOf(manifest, channel)?.currentCSVDesc.customresourcedefinitions?.owned ?? [];
+function takenCrds(offer: Package, channel: string | undefined, snapshot: Snapshot): Concern[] {
+  const owned = channelOf(offer, channel)?.bundle.customresourcedefinitions?.owned ?? [];
   const taken = distinct(owned.map(({ name }) => name)).filter((name) => snapshot.get(Crds, name));
   return taken.length > 0
     ? [

@@ -1,12 +1,13 @@
+import { listPackages } from '../../catalog/packageServer.ts';
 import type { Step } from '../../engine/plan.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { ConfigMaps } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { Csvs, OperatorGroups, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
+import { catalogKey } from '../../model/package.ts';
+import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { Consoles } from '../../olm/openShift.ts';
-import { catalogKey, idOf } from '../../olm/packages.ts';
 import { t } from '../../text/translate.ts';
 import type { Blocker } from './blockers.ts';
 import type { InstallRequest } from './request.ts';
@@ -27,14 +28,9 @@ export async function accessBlockers(
   return [...hidden, ...forbidden];
 }
 
-async function hiddenCatalog(
-  client: KubeClient,
-  { manifest, namespace }: InstallRequest,
-  snapshot: Snapshot,
-) {
-  const id = idOf(manifest);
-  if (id.catalogNamespace === namespace) return [];
-  const values = { catalog: catalogKey(id), catalogNamespace: id.catalogNamespace, namespace };
+async function hiddenCatalog(client: KubeClient, { offer, namespace }: InstallRequest, snapshot: Snapshot) {
+  if (offer.catalogNamespace === namespace) return [];
+  const values = { catalog: catalogKey(offer), catalogNamespace: offer.catalogNamespace, namespace };
   const blocker = (message: string): Blocker[] => [{ code: 'catalog-not-visible', message }];
   const [group] = snapshot.list(OperatorGroups, namespace);
   if (group?.metadata.annotations?.[EXCLUDE_GLOBAL] === 'true') {
@@ -46,10 +42,8 @@ async function hiddenCatalog(
     );
   }
   // The package server lists a namespace's own catalogs and the global ones, as the resolver does.
-  const offered = await client
-    .list({ kind: PackageManifests, namespace, name: id.name })
-    .catch(ignoring(403));
-  if (!offered || offered.some((other) => catalogKey(idOf(other)) === catalogKey(id))) return [];
+  const offered = await listPackages(client, { namespace, name: offer.name }).catch(ignoring(403));
+  if (!offered || offered.some((other) => catalogKey(other) === catalogKey(offer))) return [];
   return blocker(
     t('Catalog {{catalog}} is not visible from {{namespace}}. It serves only {{catalogNamespace}}.', values),
   );

@@ -66,25 +66,25 @@ function invalidRequest(
 }
 
 function unsupportedMode({ channel, namespace, targets }: InstallRequest): Blocker | undefined {
-  const missing = missingMode(channel.currentCSVDesc, namespace, targets);
+  const missing = missingMode(channel.bundle, namespace, targets);
   if (!missing) return undefined;
   const message = t(
     '{{csv}} does not support the mode "{{mode}}", which this needs. It supports: {{supported}}.',
     {
-      csv: channel.currentCSV,
+      csv: channel.head,
       mode: modeLabel(missing),
-      supported: listOf(supportedModes(channel.currentCSVDesc).map(modeLabel)) || t('none'),
+      supported: listOf(supportedModes(channel.bundle).map(modeLabel)) || t('none'),
     },
   );
   return { code: 'unsupported-mode', message };
 }
 
 function alreadyInstalled(
-  { manifest, namespace, channel }: InstallRequest,
+  { offer, namespace, channel }: InstallRequest,
   snapshot: Snapshot,
 ): Blocker | undefined {
-  const { packageName } = manifest.status;
-  const csvNames = [channel.currentCSV, ...(channel.entries ?? []).map(({ name }) => name)];
+  const packageName = offer.name;
+  const csvNames = channel.entries.map(({ name }) => name);
   const operator = operatorsIn(snapshot, namespace).find(
     (found) => found.packageName === packageName || found.csvs.some((csv) => csvNames.includes(nameOf(csv))),
   );
@@ -146,7 +146,7 @@ function unfitGroup({ namespace, targets }: InstallRequest, snapshot: Snapshot):
 
 /** Two operators may not own one API in any namespace that both watch or run in. */
 function apiConflicts({ channel, namespace, targets }: InstallRequest, snapshot: Snapshot): Blocker[] {
-  const ours = new Set(apisOf(channel.currentCSVDesc, 'owned').map(apiId));
+  const ours = new Set(apisOf(channel.bundle, 'owned').map(apiId));
   const rivals = snapshot.list(OperatorGroups).filter((group) => overlaps(group, namespace, targets));
   return rivals.flatMap((group): Blocker[] => {
     const where = { namespace: namespaceOf(group), targets: describeTargets(targetsOf(group)) };

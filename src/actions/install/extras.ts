@@ -4,7 +4,10 @@ import { groupOf, headerOf, RoleBindings, Roles, ServiceAccounts, type Kind } fr
 import type { Labels, ObjectMeta } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import type { BundleDescription } from '../../model/bundle.ts';
+import { catalogKey, type Package } from '../../model/package.ts';
 import { isLooselyTrue } from '../../olm/annotations.ts';
+import type { ClassicPackage } from '../../olm/classic/package.ts';
 import { featuresOf } from '../../olm/features.ts';
 import {
   Authentications,
@@ -15,8 +18,6 @@ import {
   MARKETPLACE,
   tokenAuthFor,
 } from '../../olm/openShift.ts';
-import { catalogKey, idOf } from '../../olm/packages.ts';
-import type { BundleDescription, PackageManifest } from '../../olm/types.ts';
 import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/wishes.ts';
 import { note, stop, type Concern } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
@@ -32,8 +33,8 @@ const LOWERS_SECURITY =
   /^(pod-security\.kubernetes\.io\/enforce=privileged|openshift\.io\/(run-level|sa\.scc\.)|security\.openshift\.io\/)/;
 
 /** OpenShift's settings are read only for a bundle that has a use for them. */
-export function wishQueries({ status }: PackageManifest): Query[] {
-  const bundles = status.channels.map(({ currentCSVDesc }) => currentCSVDesc);
+export function wishQueries({ channels }: Package): Query[] {
+  const bundles = channels.map(({ bundle }) => bundle);
   const usesTokens = bundles.some(({ annotations = {} }) =>
     featuresOf(annotations).some((feature) => feature.startsWith('token-auth')),
   );
@@ -67,10 +68,10 @@ export function wishesOf(bundle: BundleDescription, namespace: string, isNew: bo
 export function grantedExtras(
   wishes: Wishes,
   chosen: Partial<Extras> = {},
-  manifest: PackageManifest,
+  offer: ClassicPackage,
   bundle: BundleDescription,
 ): Extras {
-  const isTrusted = catalogKey(idOf(manifest)) === `${MARKETPLACE}/${RED_HAT}`;
+  const isTrusted = catalogKey(offer) === `${MARKETPLACE}/${RED_HAT}`;
   const monitorsByDefault =
     isTrusted &&
     isLooselyTrue(bundle.annotations?.['console.openshift.io/operator-monitoring-default'] ?? '');

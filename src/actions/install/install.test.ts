@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { manifestOf, object } from '../../../tests/support/fixtures.ts';
+import { packageOf, object } from '../../../tests/support/fixtures.ts';
 import { snapshotOf } from '../../../tests/support/states.ts';
+import { createdBy } from '../../engine/plan.ts';
 import { Namespaces } from '../../kube/kinds.ts';
+import { toYamlStream } from '../../kube/yaml.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { createdBy } from '../../engine/plan.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
@@ -25,7 +27,7 @@ const provider = (namespace, metadata) =>
 
 async function review(choices, objects = [], invention = {}) {
   const snapshot = snapshotOf(objects, { alsoRead: [Namespaces, OperatorGroups, Subscriptions, Csvs] });
-  const request = completeRequest(await manifestOf({ name: 'acorn', ...invention }), choices, snapshot);
+  const request = completeRequest(await packageOf({ name: 'acorn', ...invention }), choices, snapshot);
   return {
     request,
     plan: planInstall(request, snapshot, { gated: false }),

@@ -6,7 +6,6 @@ import type { Snapshot } from '../../kube/snapshot.ts';
 import { GATE } from '../../olm/gate.ts';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { describeTargets } from '../../olm/operatorGroups.ts';
-import { idOf } from '../../olm/packages.ts';
 import { t } from '../../text/translate.ts';
 import { gateSteps, readinessStep } from '../gateSteps.ts';
 import { pluginStep } from '../plugins/propose.ts';
@@ -23,8 +22,8 @@ interface Options {
 }
 
 function installIntent(request: InstallRequest, snapshot: Snapshot): IntentOf<'install'> {
-  const { manifest, namespace, subscription, channel, entry, mode, targets, approval } = request;
-  const { name: packageName, ...source } = idOf(manifest);
+  const { offer, namespace, subscription, channel, entry, mode, targets, approval } = request;
+  const { name: packageName, catalog, catalogNamespace } = offer;
   const makesGroup = snapshot.list(OperatorGroups, namespace).length === 0;
   return {
     format: 1,
@@ -32,7 +31,8 @@ function installIntent(request: InstallRequest, snapshot: Snapshot): IntentOf<'i
     packageName,
     subscription,
     namespace,
-    ...source,
+    catalog,
+    catalogNamespace,
     channel: channel.name,
     csv: entry.name,
     mode,
@@ -136,8 +136,8 @@ function groupStep({ namespace, mode, targets }: InstallRequest): Create {
 }
 
 function subscriptionStep(request: InstallRequest, gated: boolean): Create {
-  const { manifest, namespace, subscription, channel, entry, approval } = request;
-  const { packageName, catalogSource, catalogSourceNamespace } = manifest.status;
+  const { offer, namespace, subscription, channel, entry, approval } = request;
+  const { name: packageName, catalog, catalogNamespace } = offer;
   const env = Object.entries(request.extras.cloud).map(([name, value]) => ({ name, value }));
   const header = headerOf(Subscriptions, subscription, namespace);
   return {
@@ -150,8 +150,8 @@ function subscriptionStep(request: InstallRequest, gated: boolean): Create {
       metadata: { ...header.metadata, annotations: gated ? { [GATE]: approval } : undefined },
       spec: {
         name: packageName,
-        source: catalogSource,
-        sourceNamespace: catalogSourceNamespace,
+        source: catalog,
+        sourceNamespace: catalogNamespace,
         channel: channel.name,
         startingCSV: isHead(request) ? undefined : entry.name,
         installPlanApproval: gated ? 'Manual' : approval,

@@ -1,3 +1,4 @@
+import { listPackages } from '../../catalog/packageServer.ts';
 import { intentOf } from '../../engine/intent.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
@@ -6,12 +7,12 @@ import { nameOf } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { catalogKey, packageKey } from '../../model/package.ts';
+import type { ClassicPackage } from '../../olm/classic/package.ts';
 import { chosenApproval, HELD_CSV } from '../../olm/gate.ts';
-import { InstallPlans, OperatorGroups, PackageManifests } from '../../olm/kinds.ts';
+import { InstallPlans, OperatorGroups } from '../../olm/kinds.ts';
 import { hasTargets } from '../../olm/operatorGroups.ts';
 import { findOperator, subscribedPackage, type Operator } from '../../olm/operators.ts';
-import { catalogKey, idOf, packageKey, versionsOf } from '../../olm/packages.ts';
-import type { PackageManifest } from '../../olm/types.ts';
 import { refusal, stop } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { accessBlockers } from './access.ts';
@@ -74,17 +75,17 @@ export async function resolveOrder(client: KubeClient, order: InstallOrder): Pro
   const base = await readSnapshot(client, [...installQueries(namespace), ...installQueries()]);
   const present = findOperator(base, namespace, packageName);
   const existing = present?.packageName === packageName ? present.subscription : undefined;
-  const manifest = await findManifest(client, {
+  const offer = await findOffer(client, {
     ...order,
     catalog: order.catalog ?? (existing && catalogKey(subscribedPackage(existing))),
   });
-  const snapshot = await readSnapshot(client, wishQueries(manifest), {}, base);
+  const snapshot = await readSnapshot(client, wishQueries(offer), {}, base);
   const choices = {
     ...order,
     channel: order.channel ?? existing?.spec.channel,
     approval: order.approval ?? (existing && chosenApproval(existing)),
   };
-  const completed = completeRequest(manifest, { ...choices, csv: chosenCsv(manifest, choices) }, snapshot);
+  const completed = completeRequest(offer, { ...choices, csv: chosenCsv(offer, choices) }, snapshot);
   const isRepeat = present !== undefined && isSameInstall(present, completed, order, snapshot);
   return { request: isRepeat ? { ...completed, subscription: present.name } : completed, snapshot, isRepeat };
 }
@@ -97,30 +98,28 @@ function isSameInstall(
 ): boolean {
   const groups = snapshot.list(OperatorGroups, request.namespace);
   if (!subscription || groups.length !== 1) return false;
-  const { startingCSV = request.channel.currentCSV } = subscription.spec;
+  const { startingCSV = request.channel.head } = subscription.spec;
   const csvNames = [csv && nameOf(csv), startingCSV === HELD_CSV ? request.entry.name : startingCSV];
   return (
-    packageKey(subscribedPackage(subscription)) === packageKey(idOf(request.manifest)) &&
-    (subscription.spec.channel ?? request.manifest.status.defaultChannel) === request.channel.name &&
+    packageKey(subscribedPackage(subscription)) === packageKey(request.offer) &&
+    (subscription.spec.channel ?? request.offer.defaultChannel) === request.channel.name &&
     chosenApproval(subscription) === request.approval &&
     groups.every((group) => hasTargets(group, request.targets)) &&
     (!(order.version ?? order.csv) || csvNames.includes(request.entry.name))
   );
 }
 
-async function findManifest(
+async function findOffer(
   client: KubeClient,
   { packageName: name, namespace, catalog }: InstallOrder,
-): Promise<PackageManifest> {
-  const inCatalog = (found: PackageManifest[] = []) =>
-    found.filter((manifest) => !catalog || catalogKey(idOf(manifest)) === catalog);
-  const visible = inCatalog(await client.list({ kind: PackageManifests, namespace, name }));
+): Promise<ClassicPackage> {
+  const inCatalog = (found: ClassicPackage[] = []) =>
+    found.filter((offer) => !catalog || catalogKey(offer) === catalog);
+  const visible = inCatalog(await listPackages(client, { namespace, name }));
   const offered =
-    visible.length > 0
-      ? visible
-      : inCatalog(await client.list({ kind: PackageManifests, name }).catch(ignoring(403)));
-  const [manifest, second] = offered;
-  if (!manifest) {
+    visible.length > 0 ? visible : inCatalog(await listPackages(client, { name }).catch(ignoring(403)));
+  const [offer, second] = offered;
+  if (!offer) {
     throw new Error(
       catalog
         ? t('Catalog {{catalog}} offers no package {{name}}', { catalog, name })
@@ -131,31 +130,31 @@ async function findManifest(
     throw new Error(
       t('{{catalogs}} all offer {{name}}; choose one with --catalog.', {
         name,
-        catalogs: listOf(offered.map(idOf).map(catalogKey)),
+        catalogs: listOf(offered.map(catalogKey)),
       }),
     );
-  return manifest;
+  return offer;
 }
 
 /** Unlike the form, where only what exists can be chosen, a name that does not exist is an error. */
 function chosenCsv(
-  { status }: PackageManifest,
-  { channel: name = status.defaultChannel, version, csv }: InstallOrder,
+  offer: ClassicPackage,
+  { channel: name = offer.defaultChannel, version, csv }: InstallOrder,
 ): string | undefined {
-  const channel = status.channels.find((found) => found.name === name);
+  const channel = offer.channels.find((found) => found.name === name);
   if (!channel)
     throw new Error(
       t('There is no channel {{name}}; there are {{channels}}.', {
         name,
-        channels: listOf(status.channels.map((found) => found.name)),
+        channels: listOf(offer.channels.map((found) => found.name)),
       }),
     );
   const wanted = version ?? csv;
-  const entry = versionsOf(channel).find((found) =>
+  const entry = channel.entries.find((found) =>
     [found.name, found.version, `v${found.version ?? ''}`].includes(wanted),
   );
   if (wanted && !entry) {
-    const versions = listOf(versionsOf(channel).map((found) => found.version ?? found.name));
+    const versions = listOf(channel.entries.map((found) => found.version ?? found.name));
     throw new Error(
       t('Channel {{name}} has no version {{wanted}}; it has {{versions}}.', { name, wanted, versions }),
     );

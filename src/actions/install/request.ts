@@ -3,19 +3,21 @@ import { Namespaces } from '../../kube/kinds.ts';
 import { namespaceOf } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import type { InstallMode } from '../../model/bundle.ts';
+import { channelOf, type Channel, type ChannelEntry } from '../../model/package.ts';
+import type { ClassicPackage } from '../../olm/classic/package.ts';
 import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/installModes.ts';
 import { OperatorGroups } from '../../olm/kinds.ts';
 import { isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
 import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
-import { channelOf, versionsOf } from '../../olm/packages.ts';
-import type { Approval, Channel, ChannelEntry, InstallMode, PackageManifest } from '../../olm/types.ts';
+import type { Approval } from '../../olm/types.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';
 import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { grantedExtras, wishesOf, type Wishes } from './extras.ts';
 
 export interface InstallRequest {
-  manifest: PackageManifest;
+  offer: ClassicPackage;
   channel: Channel;
   entry: ChannelEntry;
   mode: InstallMode;
@@ -33,36 +35,36 @@ export interface InstallRequest {
 const GLOBAL_NAMESPACES = ['openshift-operators', 'operators'];
 
 export const isHead = ({ channel, entry }: Pick<InstallRequest, 'channel' | 'entry'>): boolean =>
-  entry.name === channel.currentCSV;
+  entry.name === channel.head;
 
 export function completeRequest(
-  manifest: PackageManifest,
+  offer: ClassicPackage,
   choices: InstallChoices,
   snapshot: Snapshot,
 ): InstallRequest {
-  const channel = channelOf(manifest, choices.channel);
-  if (!channel) throw new Error(t('Package {{name}} has no channel.', { name: manifest.status.packageName }));
-  const versions = versionsOf(channel);
+  const channel = channelOf(offer, choices.channel);
+  if (!channel) throw new Error(t('Package {{name}} has no channel.', { name: offer.name }));
+  const versions = channel.entries;
   const entry = versions.find(({ name }) => name === choices.csv) ?? versions[0];
-  const suggested = suggestedNamespace(channel.currentCSVDesc);
+  const suggested = suggestedNamespace(channel.bundle);
   const fitted = fitExistingGroup(channel, choices.namespace ?? suggested, snapshot);
-  const mode = choices.mode ?? fitted?.mode ?? supportedModes(channel.currentCSVDesc)[0] ?? 'AllNamespaces';
-  const namespace = choices.namespace ?? suggested ?? defaultNamespace(manifest, mode, snapshot);
+  const mode = choices.mode ?? fitted?.mode ?? supportedModes(channel.bundle)[0] ?? 'AllNamespaces';
+  const namespace = choices.namespace ?? suggested ?? defaultNamespace(offer, mode, snapshot);
   const wishes = wishesOf(
-    channel.currentCSVDesc,
+    channel.bundle,
     namespace,
     namespaceExists(snapshot, namespace) === false,
     snapshot,
   );
   return {
     wishes,
-    extras: grantedExtras(wishes, choices.extras, manifest, channel.currentCSVDesc),
-    manifest,
+    extras: grantedExtras(wishes, choices.extras, offer, channel.bundle),
+    offer,
     channel,
     entry,
     mode,
     namespace,
-    subscription: manifest.status.packageName,
+    subscription: offer.name,
     targets: targetsFor(mode, namespace, choices.watched ?? (fitted?.mode === mode ? fitted.targets : [])),
     // Automatic would upgrade an older version at once, or to one that needs more rights in the cloud.
     approval: choices.approval ?? (isHead({ channel, entry }) && !wishes.tokenAuth ? 'Automatic' : 'Manual'),
@@ -74,16 +76,16 @@ function fitExistingGroup(channel: Channel, namespace: string | undefined, snaps
   const [group] = namespace ? snapshot.list(OperatorGroups, namespace) : [];
   if (!group || !namespace) return undefined;
   const targets = targetsOf(group);
-  return missingMode(channel.currentCSVDesc, namespace, targets)
+  return missingMode(channel.bundle, namespace, targets)
     ? undefined
     : { mode: modeOf(namespace, targets), targets };
 }
 
-function defaultNamespace({ status }: PackageManifest, mode: InstallMode, snapshot: Snapshot): string {
+function defaultNamespace(offer: ClassicPackage, mode: InstallMode, snapshot: Snapshot): string {
   const withGlobalGroup = snapshot.list(OperatorGroups).filter(isGlobal).map(namespaceOf);
   const shared =
     mode === 'AllNamespaces' ? GLOBAL_NAMESPACES.find((name) => withGlobalGroup.includes(name)) : undefined;
-  const own = status.packageName
+  const own = offer.name
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, 63)

@@ -5,9 +5,10 @@ import { listableKinds } from '../../kube/discovery.ts';
 import { Crds, groupOf, kindDefinedBy, resourceNameOf, type Kind } from '../../kube/kinds.ts';
 import { schemaOf, type Manifest, type Schema } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
+import type { ApiDescription } from '../../model/bundle.ts';
 import { apisOf } from '../../olm/csv.ts';
 import { resourceName } from '../../olm/status/apis.ts';
-import type { ApiDescription, Csv } from '../../olm/types.ts';
+import type { Csv } from '../../olm/types.ts';
 import { examplesOf } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 

@@ -1,16 +1,16 @@
+import { findOffered } from '../../catalog/packageServer.ts';
 import type { Cascade } from '../../engine/cascade.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { liveLookup } from '../../kube/lookup.ts';
 import { keyOf, nameOf, trueCondition } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { catalogKey, findChannel } from '../../model/package.ts';
 import { diagnosisView, findInstallation } from '../../observer/diagnosis.ts';
-import { findOffered } from '../../observer/findOffered.ts';
 import { readOnce } from '../../observer/readOnce.ts';
 import { catalogHealth } from '../../olm/catalogHealth.ts';
 import { chosenApproval } from '../../olm/gate.ts';
 import { CatalogSources, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { subscribedPackage } from '../../olm/operators.ts';
-import { catalogKey, versionsOf } from '../../olm/packages.ts';
 import { holds, newestPlan } from '../../olm/plans.ts';
 import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import type { InstallPlan, Subscription } from '../../olm/types.ts';
@@ -31,17 +31,14 @@ export async function obstacles(
 ): Promise<Concern[]> {
   const { namespace, snapshot, subscriptions } = survey;
   const id = subscribedPackage(subscription);
-  const [manifest, mayApprove, ...sourceLists] = await Promise.all([
+  const [offer, mayApprove, ...sourceLists] = await Promise.all([
     findOffered(client, subscription),
     client.may({ verb: 'patch', kind: InstallPlans, namespace }),
     ...[...new Set([namespace, id.catalogNamespace])].map((where) =>
       client.list({ kind: CatalogSources, namespace: where }).catch(ignoring(403)),
     ),
   ]);
-  const { status } = manifest ?? {};
-  const channel = status?.channels.find(
-    ({ name }) => name === (subscription.spec.channel || status.defaultChannel),
-  );
+  const channel = findChannel(offer, subscription.spec.channel);
   const down = sourceLists
     .flatMap((list) => list ?? [])
     .filter((source) => catalogHealth(source) !== 'ready');
@@ -64,7 +61,7 @@ export async function obstacles(
     ],
     [
       'version-not-found',
-      !(channel && versionsOf(channel).some(({ name }) => name === csv)) &&
+      !channel?.entries.some(({ name }) => name === csv) &&
         t('Catalog {{catalog}} no longer serves {{csv}} in its channel.', { catalog: catalogKey(id), csv }),
     ],
     [
@@ -89,10 +86,10 @@ export async function obstacles(
   ];
   const upgrade =
     channel &&
-    channel.currentCSV !== csv &&
+    channel.head !== csv &&
     (chosenApproval(subscription) === 'Automatic'
-      ? t('An upgrade towards {{head}} will follow at once.', { head: channel.currentCSV })
-      : t('An upgrade towards {{head}} will follow, and wait for approval.', { head: channel.currentCSV }));
+      ? t('An upgrade towards {{head}} will follow at once.', { head: channel.head })
+      : t('An upgrade towards {{head}} will follow, and wait for approval.', { head: channel.head }));
   return [
     ...refusals.flatMap(([code, message]) => (message ? [refusal(code, message)] : [])),
     ...(upgrade ? [note('upgrade-follows', upgrade)] : []),

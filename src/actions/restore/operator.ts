@@ -1,17 +1,18 @@
+import { offerOfExtension } from '../../catalog/offerOf.ts';
+import { findOffered } from '../../catalog/packageServer.ts';
 import { annotated, withoutRecords } from '../../engine/owners.ts';
 import type { OnSubscription, Step } from '../../engine/plan.ts';
 import type { Context } from '../../engine/proposal.ts';
 import { readNamespace } from '../../engine/steps/namespace.ts';
 import { nameOf, namespaceOf, type Manifest } from '../../kube/objects.ts';
 import { isSameJson } from '../../kube/sameJson.ts';
-import { findOffered } from '../../observer/findOffered.ts';
+import { catalogKey, findChannel } from '../../model/package.ts';
 import { asWritten } from '../../olm/asWritten.ts';
 import { installedAlongside } from '../../olm/csv.ts';
 import { approvalOf, GATE, gatedApproval } from '../../olm/gate.ts';
 import type { PackageIn } from '../../olm/intents.ts';
 import { InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { findOperator, subscribedPackage } from '../../olm/operators.ts';
-import { catalogKey, versionsOf } from '../../olm/packages.ts';
 import { packageByName } from '../../olm/plans.ts';
 import type { OperatorGroup, Subscription } from '../../olm/types.ts';
 import { nextBundle } from '../../olm/v1/resolve.ts';
@@ -20,7 +21,6 @@ import { note, refusal, stop, type Concern } from '../../review/concern.ts';
 import { objectId } from '../../review/evidence.ts';
 import { t } from '../../text/translate.ts';
 import { awaitExtensionStep } from '../extension/install.ts';
-import { offerOfExtension } from '../extension/offerOf.ts';
 import { gateSteps, readinessStep, targetOf } from '../gateSteps.ts';
 import { RUNNING_VERSION } from './backup.ts';
 
@@ -51,7 +51,7 @@ export async function installingClassic(
 ): Promise<Installing> {
   const { client } = context;
   const { namespace, packageName } = targetOf(saved);
-  const [snapshot, manifest, mayApprove, unfinished] = await Promise.all([
+  const [snapshot, offer, mayApprove, unfinished] = await Promise.all([
     readNamespace(client, namespace),
     findOffered(client, saved),
     client.may({ verb: 'patch', kind: InstallPlans, namespace }),
@@ -67,9 +67,7 @@ export async function installingClassic(
   const group = objects.find(
     (object) => object.kind === OperatorGroups.kind && namespaceOf(object) === namespace,
   );
-  const channel = manifest?.status.channels.find(
-    ({ name }) => name === (saved.spec.channel || manifest.status.defaultChannel),
-  );
+  const channel = findChannel(offer, saved.spec.channel);
   const refusals = [
     !channel &&
       refusal(
@@ -94,10 +92,10 @@ export async function installingClassic(
   ].filter((concern) => concern !== false);
   if (!channel) return { ...common, steps: [], concerns: refusals };
 
-  const listed = versionsOf(channel).map(({ name }) => name);
-  const ran = versionThatRan(saved, objects, listed) ?? channel.currentCSV;
-  const csv = listed.includes(ran) ? ran : channel.currentCSV;
-  const approval = csv === channel.currentCSV ? approvalOf(saved) : 'Manual';
+  const listed = channel.entries.map(({ name }) => name);
+  const ran = versionThatRan(saved, objects, listed) ?? channel.head;
+  const csv = listed.includes(ran) ? ran : channel.head;
+  const approval = csv === channel.head ? approvalOf(saved) : 'Manual';
   const written = annotated(withoutRecords(asWritten({ ...saved })), { [GATE]: approval });
   const subscribe: Step = {
     name: 'subscription',
@@ -220,11 +218,11 @@ export async function installingExtension(context: Context, saved: ClusterExtens
       steps: [awaitExtensionStep(name)],
       concerns: (await context.unfinished(target)) ? [] : [alreadyThere(target)],
     };
-  const manifest = await offerOfExtension(context, saved, 'manifest');
+  const offer = await offerOfExtension(context, saved, 'package');
   const source = { packageName: target.packageName, ...saved.spec.source.catalog };
   const { [RUNNING_VERSION]: ran, ...annotations } = withoutRecords({ ...saved }).metadata.annotations ?? {};
-  const next = manifest && nextBundle(manifest, source);
-  if (!manifest || !next)
+  const next = offer && nextBundle(offer, source);
+  if (!offer || !next)
     return {
       ...common,
       steps: [],
@@ -236,7 +234,7 @@ export async function installingExtension(context: Context, saved: ClusterExtens
       ],
     };
   const differs = ran !== undefined && ran !== next.version;
-  const pins = differs && nextBundle(manifest, { ...source, version: ran }) !== undefined;
+  const pins = differs && nextBundle(offer, { ...source, version: ran }) !== undefined;
   const object = asWritten({
     ...saved,
     metadata: { ...saved.metadata, annotations },

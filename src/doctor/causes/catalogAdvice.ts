@@ -1,5 +1,5 @@
 import { nameOf, trueCondition } from '../../kube/objects.ts';
-import type { Channel } from '../../olm/types.ts';
+import type { Channel } from '../../model/package.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
@@ -35,14 +35,14 @@ export function noUpgradePath(exam: Examination, operator: Subscribed): Finding[
   const channel = offer && followedChannel(offer, subscription);
   const pathIn = (candidate: Channel) => upgradePath(candidate, nameOf(csv), csv.spec.version ?? '').kind;
   if (!channel || pathIn(channel) !== 'unknown') return [];
-  const bridges = offer.status.channels
+  const bridges = offer.channels
     .filter((other) => ['listed', 'skip'].includes(pathIn(other)))
     .map(({ name }) => name);
   return [
     finding('no-upgrade-path', subscription, {
       message: t(
         'Channel {{channel}} is at {{head}}, but nothing in it leads on from {{csv}}, so no upgrade comes.',
-        { channel: channel.name, head: channel.currentCSV, csv: nameOf(csv) },
+        { channel: channel.name, head: channel.head, csv: nameOf(csv) },
       ),
       remedy: sentences(
         bridges.length > 0 && t('Go through channel {{channels}} first.', { channels: listOf(bridges) }),

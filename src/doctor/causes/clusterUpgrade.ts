@@ -137,11 +137,11 @@ function waysOut(exam: Examination, installation: Installation, { openShift }: U
   if (!isClassic(installation)) return [];
   const { subscription, release, version = '' } = installation;
   const offer = subscription && offerOf(exam, { ...installation, subscription });
-  return (offer?.status.channels ?? [])
+  return (offer?.channels ?? [])
     .filter(
       (channel) =>
         upgradePath(channel, release?.name ?? '', version).ahead.length > 0 &&
-        allowsOpenShift(maxOpenShiftVersion(channel.currentCSVDesc), openShift),
+        allowsOpenShift(maxOpenShiftVersion(channel.bundle), openShift),
     )
-    .map(({ name, currentCSV }) => `${currentCSV} (${name})`);
+    .map(({ name, head }) => `${head} (${name})`);
 }

@@ -1,10 +1,11 @@
 import { headerOf, Namespaces, ServiceAccounts } from '../../kube/kinds.ts';
 import { byAge, nameOf, type KubeObject } from '../../kube/objects.ts';
+import type { BundleFacts } from '../../model/bundle.ts';
 import { ALL_NAMESPACES, missingMode } from '../../olm/installModes.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { describeTargets, isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
 import type { Operator } from '../../olm/operators.ts';
-import type { BundleFacts, OperatorGroup } from '../../olm/types.ts';
+import type { OperatorGroup } from '../../olm/types.ts';
 import { stop, type Concern } from '../../review/concern.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
@@ -31,9 +32,7 @@ function bundlesIn(exam: Examination, { operators, named }: Neighbourhood): Bund
   const bundles = operators.map(({ csv, name }) => {
     const subscribed = named.get(name);
     const offer = !csv && subscribed ? offerOf(exam, subscribed) : undefined;
-    return (
-      csv?.spec ?? (offer && subscribed && followedChannel(offer, subscribed.subscription)?.currentCSVDesc)
-    );
+    return csv?.spec ?? (offer && subscribed && followedChannel(offer, subscribed.subscription)?.bundle);
   });
   return bundles.every((bundle) => bundle !== undefined) ? bundles : undefined;
 }

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { conditionOf, nameOf } from '../../kube/objects.ts';
+import { catalogKey, type PackageId } from '../../model/package.ts';
 import { CatalogSources, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
 import { subscribedPackage } from '../../olm/operators.ts';
-import { catalogKey, idOf, versionsOf, type PackageId } from '../../olm/packages.ts';
 import type { Subscription } from '../../olm/types.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
 import { stop } from '../../review/concern.ts';
@@ -27,7 +27,7 @@ export function catalogMissing(exam: Examination, operator: Subscribed): Finding
     `${catalog} missing`,
   );
   if (exists && (inSight || !olmMissesIt)) return undefined;
-  const others = (offersOf(exam, operator) ?? []).map(idOf).filter((id) => catalogKey(id) !== catalog);
+  const others = (offersOf(exam, operator) ?? []).filter((id) => catalogKey(id) !== catalog);
   const shared = !exists && (exam.snapshot.grouped(Subscriptions, catalogOf).get(catalog)?.length ?? 0) > 1;
   return finding(
     'catalog-missing',
@@ -78,9 +78,7 @@ function switchingSource({ subscription, namespace }: Subscribed, id: PackageId)
 export function packageNotFound(exam: Examination, operator: Subscribed): Finding {
   const { subscription, namespace } = operator;
   const id = subscribedPackage(subscription);
-  const others = (offersOf(exam, operator) ?? [])
-    .map(idOf)
-    .filter((other) => catalogKey(other) !== catalogKey(id));
+  const others = (offersOf(exam, operator) ?? []).filter((other) => catalogKey(other) !== catalogKey(id));
   const names =
     exam.objects({ kind: PackageManifests, namespace, view: 'metadata' }, true)?.map(nameOf) ?? [];
   const alike = distinct(names)
@@ -104,7 +102,7 @@ export function packageNotFound(exam: Examination, operator: Subscribed): Findin
 
 export function channelNotFound(exam: Examination, operator: Subscribed): Finding {
   const { subscription, csv, namespace, name } = operator;
-  const offer = offerOf(exam, operator)?.status;
+  const offer = offerOf(exam, operator);
   const channels = offer?.channels ?? [];
   const wanted = csv ? nameOf(csv) : subscription.spec.startingCSV;
   // For what is installed, only a channel that is known to lead on from there.
@@ -146,9 +144,8 @@ export function versionNotFound(exam: Examination, operator: Subscribed): Findin
   const offer = offerOf(exam, operator);
   const channel = offer && followedChannel(offer, subscription);
   const elsewhere =
-    offer?.status.channels.filter((other) => versionsOf(other).some(({ name }) => name === startingCSV)) ??
-    [];
-  const head = channel?.currentCSV;
+    offer?.channels.filter((other) => other.entries.some(({ name }) => name === startingCSV)) ?? [];
+  const head = channel?.head;
   return finding('version-not-found', subscription, {
     message: sentences(
       t('The channel that the Subscription follows has no version {{version}} of {{packageName}}.', {
@@ -158,7 +155,7 @@ export function versionNotFound(exam: Examination, operator: Subscribed): Findin
       channel &&
         t('It has {{versions}}.', {
           versions: someOf(
-            versionsOf(channel).map(({ name }) => name),
+            channel.entries.map(({ name }) => name),
             5,
           ),
         }),

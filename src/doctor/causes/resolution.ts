@@ -1,10 +1,10 @@
 import { trueCondition } from '../../kube/objects.ts';
 import { installationId } from '../../model/installation.ts';
+import { catalogKey } from '../../model/package.ts';
 import { catalogHealth } from '../../olm/catalogHealth.ts';
 import { HELD_CSV } from '../../olm/gate.ts';
 import { CatalogSources, Csvs } from '../../olm/kinds.ts';
 import { subscribedPackage } from '../../olm/operators.ts';
-import { catalogKey } from '../../olm/packages.ts';
 import { parseResolverMessage, type Clause } from '../../olm/resolverMessage.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';

@@ -76,7 +76,7 @@ function wantsABundle(exam: Examination, operator: Subscribed): boolean {
   if (!csv || nameOf(csv) !== subscription.status?.currentCSV) return false;
   const offer = offerOf(exam, operator, true);
   return offer
-    ? followedChannel(offer, subscription)?.currentCSV !== nameOf(csv)
+    ? followedChannel(offer, subscription)?.head !== nameOf(csv)
     : trueCondition(subscription, 'BundleUnpackFailed') !== undefined;
 }
 

@@ -1,8 +1,8 @@
+import { findOffered } from '../../catalog/packageServer.ts';
 import { KubeClient } from '../../kube/client.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { Snapshot } from '../../kube/snapshot.ts';
-import { findOffered } from '../../observer/findOffered.ts';
-import { channelOf } from '../../olm/packages.ts';
+import { channelOf } from '../../model/package.ts';
 import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
 import { t } from '../../text/translate.ts';

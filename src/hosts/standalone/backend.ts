@@ -1,13 +1,12 @@
+import { withPackageServer } from '../../catalog/packageServer.ts';
 import { KubeClient } from '../../kube/client.ts';
 import { expectOk } from '../../kube/transport.ts';
 import { Observer } from '../../observer/observer.ts';
 import {
   AUTH_PATHS,
-  catalogIn,
-  catalogUrl,
+  catalogsOver,
   iconUrl,
   KUBERNETES_PATH,
-  offersOver,
   SESSION_PATH,
   WATCH_PATH,
   type Session,
@@ -40,8 +39,6 @@ export function createBackend() {
     client,
     observer,
     store: observer.store,
-    fetchCatalog: async (namespace?: string) => catalogIn(await expectOk(fetch(catalogUrl(namespace)))),
-    readOffer: offersOver((url) => expectOk(fetch(url))),
-    iconUrl,
+    catalogs: withPackageServer(client, { ...catalogsOver((url) => expectOk(fetch(url))), iconUrl }),
   };
 }

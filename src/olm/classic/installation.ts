@@ -1,6 +1,7 @@
 import { keyOf, nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import type { Installation } from '../../model/installation.ts';
+import { catalogKey, titleOf } from '../../model/package.ts';
 import { verdict, type Check } from '../../model/state.ts';
 import { distinct, groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
@@ -15,7 +16,6 @@ import {
   subscribedPackage,
   type Operator,
 } from '../operators.ts';
-import { catalogKey, titleOf } from '../packages.ts';
 import { checkApis } from '../status/apis.ts';
 import { checkCsv, isSymptom } from '../status/csv.ts';
 import { checkInstallPlan, isPlanRunning } from '../status/installPlan.ts';

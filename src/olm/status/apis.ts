@@ -1,11 +1,12 @@
 import { Crds } from '../../kube/kinds.ts';
 import { conditionOf, nameOf, type Crd } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import type { ApiDescription } from '../../model/bundle.ts';
 import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
 import { apiGroup, apisOf } from '../csv.ts';
 import type { Operator } from '../operators.ts';
-import type { ApiDescription, Csv } from '../types.ts';
+import type { Csv } from '../types.ts';
 
 export const neededApis = (csv: Csv): ApiDescription[] => [
   ...apisOf(csv.spec, 'owned'),

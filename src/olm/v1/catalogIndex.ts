@@ -1,7 +1,8 @@
 import compareBuild from 'semver/functions/compare-build.js';
 import * as z from 'zod/mini';
-import { headerOf } from '../../kube/kinds.ts';
 import type { Labels } from '../../kube/objects.ts';
+import type { BundleDescription, BundleFacts } from '../../model/bundle.ts';
+import type { Channel, Obstacle, Package } from '../../model/package.ts';
 import { dropNulls, jsonOrUndefined } from '../../text/json.ts';
 import { csvFromMetadata, embeddedCsv, versionOfBundle, type Property } from '../bundleCsv.ts';
 import { describeCsv } from '../describeCsv.ts';
@@ -14,19 +15,10 @@ import {
   type PackageDocument,
 } from '../fileCatalog.ts';
 import { supportedModes } from '../installModes.ts';
-import { PackageManifests } from '../kinds.ts';
 import { LIFECYCLE_SCHEMA, lifecycleDocument, type Lifecycle } from '../lifecycle.ts';
-import type {
-  BundleDescription,
-  BundleFacts,
-  Channel,
-  Csv,
-  Icon,
-  Obstacle,
-  PackageManifest,
-} from '../types.ts';
+import { platformsOf } from '../platforms.ts';
+import type { Csv, Icon } from '../types.ts';
 import { isVersion } from '../versionRange.ts';
-import { V1_NAMESPACE } from './types.ts';
 
 interface IndexedBundle {
   version: string;
@@ -44,7 +36,7 @@ interface Parts {
 }
 
 export interface IndexedPackage {
-  manifest: PackageManifest;
+  offer: Package;
   icon?: Icon;
   lifecycle?: Lifecycle;
 }
@@ -68,7 +60,7 @@ export function obstaclesOf(properties: Property[], bundle: BundleFacts | undefi
 const superseded = ({ entries }: ChannelDocument) =>
   new Set(entries.flatMap(({ replaces, skips }) => [replaces, ...skips]));
 
-/** Takes catalogd's documents one at a time, and keeps of them what a PackageManifest would say. */
+/** Takes catalogd's documents one at a time, and keeps of them what a Package holds. */
 export class CatalogIndex {
   private readonly packages = new Map<string, Parts>();
 
@@ -123,20 +115,21 @@ function channelFrom(document: ChannelDocument, parts: Parts): Channel[] {
   const entries = document.entries
     .flatMap(({ name, replaces, skips, skipRange }) => {
       const bundle = parts.bundles.get(name);
-      const v1 = bundle && {
+      if (!bundle) return [];
+      return {
+        name,
+        version: bundle.version,
+        deprecation: deprecationOf(parts, 'olm.bundle', name),
         replaces: [...(replaces ? [replaces] : []), ...skips],
         skipRange: skipRange ?? undefined,
         obstacles: bundle.obstacles,
       };
-      return bundle
-        ? [{ name, version: bundle.version, deprecation: deprecationOf(parts, 'olm.bundle', name), v1 }]
-        : [];
     })
     .sort((a, b) => compareBuild(b.version, a.version));
-  const [newest] = entries;
+  const [newest, ...older] = entries;
   const described = entries.map(({ name }) => parts.bundles.get(name)?.head).find(Boolean);
   if (!newest) return [];
-  const currentCSVDesc = {
+  const bundle = {
     ...described?.description,
     description: described?.description.description ?? parts.definition?.description ?? undefined,
     version: newest.version,
@@ -144,10 +137,10 @@ function channelFrom(document: ChannelDocument, parts: Parts): Channel[] {
   return [
     {
       name: document.name,
-      currentCSV: newest.name,
-      currentCSVDesc,
+      head: newest.name,
+      bundle,
       deprecation: deprecationOf(parts, 'olm.channel', document.name),
-      entries,
+      entries: [newest, ...older],
     },
   ];
 }
@@ -159,25 +152,19 @@ function assemble(
 ): IndexedPackage {
   const channels = parts.channels.flatMap((channel) => channelFrom(channel, parts));
   const head = parts.bundles.get(
-    channels.find((channel) => channel.name === defaultChannel)?.currentCSV ?? '',
+    channels.find((channel) => channel.name === defaultChannel)?.head ?? '',
   )?.head;
-  const status = {
-    ...{
-      packageName: name,
-      catalogSource: catalog,
-      catalogSourceNamespace: V1_NAMESPACE,
-      catalogSourceDisplayName: `${catalog}, OLM v1`,
-    },
-    ...{
-      provider: head?.description.provider,
+  return {
+    offer: {
+      catalog,
+      name,
+      catalogTitle: `${catalog}, OLM v1`,
+      provider: head?.description.provider?.name,
+      platforms: platformsOf(head?.labels),
       deprecation: deprecationOf(parts, 'olm.package'),
       defaultChannel,
       channels,
     },
-  };
-  const header = headerOf(PackageManifests, name);
-  return {
-    manifest: { ...header, metadata: { name, labels: head?.labels }, status },
     icon: icon ?? head?.icon,
     lifecycle: parts.lifecycle,
   };

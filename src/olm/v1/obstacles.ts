@@ -1,5 +1,5 @@
+import type { Obstacle } from '../../model/package.ts';
 import { t } from '../../text/translate.ts';
-import type { Obstacle } from '../types.ts';
 
 export function describeObstacle(obstacle: Obstacle): string {
   switch (obstacle) {

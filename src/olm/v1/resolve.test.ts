@@ -10,7 +10,7 @@ import { invent } from '../../sandbox/catalog/invent.ts';
 import { CatalogIndex } from './catalogIndex.ts';
 import { nextBundle, nextChoices, outlookOf, selectedCatalogs } from './resolve.ts';
 
-function manifestFrom(invention, order = (documents) => documents) {
+function offerFrom(invention, order = (documents) => documents) {
   const index = new CatalogIndex();
   for (const line of [
     'not JSON',
@@ -18,7 +18,7 @@ function manifestFrom(invention, order = (documents) => documents) {
     ...order(invent(invention)).map((document) => JSON.stringify(document)),
   ])
     index.add(line);
-  return index.finish('demo').get(invention.name).manifest;
+  return index.finish('demo').get(invention.name).offer;
 }
 
 function offersOf(catalogs, selector) {
@@ -28,7 +28,7 @@ function offersOf(catalogs, selector) {
     for (const document of documentsOf(catalogs.find(({ name }) => name === nameOf(catalog))))
       index.add(JSON.stringify(document));
     const found = index.finish(nameOf(catalog)).get(PACKAGE);
-    return found ? [{ manifest: found.manifest, priority: catalog.spec.priority ?? 0 }] : [];
+    return found ? [{ ...found.offer, priority: catalog.spec.priority ?? 0 }] : [];
   });
 }
 
@@ -39,7 +39,7 @@ test('the prediction is what real operator-controller answered', () => {
   expect(cases.length).toBeGreaterThan(300);
   for (const { catalogs, source, installed, answer } of cases) {
     const choices = nextChoices(offersOf(catalogs, source.selector), source, installed).map(
-      ({ manifest, bundle }) => `${manifest.status.catalogSource}/${bundle.name}`,
+      ({ catalog, bundle }) => `${catalog}/${bundle.name}`,
     );
     const question = JSON.stringify({ source, installed, catalogs });
     if (choices.length === 1) expect(choices[0], question).toBe(answer);
@@ -59,16 +59,16 @@ test('upgrades cross from one catalog to another, and stop where two tie', () =>
   ]);
   const { ahead, last } = outlookOf(offers, {}, { name: `${PACKAGE}.v1.0.0`, version: '1.0.0' });
   expect(ahead.map(({ version }) => version)).toEqual(['1.1.0', '1.2.0']);
-  expect(last.map(({ manifest }) => manifest.status.catalogSource)).toEqual(['second', 'third']);
+  expect(last.map(({ catalog }) => catalog)).toEqual(['second', 'third']);
 });
 
 const INVENTION = {
   name: 'a',
   channels: { stable: ['1.0.0', '1.1.0', '1.2.0'], fast: ['1.2.0', '2.0.0-rc.1', '2.0.0'] },
 };
-const manifest = manifestFrom(INVENTION);
-function upgradesAhead(manifest, source, installed) {
-  const { ahead, last } = outlookOf([{ manifest, priority: 0 }], source, installed);
+const offer = offerFrom(INVENTION);
+function upgradesAhead(offer, source, installed) {
+  const { ahead, last } = outlookOf([{ ...offer, priority: 0 }], source, installed);
   return last.length > 0 ? ahead : undefined;
 }
 const at = (version) => ({ name: `a.v${version}`, version });
@@ -90,11 +90,11 @@ test.each([
   ['3', undefined, undefined],
   ['latest', undefined, undefined],
 ])('the range %s in channels %s resolves to %s', (version, channels, expected) => {
-  expect(nextBundle(manifest, { version, channels })?.version).toBe(expected);
+  expect(nextBundle(offer, { version, channels })?.version).toBe(expected);
 });
 
 test('upgrades follow the edges, and cannot jump unless self-certified', () => {
-  const versions = (source) => upgradesAhead(manifest, source, at('1.0.0'))?.map(({ version }) => version);
+  const versions = (source) => upgradesAhead(offer, source, at('1.0.0'))?.map(({ version }) => version);
   expect(versions({ channels: ['stable'] })).toEqual(['1.1.0', '1.2.0']);
   expect(versions({ version: '1.0.0' })).toEqual([]);
   expect(versions({ version: '1.2.0' })).toBeUndefined();
@@ -102,16 +102,14 @@ test('upgrades follow the edges, and cannot jump unless self-certified', () => {
 });
 
 test('an edge of another channel leads nowhere, and a higher build number wins', () => {
-  expect(upgradesAhead(manifest, { channels: ['fast'] }, at('1.1.0'))).toBeUndefined();
-  const rebuilt = manifestFrom({ name: 'a', channels: { stable: ['1.0.0+2', '1.0.0+10', '1.0.0'] } });
+  expect(upgradesAhead(offer, { channels: ['fast'] }, at('1.1.0'))).toBeUndefined();
+  const rebuilt = offerFrom({ name: 'a', channels: { stable: ['1.0.0+2', '1.0.0+10', '1.0.0'] } });
   expect(nextBundle(rebuilt, {}).version).toBe('1.0.0+10');
 });
 
 test("the order of catalogd's documents does not matter", () => {
-  const channels = ({ status }) => status.channels.toSorted((a, b) => a.name.localeCompare(b.name));
-  expect(channels(manifestFrom(INVENTION, (documents) => documents.toReversed()))).toEqual(
-    channels(manifest),
-  );
+  const channels = (offer) => offer.channels.toSorted((a, b) => a.name.localeCompare(b.name));
+  expect(channels(offerFrom(INVENTION, (documents) => documents.toReversed()))).toEqual(channels(offer));
 });
 
 test.each([
@@ -121,5 +119,5 @@ test.each([
   [{ edit: ([csv]) => (csv.spec.apiservicedefinitions = { owned: [{ name: 'b' }] }) }, ['api-services']],
   [{}, []],
 ])('%j is known to meet %j', (more, obstacles) => {
-  expect(nextBundle(manifestFrom({ name: 'a', ...more }), {}).v1.obstacles).toEqual(obstacles);
+  expect(nextBundle(offerFrom({ name: 'a', ...more }), {}).obstacles).toEqual(obstacles);
 });

@@ -2,7 +2,7 @@ import compare from 'semver/functions/compare.js';
 import valid from 'semver/functions/valid.js';
 import { matchesSelector } from '../../kube/labels.ts';
 import { nameOf, type LabelSelector } from '../../kube/objects.ts';
-import type { ChannelEntry, PackageManifest } from '../types.ts';
+import type { ChannelEntry, Package } from '../../model/package.ts';
 import { skips } from '../upgradePath.ts';
 import { extensionRange } from './range.ts';
 import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from './types.ts';
@@ -10,8 +10,7 @@ import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from '.
 type Installed = { name: string; version: string };
 
 /** A package as one ClusterCatalog has it. */
-export interface Offer {
-  manifest: PackageManifest;
+export interface Offer extends Package {
   priority: number;
 }
 
@@ -38,17 +37,17 @@ function compareWithRelease(a = '', b = ''): number {
 }
 
 // Edges name the installed bundle, but staying put goes by its version alone.
-const leadsOnFrom = ({ version, v1 }: ChannelEntry, installed: Installed) =>
+const leadsOnFrom = ({ version, replaces, skipRange }: ChannelEntry, installed: Installed) =>
   (valid(installed.version) !== null && compareWithRelease(version, installed.version) === 0) ||
-  Boolean(v1?.replaces.includes(installed.name)) ||
-  skips(v1?.skipRange, installed.version);
+  Boolean(replaces?.includes(installed.name)) ||
+  skips(skipRange, installed.version);
 
 const byDeprecation = (a: ChannelEntry, b: ChannelEntry) =>
   Number(Boolean(a.deprecation)) - Number(Boolean(b.deprecation));
 
 /** The bundle that OLM v1 would take next from one catalog: the highest that fits, unless it is deprecated and another is not. */
 export function nextBundle(
-  { status }: PackageManifest,
+  { channels }: Package,
   source: ExtensionSource,
   installed?: Installed,
 ): ChannelEntry | undefined {
@@ -56,9 +55,9 @@ export function nextBundle(
   const follows = (entry: ChannelEntry) =>
     !installed || source.upgradeConstraintPolicy === 'SelfCertified' || leadsOnFrom(entry, installed);
   // An edge counts only in a channel that the extension follows.
-  return status.channels
+  return channels
     .filter(({ name }) => !source.channels?.length || source.channels.includes(name))
-    .flatMap((channel) => channel.entries ?? [])
+    .flatMap((channel) => channel.entries)
     .filter((entry) => fits(entry.version ?? '') && follows(entry))
     .sort((a, b) => byDeprecation(a, b) || compareWithRelease(b.version, a.version))[0];
 }
@@ -71,7 +70,7 @@ export function nextChoices(offers: Offer[], source: ExtensionSource, installed?
   const byPreference = (a: Choice, b: Choice) => byDeprecation(a.bundle, b.bundle) || b.priority - a.priority;
   const choices = offers
     .flatMap((offer) => {
-      const bundle = nextBundle(offer.manifest, source, installed);
+      const bundle = nextBundle(offer, source, installed);
       return bundle ? [{ ...offer, bundle }] : [];
     })
     .sort(byPreference);
@@ -109,3 +108,7 @@ export const selectedCatalogs = (
       matchesSelector(selector, { ...catalog.metadata.labels, [CATALOG_NAME_LABEL]: nameOf(catalog) }),
     )
     .sort((a, b) => (b.spec.priority ?? 0) - (a.spec.priority ?? 0));
+
+export const selecting = (catalog: string): LabelSelector => ({
+  matchLabels: { [CATALOG_NAME_LABEL]: catalog },
+});

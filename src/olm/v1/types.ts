@@ -1,7 +1,5 @@
 import { clusterKind } from '../../kube/kinds.ts';
 import type { Condition, Conditioned, KubeObject, LabelSelector } from '../../kube/objects.ts';
-import type { Lifecycle } from '../lifecycle.ts';
-import type { Csv, PackageManifest } from '../types.ts';
 
 export interface ClusterCatalog extends Conditioned {
   spec: {
@@ -48,30 +46,5 @@ export const CATALOG_NAME_LABEL = 'olm.operatorframework.io/metadata.name';
 /** Stands where a CatalogSource has its namespace. No namespace can have a dot in its name. */
 export const V1_NAMESPACE = 'olm.v1';
 
-export const isV1 = ({ catalogNamespace }: { catalogNamespace: string }): boolean =>
-  catalogNamespace === V1_NAMESPACE;
-
 export const packageOfExtension = ({ spec }: ClusterExtension): string =>
   spec.source.catalog?.packageName ?? '';
-
-/** What the pages ask of a ClusterCatalog's package. */
-export interface OfferParts {
-  manifest: PackageManifest;
-  /** As a data: URL, or empty. */
-  icon: string;
-  /** What the named bundle says of itself and its APIs. */
-  csv: Csv | null;
-  lifecycle: Lifecycle | null;
-}
-
-export interface OfferName {
-  catalog: string;
-  name: string;
-  bundle?: string;
-}
-
-/** A package that is not there is a 404. */
-export type ReadOffer = <Part extends keyof OfferParts>(
-  part: Part,
-  offer: OfferName,
-) => Promise<OfferParts[Part]>;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Labels, Manifest } from '../../kube/objects.ts';
+import type { BundleDescription } from '../../model/bundle.ts';
 import {
   BUNDLE_OBJECT,
   CSV_METADATA,
@@ -11,7 +12,7 @@ import {
 } from '../../olm/bundleCsv.ts';
 import { describeCsv } from '../../olm/describeCsv.ts';
 import type { BundleDocument } from '../../olm/fileCatalog.ts';
-import type { BundleDescription, Icon } from '../../olm/types.ts';
+import type { Icon } from '../../olm/types.ts';
 import { isVersion } from '../../olm/versionRange.ts';
 
 /** What stays in memory of a bundle. Its manifests are read again when it is installed. */

@@ -1,4 +1,4 @@
-import type { InstallMode } from '../../olm/types.ts';
+import type { InstallMode } from '../../model/bundle.ts';
 import type { CatalogFile } from './load.ts';
 
 /** Enough to make up an operator. Its API is `<Kind>.v1.<name>.example.com`. */

@@ -3,7 +3,7 @@ import { nameOf, namespaceOf, type Labels } from '../../kube/objects.ts';
 import { omitEmpty, stringValues } from '../../olm/describeCsv.ts';
 import { deprecationOf } from '../../olm/fileCatalog.ts';
 import { PackageManifests } from '../../olm/kinds.ts';
-import type { CatalogSource, Channel, Icon, PackageManifest } from '../../olm/types.ts';
+import type { CatalogSource, Icon, ManifestChannel, PackageManifest } from '../../olm/types.ts';
 import type { Bundle } from './bundle.ts';
 import type { CatalogChannel, CatalogPackage } from './package.ts';
 
@@ -60,7 +60,7 @@ function withPlatform(labels: Labels): Labels {
   return { ...labels, ...Object.fromEntries(unstated.map((label) => [label, 'supported'])) };
 }
 
-function toChannel(pkg: CatalogPackage, { name, entries }: CatalogChannel): Channel {
+function toChannel(pkg: CatalogPackage, { name, entries }: CatalogChannel): ManifestChannel {
   const head = entries[0].bundle;
   const fallback = head.metadataOnly ? omitEmpty({ description: pkg.description ?? undefined }) : {};
   return {

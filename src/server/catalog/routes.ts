@@ -1,23 +1,20 @@
 import type { FastifyInstance } from 'fastify';
-import { ClusterCatalogCache } from '../../actions/extension/catalogs.ts';
-import { readIcon } from '../../actions/readIcon.ts';
+import { Catalogs } from '../../catalog/catalogs.ts';
+import { readIcon } from '../../catalog/packageServer.ts';
+import type { PackageSummary } from '../../catalog/summary.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { isNamespaceName } from '../../kube/objects.ts';
 import { ApiError } from '../../kube/transport.ts';
-import type { PackageSummary } from '../../olm/catalogSummary.ts';
-import { bothOlms } from '../../olm/listings.ts';
 import { textAt } from '../../text/json.ts';
 import { untilClosed } from '../kubernetesProxy.ts';
 import { CATALOG_PATH, ICON_PATH, OFFER_PATH, PARTIAL_HEADER } from '../protocol.ts';
-import { CatalogCache } from './cache.ts';
 import { EncodedBody, EncodedSummaries } from './encodedSummary.ts';
 
 const STRAGGLER_MS = 200;
 
 /** Returns a function that fills the cache before the first page asks. */
 export function catalogRoute(app: FastifyInstance): (client: KubeClient) => Promise<unknown> {
-  const cache = new CatalogCache();
-  const clusterCatalogs = new ClusterCatalogCache();
+  const catalogs = new Catalogs();
   const summaries = new EncodedSummaries();
 
   /** Once one catalog has arrived, a slower one is not waited for long. */
@@ -32,10 +29,9 @@ export function catalogRoute(app: FastifyInstance): (client: KubeClient) => Prom
           setTimeout(() => resolve({ slices: arrived, partial: true }), STRAGGLER_MS).unref();
         return slice;
       };
-      bothOlms(cache.slices(client, namespace, onSlice), clusterCatalogs.summaries(client, onSlice)).then(
-        (slices) => resolve({ slices, partial: false }),
-        reject,
-      );
+      catalogs
+        .slices(client, namespace, onSlice)
+        .then((slices) => resolve({ slices, partial: false }), reject);
     });
   }
 
@@ -43,8 +39,8 @@ export function catalogRoute(app: FastifyInstance): (client: KubeClient) => Prom
     const [asked, catalog = '', name = '', bundle] = ['part', 'catalog', 'name', 'bundle'].map((key) =>
       textAt(request.query, key),
     );
-    const part = (['icon', 'csv', 'lifecycle'] as const).find((known) => known === asked) ?? 'manifest';
-    const found = await clusterCatalogs.read(request.caller.client, part, { catalog, name, bundle });
+    const part = (['icon', 'csv', 'lifecycle'] as const).find((known) => known === asked) ?? 'package';
+    const found = await catalogs.readerFor(request.caller.client).read(part, { catalog, name, bundle });
     return new EncodedBody(Buffer.from(JSON.stringify(found))).send(
       request,
       reply.type('application/json').header('cache-control', 'private, no-cache'),

@@ -1,10 +1,10 @@
 import { Button, PageSection } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
+import { applyFacets, FACETS, perFacet } from '../../catalog/facets.ts';
+import type { PackageSummary } from '../../catalog/summary.ts';
 import { ApiServices } from '../../kube/kinds.ts';
 import { conditionOf } from '../../kube/objects.ts';
-import { applyFacets, FACETS, perFacet } from '../../olm/catalogFacets.ts';
-import type { PackageSummary } from '../../olm/catalogSummary.ts';
 import { PACKAGE_API, PACKAGE_API_QUERY } from '../../olm/kinds.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';

@@ -1,11 +1,11 @@
 import { Button, Checkbox } from '@patternfly/react-core';
 import { memo, useId, useMemo, useState } from 'react';
-import { FACETS, type Facet, type FacetCounts, type Selection } from '../../olm/catalogFacets.ts';
-import type { PackageSummary } from '../../olm/catalogSummary.ts';
+import { FACETS, type Facet, type FacetCounts, type Selection } from '../../catalog/facets.ts';
+import type { PackageSummary } from '../../catalog/summary.ts';
+import type { InstallMode } from '../../model/bundle.ts';
+import { catalogKey } from '../../model/package.ts';
 import { featureLabel, isFeature, SEPARATE_SUBSCRIPTION } from '../../olm/features.ts';
 import { modeLabel } from '../../olm/installModes.ts';
-import { catalogKey } from '../../olm/packages.ts';
-import type { InstallMode } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 
 const SHOWN_AT_FIRST = 6;

@@ -1,7 +1,7 @@
 import { memo, useEffect, useState } from 'react';
 import { Link } from 'react-router';
+import type { PackageSummary } from '../../catalog/summary.ts';
 import { stateName, type State } from '../../model/state.ts';
-import type { PackageSummary } from '../../olm/catalogSummary.ts';
 import { t } from '../../text/translate.ts';
 import { LetterIcon, PackageIcon } from '../components/PackageIcon.tsx';
 import { usePaths } from '../paths.ts';

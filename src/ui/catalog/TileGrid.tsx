@@ -1,10 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useLayoutEffect, useState } from 'react';
-import type { Listing } from '../../olm/listings.ts';
-import { catalogKey, packageKey } from '../../olm/packages.ts';
+import type { Listing } from '../../catalog/listings.ts';
+import { catalogKey, packageKey } from '../../model/package.ts';
 import { t } from '../../text/translate.ts';
-import type { Install } from './installs.ts';
 import { Tile } from './Tile.tsx';
+import type { Install } from './installs.ts';
 import { useIsChanging } from './useIsChanging.ts';
 
 // In rem, so that tiles grow with the user's font size.

@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
-import { CatalogSearch } from '../../olm/catalogSearch.ts';
-import type { Listing } from '../../olm/listings.ts';
+import type { Listing } from '../../catalog/listings.ts';
+import { SETTLING_MS } from '../../catalog/reader.ts';
+import { CatalogSearch } from '../../catalog/search.ts';
 import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources.ts';
 import { whereAllowed } from '../cluster/namespaces.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
@@ -11,7 +12,6 @@ import { useIsChanging } from './useIsChanging.ts';
 // The package server lags behind a changed CatalogSource, so the catalog is read often for a while.
 const REFRESH_MS = { settled: 60_000, changing: 3000, partial: 300 };
 const COSTLY_SLOWDOWN = 10;
-const SETTLING_MS = 45_000;
 const INDEXED_PER_TASK = 150;
 
 export function useCatalog() {
@@ -19,7 +19,7 @@ export function useCatalog() {
   const changing = useSourcesChanging();
   return useQuery({
     queryKey: ['catalog', host.activeNamespace, host.knownNamespaces],
-    queryFn: () => whereAllowed(host, host.activeNamespace, host.fetchCatalog),
+    queryFn: () => whereAllowed(host, host.activeNamespace, host.catalogs.list),
     refetchInterval: ({ state }) => {
       const { packages = [], costly = false, partial = false } = state.data?.result ?? {};
       if (partial) return REFRESH_MS.partial;

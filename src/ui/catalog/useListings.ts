@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { useCallback, useMemo } from 'react';
+import { isForThisCluster, listingsOf, type Listing } from '../../catalog/listings.ts';
+import type { PackageSummary } from '../../catalog/summary.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { Nodes } from '../../kube/kinds.ts';
 import { ignoring } from '../../kube/transport.ts';
-import type { PackageSummary } from '../../olm/catalogSummary.ts';
-import { isForThisCluster, listingsOf, type Listing } from '../../olm/listings.ts';
-import { catalogKey } from '../../olm/packages.ts';
+import { catalogKey } from '../../model/package.ts';
+import { isClassicPackage } from '../../olm/classic/package.ts';
 import { SOURCE_QUERIES, sourceKey, sourceObjects } from '../../olm/sources.ts';
-import { isV1 } from '../../olm/v1/types.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';
 import { useHost } from '../host.ts';
@@ -58,7 +58,8 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
     installs.map(({ id, catalog = id.olm, packageName }) => [catalog, packageName].join()).sort(),
   );
   const isInstalledFrom = useCallback(
-    (offer: PackageSummary) => origins.includes([isV1(offer) ? 'v1' : catalogKey(offer), offer.name].join()),
+    (offer: PackageSummary) =>
+      origins.includes([isClassicPackage(offer) ? catalogKey(offer) : 'v1', offer.name].join()),
     [origins],
   );
 
@@ -72,7 +73,7 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
       hasChoices
         ? (offer: PackageSummary) =>
             Number(isInstalledFrom(offer)) * 2 ** 34 +
-            Number(!isV1(offer)) * 2 ** 33 +
+            Number(isClassicPackage(offer)) * 2 ** 33 +
             (priorities[catalogKey(offer)] ?? 0)
         : undefined,
     [hasChoices, isInstalledFrom, priorities],

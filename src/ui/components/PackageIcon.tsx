@@ -1,8 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { readIcon } from '../../actions/readIcon.ts';
-import type { PackageId } from '../../olm/packages.ts';
-import { isV1 } from '../../olm/v1/types.ts';
+import { packageKey, type PackageId } from '../../model/package.ts';
 import { useHost } from '../host.ts';
 
 interface Props {
@@ -12,27 +10,15 @@ interface Props {
   version?: string;
 }
 
-/** The console's Content-Security-Policy allows data: images, but not blob: ones. */
-function dataUrl({ bytes, type }: { bytes: ArrayBuffer; type: string }): Promise<string> {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.readAsDataURL(new Blob([bytes], { type }));
-  });
-}
-
 /** Always an `img`, in which an SVG runs no script. */
 export function PackageIcon({ id, seenFrom, version = '' }: Props) {
-  const { client, readOffer, iconUrl } = useHost();
-  const { name, catalog } = id;
-  const namespace = isV1(id) ? undefined : (seenFrom ?? id.catalogNamespace);
-  const served = namespace === undefined ? undefined : iconUrl?.(namespace, name, version);
+  const { catalogs } = useHost();
+  const { name } = id;
+  const ref = { ...id, seenFrom };
+  const served = catalogs.iconUrl?.(ref, version);
   const { data } = useQuery({
-    queryKey: ['icon', namespace ?? catalog, name, version],
-    queryFn: async ({ signal }) =>
-      namespace === undefined
-        ? readOffer('icon', id)
-        : dataUrl(await readIcon(client, namespace, name, signal)),
+    queryKey: ['icon', packageKey(id), seenFrom, version],
+    queryFn: ({ signal }) => catalogs.read('icon', ref, signal),
     enabled: !served,
     staleTime: Infinity,
     gcTime: 60_000,

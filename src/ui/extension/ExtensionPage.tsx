@@ -2,7 +2,7 @@ import { PageSection } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense } from 'react';
 import { useParams } from 'react-router';
-import { csvOfExtension } from '../../actions/extension/offerOf.ts';
+import { csvOfExtension } from '../../catalog/offerOf.ts';
 import type { Diagnosed } from '../../doctor/diagnose.ts';
 import { imagesOfInstallation } from '../../doctor/imageReport.ts';
 import { hasObjects } from '../../kube/collection.ts';

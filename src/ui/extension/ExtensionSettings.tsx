@@ -1,7 +1,7 @@
 import { Button, Checkbox, Form, FormGroup } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { extensionSettingsOf } from '../../actions/extension/change.ts';
-import { offersOfExtension } from '../../actions/extension/offerOf.ts';
+import { offersOfExtension } from '../../catalog/offerOf.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { isSameJson } from '../../kube/sameJson.ts';
 import type { ClusterExtension } from '../../olm/v1/types.ts';
@@ -24,7 +24,7 @@ export function ExtensionSettings({ extension }: { extension: ClusterExtension }
   const { base, draft, edit, forget } = useDraft(extensionSettingsOf(extension));
   const { channels, version } = draft;
   const wanted = { channels, version: version.trim() };
-  const known = offers.flatMap(({ manifest }) => manifest.status.channels);
+  const known = offers.flatMap((offer) => offer.channels);
   const offered = distinct([...known.map(({ name }) => name), ...base.channels]);
   const review = () =>
     showDialog((close) => (
@@ -48,7 +48,7 @@ export function ExtensionSettings({ extension }: { extension: ClusterExtension }
             label={name}
             description={known
               .find((channel) => channel.name === name)
-              ?.entries?.slice(0, 8)
+              ?.entries.slice(0, 8)
               .map((entry) => entry.version)
               .join(', ')}
             isChecked={channels.includes(name)}

@@ -15,8 +15,7 @@ import { extensionOf } from '../../actions/extension/install.ts';
 import { createdBy } from '../../engine/plan.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
-import { channelOf, idOf, titleOf } from '../../olm/packages.ts';
-import type { PackageManifest } from '../../olm/types.ts';
+import { channelOf, titleOf, type Package } from '../../model/package.ts';
 import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
@@ -34,25 +33,24 @@ import { RangeField } from './RangeField.tsx';
 
 type Choices = Omit<RequestOf<'install-extension'>, 'action' | 'packageName' | 'catalog'>;
 
-export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
+export function InstallExtension({ offer }: { offer: Package }) {
   const paths = usePaths();
   const navigate = useNavigate();
   const [params] = useSearchParams();
-  const id = idOf(manifest);
-  const first = channelOf(manifest, params.get('channel'));
+  const first = channelOf(offer, params.get('channel'));
   const [choices, setChoices] = useState<Choices>({
     channel: first?.name,
-    namespace: suggestedNamespace(first?.currentCSVDesc ?? {}) ?? id.name.replaceAll('.', '-'),
+    namespace: suggestedNamespace(first?.bundle ?? {}) ?? offer.name.replaceAll('.', '-'),
   });
   const change = (changes: Partial<Choices>) => setChoices({ ...choices, ...changes });
   const { proposal, error, isCurrent } = useProposal({
-    ...{ action: 'install-extension', packageName: id.name, catalog: id.catalog },
+    ...{ action: 'install-extension', packageName: offer.name, catalog: offer.catalog },
     ...{ ...choices, version: choices.version?.trim() },
   });
   const { proposal: data, hasChanged, state, start, reset } = useAction(proposal);
   const { cleared, alerts } = useConcerns(data?.concerns ?? []);
   const spec = data && extensionOf(data.steps)?.spec;
-  const title = titleOf(id.name, first?.currentCSVDesc);
+  const title = titleOf(offer.name, first?.bundle);
   const canInstall = isCurrent && cleared;
 
   function submit(event: FormEvent) {
@@ -62,7 +60,7 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
       start({
         skipReadiness: true,
         onEnd: (ending) =>
-          ending.state === 'done' && void navigate(paths.operator({ olm: 'v1', name: id.name })),
+          ending.state === 'done' && void navigate(paths.operator({ olm: 'v1', name: offer.name })),
       });
   }
 
@@ -85,7 +83,7 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
           <Trail
             links={[
               [t('Catalog'), paths.catalog],
-              [title, paths.package(id)],
+              [title, paths.package(offer)],
             ]}
             current={t('Install')}
           />
@@ -116,7 +114,7 @@ export function InstallExtension({ manifest }: { manifest: PackageManifest }) {
               )}
               <FormGroup label={t('Channel')} fieldId="channel">
                 <ChannelSelect
-                  manifest={manifest}
+                  offer={offer}
                   value={choices.channel ?? ''}
                   onChange={(channel) => change({ channel })}
                 />

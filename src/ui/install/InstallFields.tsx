@@ -3,11 +3,10 @@ import { isHead, type InstallRequest } from '../../actions/install/request.ts';
 import type { InstallChoices } from '../../engine/request.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import type { InstallMode } from '../../model/bundle.ts';
 import { chosenApproval } from '../../olm/gate.ts';
 import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/installModes.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
-import { versionsOf } from '../../olm/packages.ts';
-import type { InstallMode } from '../../olm/types.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';
 import { ChannelSelect } from '../package/ChannelSelect.tsx';
@@ -36,7 +35,7 @@ export function InstallFields(props: FieldProps) {
       <WatchedField {...props} />
       <FormGroup label={t('Channel')} fieldId="channel">
         <ChannelSelect
-          manifest={request.manifest}
+          offer={request.offer}
           value={request.channel.name}
           onChange={(channel) => onChange({ channel, csv: undefined })}
         />
@@ -49,7 +48,7 @@ export function InstallFields(props: FieldProps) {
 }
 
 function ModeField({ request: { channel, mode: chosen }, onChange }: FieldProps) {
-  const supported = supportedModes(channel.currentCSVDesc);
+  const supported = supportedModes(channel.bundle);
   return (
     <FormGroup label={t('Install mode')} fieldId="mode" role="radiogroup" isStack>
       {INSTALL_MODES.map((mode) => (
@@ -63,7 +62,7 @@ function ModeField({ request: { channel, mode: chosen }, onChange }: FieldProps)
           description={
             supported.includes(mode)
               ? MODE_MEANINGS[mode]()
-              : t('{{csv}} does not support {{mode}}.', { csv: channel.currentCSV, mode })
+              : t('{{csv}} does not support {{mode}}.', { csv: channel.head, mode })
           }
           onChange={() => onChange({ mode, watched: undefined })}
         />
@@ -73,8 +72,8 @@ function ModeField({ request: { channel, mode: chosen }, onChange }: FieldProps)
 }
 
 function VersionField({ request, onChange }: FieldProps) {
-  const { channel, entry, manifest } = request;
-  const deprecation = entry.deprecation ?? channel.deprecation ?? manifest.status.deprecation;
+  const { channel, entry, offer } = request;
+  const deprecation = entry.deprecation ?? channel.deprecation ?? offer.deprecation;
   return (
     <FormGroup label={t('Version')} fieldId="version">
       <FormSelect
@@ -82,11 +81,11 @@ function VersionField({ request, onChange }: FieldProps) {
         value={entry.name}
         onChange={(_event, csv) => onChange({ csv, approval: undefined })}
       >
-        {versionsOf(channel).map(({ name, version = name }) => (
+        {channel.entries.map(({ name, version = name }) => (
           <FormSelectOption
             key={name}
             value={name}
-            label={name === channel.currentCSV ? t('{{version}} (latest)', { version }) : version}
+            label={name === channel.head ? t('{{version}} (latest)', { version }) : version}
           />
         ))}
       </FormSelect>

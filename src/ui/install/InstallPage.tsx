@@ -2,9 +2,8 @@ import { ActionGroup, Button, Form, PageSection } from '@patternfly/react-core';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import type { InstallChoices } from '../../engine/request.ts';
-import { channelOf, idOf, titleOf } from '../../olm/packages.ts';
-import type { PackageManifest } from '../../olm/types.ts';
-import { isV1 } from '../../olm/v1/types.ts';
+import { channelOf, titleOf } from '../../model/package.ts';
+import { isClassicPackage, type ClassicPackage } from '../../olm/classic/package.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
 import { ChangedAlert } from '../actions/Steps.tsx';
@@ -26,25 +25,22 @@ import { useInstallReview, type InstallReview } from './useInstallReview.ts';
 export default function InstallPage() {
   return (
     <WithPackage>
-      {(manifest) =>
-        isV1(idOf(manifest)) ? <InstallExtension manifest={manifest} /> : <Install manifest={manifest} />
-      }
+      {(offer) => (isClassicPackage(offer) ? <Install offer={offer} /> : <InstallExtension offer={offer} />)}
     </WithPackage>
   );
 }
 
-function Install({ manifest }: { manifest: PackageManifest }) {
+function Install({ offer }: { offer: ClassicPackage }) {
   const paths = usePaths();
   const [params] = useSearchParams();
   const [choices, setChoices] = useState(() => choicesIn(params));
-  const review = useInstallReview(manifest, choices);
-  const id = idOf(manifest);
-  const title = titleOf(id.name, channelOf(manifest)?.currentCSVDesc);
+  const review = useInstallReview(offer, choices);
+  const title = titleOf(offer.name, channelOf(offer)?.bundle);
   const trail = (
     <Trail
       links={[
         [t('Catalog'), paths.catalog],
-        [title, paths.package(id)],
+        [title, paths.package(offer)],
       ]}
       current={t('Install')}
     />
@@ -115,7 +111,7 @@ function InstallForm({ review, onChange }: FormProps) {
 
   return (
     <>
-      <Unfinished namespace={live.onlyIn && request.namespace} name={request.manifest.status.packageName} />
+      <Unfinished namespace={live.onlyIn && request.namespace} name={request.offer.name} />
       <PageSection hasBodyWrapper={false}>
         <Form className="oh-split oh-split--even" onSubmit={submit}>
           <div className="oh-fields">
@@ -129,7 +125,7 @@ function InstallForm({ review, onChange }: FormProps) {
               <Button type="submit" isDisabled={!canInstall}>
                 {t('Install')}
               </Button>
-              <LinkButton variant="link" to={paths.package(idOf(request.manifest))}>
+              <LinkButton variant="link" to={paths.package(request.offer)}>
                 {t('Cancel')}
               </LinkButton>
             </ActionGroup>

@@ -24,7 +24,7 @@ export function InstallPreview({ review, steps, blockers }: Props) {
   const [showYaml, setShowYaml] = useState(false);
   const { request, checkError, seesEverywhere } = review;
   const kinds = (relation: 'owned' | 'required') =>
-    [...new Set(apisOf(request.channel.currentCSVDesc, relation).map(({ kind }) => kind))].join(', ');
+    [...new Set(apisOf(request.channel.bundle, relation).map(({ kind }) => kind))].join(', ');
   return (
     <>
       <Card component="section" aria-label={t('What will happen')}>

@@ -12,7 +12,7 @@ import type { FieldProps } from './InstallFields.tsx';
 
 export function NamespaceField({ request: { namespace, channel }, snapshot, onChange }: FieldProps) {
   const [group] = snapshot.list(OperatorGroups, namespace);
-  const suggested = suggestedNamespace(channel.currentCSVDesc);
+  const suggested = suggestedNamespace(channel.bundle);
   const hints = [
     suggested && t('The operator suggests {{suggested}}.', { suggested }),
     namespace && namespaceExists(snapshot, namespace) === false && t('This namespace is new.'),

@@ -8,27 +8,27 @@ import { proposalOf } from '../../engine/proposal.ts';
 import type { InstallChoices, RequestOf } from '../../engine/request.ts';
 import { isNamespaceName } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
+import { catalogKey } from '../../model/package.ts';
+import type { ClassicPackage } from '../../olm/classic/package.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
-import { catalogKey, idOf } from '../../olm/packages.ts';
-import type { PackageManifest } from '../../olm/types.ts';
 import { useLastComplete, useSnapshot } from '../cluster/useSnapshot.ts';
 import { useHost } from '../host.ts';
 
 export type InstallReview = NonNullable<ReturnType<typeof useInstallReview>>;
 
 /** The request with its defaults, its plan and what blocks it, kept current by watch. */
-export function useInstallReview(manifest: PackageManifest, choices: InstallChoices) {
+export function useInstallReview(offer: ClassicPackage, choices: InstallChoices) {
   const host = useHost();
   const { activeNamespace } = host;
   const wide = useSnapshot(installQueries());
   // A restricted user starts in a namespace of their own, and may type one that nothing lists.
   const chosen = choices.namespace ?? (wide.onlyIn && (activeNamespace ?? wide.onlyIn[0]));
   const narrow = wide.onlyIn && chosen && isNamespaceName(chosen) ? installQueries(chosen) : [];
-  const current = useSnapshot([...installQueries(), ...narrow, ...wishQueries(manifest)]);
+  const current = useSnapshot([...installQueries(), ...narrow, ...wishQueries(offer)]);
   const live = useLastComplete(current, current.loading);
   const { snapshot } = live ?? current;
 
-  const request = completeRequest(manifest, { ...choices, namespace: chosen }, snapshot);
+  const request = completeRequest(offer, { ...choices, namespace: chosen }, snapshot);
   const seen = blockersOf(request, snapshot);
   const valid = live !== undefined && !seen.some(({ code }) => code === 'invalid-request');
   const order = orderOf(request);
@@ -59,7 +59,7 @@ export function useInstallReview(manifest: PackageManifest, choices: InstallChoi
 
 /** With every default spelt out, so that the engine plans what the form shows. */
 const orderOf = ({
-  manifest,
+  offer,
   namespace,
   channel,
   entry,
@@ -69,7 +69,7 @@ const orderOf = ({
   extras,
 }: InstallRequest): RequestOf<'install'> => ({
   action: 'install',
-  ...{ packageName: manifest.status.packageName, catalog: catalogKey(idOf(manifest)), namespace },
+  ...{ packageName: offer.name, catalog: catalogKey(offer), namespace },
   ...{ channel: channel.name, csv: entry.name, mode, watched: targets, approval, extras },
   askIfManual: true,
 });

@@ -1,11 +1,11 @@
 import { PageSection } from '@patternfly/react-core';
 import { useMemo, useState } from 'react';
 import { Link } from 'react-router';
+import { byTitle } from '../../catalog/summary.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { installationKey } from '../../model/installation.ts';
 import { bySeverity } from '../../model/state.ts';
 import type { Examined } from '../../observer/diagnosis.ts';
-import { byTitle } from '../../olm/catalogSummary.ts';
 import { Csvs } from '../../olm/kinds.ts';
 import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift.ts';
 import { describeTargets } from '../../olm/operatorGroups.ts';

@@ -5,7 +5,7 @@ import { conditionsOf, statusWords } from '../../instances/status.ts';
 import { headerOf } from '../../kube/kinds.ts';
 import type { Condition, Manifest } from '../../kube/objects.ts';
 import { toYaml } from '../../kube/yaml.ts';
-import type { ApiDescription, Descriptor } from '../../olm/types.ts';
+import type { ApiDescription, Descriptor } from '../../model/bundle.ts';
 import { isMap } from '../../text/exactJson.ts';
 import { isRecord, listAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';

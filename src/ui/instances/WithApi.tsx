@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams, useSearchParams } from 'react-router';
-import { csvOfExtension } from '../../actions/extension/offerOf.ts';
 import { describeApi, type InstanceApi } from '../../actions/instances/describeApi.ts';
+import { csvOfExtension } from '../../catalog/offerOf.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { titleOf } from '../../model/package.ts';
 import { isCopied } from '../../olm/csv.ts';
 import { Csvs } from '../../olm/kinds.ts';
-import { titleOf } from '../../olm/packages.ts';
 import type { Csv } from '../../olm/types.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';
 import { t } from '../../text/translate.ts';

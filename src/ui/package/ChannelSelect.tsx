@@ -1,14 +1,14 @@
 import { FormSelect, FormSelectOption } from '@patternfly/react-core';
-import type { PackageManifest } from '../../olm/types.ts';
+import type { Package } from '../../model/package.ts';
 import { t } from '../../text/translate.ts';
 
 interface Props {
-  manifest: PackageManifest;
+  offer: Package;
   value: string;
   onChange: (channel: string) => void;
 }
 
-export function ChannelSelect({ manifest: { status }, value, onChange }: Props) {
+export function ChannelSelect({ offer, value, onChange }: Props) {
   return (
     <FormSelect
       id="channel"
@@ -16,14 +16,12 @@ export function ChannelSelect({ manifest: { status }, value, onChange }: Props) 
       value={value}
       onChange={(_event, name) => onChange(name)}
     >
-      {!status.channels.some(({ name }) => name === value) && (
-        <FormSelectOption value={value} label={value} />
-      )}
-      {status.channels.map(({ name }) => (
+      {!offer.channels.some(({ name }) => name === value) && <FormSelectOption value={value} label={value} />}
+      {offer.channels.map(({ name }) => (
         <FormSelectOption
           key={name}
           value={name}
-          label={name === status.defaultChannel ? t('{{name}} (default)', { name }) : name}
+          label={name === offer.defaultChannel ? t('{{name}} (default)', { name }) : name}
         />
       ))}
     </FormSelect>

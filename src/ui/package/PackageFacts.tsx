@@ -1,12 +1,10 @@
 import { Link } from 'react-router';
 import { installationKey } from '../../model/installation.ts';
+import type { Channel, Package } from '../../model/package.ts';
 import { stateName } from '../../model/state.ts';
 import { looseList } from '../../olm/annotations.ts';
 import { featureLabel, featuresOf, subscriptionsNeeded } from '../../olm/features.ts';
 import { modeLabel, supportedModes } from '../../olm/installModes.ts';
-import { idOf } from '../../olm/packages.ts';
-import { platformsOf } from '../../olm/platforms.ts';
-import type { Channel, PackageManifest } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 import { useInstalls } from '../catalog/useInstalls.ts';
 import { Facts } from '../components/Facts.tsx';
@@ -16,18 +14,17 @@ import { linkList } from './ExternalLink.tsx';
 import { SourceSelect } from './SourceSelect.tsx';
 
 interface Props {
-  manifest: PackageManifest;
+  offer: Package;
   channel: Channel;
   onChannel: (name: string) => void;
 }
 
-export function PackageFacts({ manifest, channel, onChannel }: Props) {
+export function PackageFacts({ offer, channel, onChannel }: Props) {
   const paths = usePaths();
-  const id = idOf(manifest);
-  const bundle = channel.currentCSVDesc;
+  const bundle = channel.bundle;
   const { annotations = {} } = bundle;
   const installs = useInstalls(undefined)
-    .filter(({ packageName }) => packageName === id.name)
+    .filter(({ packageName }) => packageName === offer.name)
     .map((found) => (
       <div key={installationKey(found.id)}>
         <Link to={found.outOfSight ? paths.apisOf(found.id) : paths.operator(found.id)}>
@@ -48,17 +45,12 @@ export function PackageFacts({ manifest, channel, onChannel }: Props) {
       facts={[
         [
           t('Channel'),
-          <ChannelSelect key="channel" manifest={manifest} value={channel.name} onChange={onChannel} />,
+          <ChannelSelect key="channel" offer={offer} value={channel.name} onChange={onChannel} />,
         ],
         [t('Installed in'), installs],
-        [t('Package'), id.name],
-        [t('Source'), <SourceSelect key="source" manifest={manifest} />],
-        [
-          t('Runs on'),
-          platformsOf(manifest.metadata.labels)
-            .map((platform) => platform.replace(/^\w+\./, ''))
-            .join(', '),
-        ],
+        [t('Package'), offer.name],
+        [t('Source'), <SourceSelect key="source" offer={offer} />],
+        [t('Runs on'), offer.platforms.map((platform) => platform.replace(/^\w+\./, '')).join(', ')],
         [t('Install modes'), supportedModes(bundle).map(modeLabel).join(', ')],
         [t('Capability level'), annotations.capabilities],
         [t('Categories'), looseList(annotations.categories).join(', ')],

@@ -1,7 +1,6 @@
 import { Alert, PageSection } from '@patternfly/react-core';
+import { channelOf, titleOf, type Package } from '../../model/package.ts';
 import { apisOf } from '../../olm/csv.ts';
-import { channelOf, idOf, titleOf, versionsOf } from '../../olm/packages.ts';
-import type { PackageManifest } from '../../olm/types.ts';
 import { describeObstacle } from '../../olm/v1/obstacles.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { LinkButton } from '../components/LinkButton.tsx';
@@ -17,18 +16,17 @@ import { ApiTable, ChannelTable, ImageTable } from './PackageTables.tsx';
 import { WithPackage } from './WithPackage.tsx';
 
 export default function PackagePage() {
-  return <WithPackage>{(manifest) => <Package manifest={manifest} />}</WithPackage>;
+  return <WithPackage>{(offer, seenFrom) => <Details offer={offer} seenFrom={seenFrom} />}</WithPackage>;
 }
 
-function Package({ manifest }: { manifest: PackageManifest }) {
+function Details({ offer, seenFrom }: { offer: Package; seenFrom?: string }) {
   const paths = usePaths();
   const [params, setParams] = useUrlParams();
-  const id = idOf(manifest);
-  const channel = channelOf(manifest, params.get('channel'));
-  const bundle = channel?.currentCSVDesc ?? {};
-  const title = titleOf(id.name, bundle);
-  const deprecation = manifest.status.deprecation ?? channel?.deprecation;
-  const obstacles = (channel && versionsOf(channel)[0].v1?.obstacles) ?? [];
+  const channel = channelOf(offer, params.get('channel'));
+  const bundle = channel?.bundle ?? {};
+  const title = titleOf(offer.name, bundle);
+  const deprecation = offer.deprecation ?? channel?.deprecation;
+  const obstacles = channel?.entries[0].obstacles ?? [];
   const images = [...new Set(bundle.relatedImages)].filter(Boolean).sort();
   const tabs = [
     {
@@ -36,7 +34,7 @@ function Package({ manifest }: { manifest: PackageManifest }) {
       title: t('Overview'),
       content: <Description markdown={bundle.description || bundle.annotations?.description} />,
     },
-    { key: 'channels', title: t('Channels and versions'), content: <ChannelTable manifest={manifest} /> },
+    { key: 'channels', title: t('Channels and versions'), content: <ChannelTable offer={offer} /> },
     {
       key: 'apis',
       title: t('APIs ({{total}})', { total: apisOf(bundle, 'owned').length }),
@@ -55,15 +53,9 @@ function Package({ manifest }: { manifest: PackageManifest }) {
       <PageHeader
         title={title}
         subtitle={[bundle.version, bundle.provider?.name].filter(Boolean).join(' · ')}
-        icon={
-          <PackageIcon
-            id={id}
-            seenFrom={manifest.metadata.namespace}
-            version={channelOf(manifest)?.currentCSVDesc.version}
-          />
-        }
+        icon={<PackageIcon id={offer} seenFrom={seenFrom} version={channelOf(offer)?.bundle.version} />}
         breadcrumb={<Trail links={[[t('Catalog'), paths.catalog]]} current={title} />}
-        actions={<LinkButton to={paths.install(id) + chosen}>{t('Install')}</LinkButton>}
+        actions={<LinkButton to={paths.install(offer) + chosen}>{t('Install')}</LinkButton>}
       />
       <PageSection hasBodyWrapper={false} className="oh-split">
         <div className="oh-stack">
@@ -82,7 +74,7 @@ function Package({ manifest }: { manifest: PackageManifest }) {
               {sentences(...obstacles.map(describeObstacle))}
             </Alert>
           )}
-          {id.catalog.endsWith('community-operators') && (
+          {offer.catalog.endsWith('community-operators') && (
             <Alert
               variant="info"
               isInline
@@ -96,11 +88,7 @@ function Package({ manifest }: { manifest: PackageManifest }) {
           </div>
         </div>
         {channel && (
-          <PackageFacts
-            manifest={manifest}
-            channel={channel}
-            onChannel={(name) => setParams({ channel: name })}
-          />
+          <PackageFacts offer={offer} channel={channel} onChannel={(name) => setParams({ channel: name })} />
         )}
       </PageSection>
     </>

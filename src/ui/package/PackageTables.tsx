@@ -1,19 +1,19 @@
 import { Label, LabelGroup } from '@patternfly/react-core';
+import type { BundleFacts } from '../../model/bundle.ts';
+import type { Package } from '../../model/package.ts';
 import { apiGroup, apisOf } from '../../olm/csv.ts';
-import { versionsOf } from '../../olm/packages.ts';
-import type { BundleFacts, PackageManifest } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 
-export function ChannelTable({ manifest: { status } }: { manifest: PackageManifest }) {
-  const rows = status.channels.map((channel) => {
+export function ChannelTable({ offer }: { offer: Package }) {
+  const rows = offer.channels.map((channel) => {
     const { name } = channel;
-    const [head, ...older] = versionsOf(channel);
+    const [head, ...older] = channel.entries;
     return {
       key: name,
       cells: [
         <>
-          {name === status.defaultChannel ? t('{{name}} (default)', { name }) : name}
+          {name === offer.defaultChannel ? t('{{name}} (default)', { name }) : name}
           {channel.deprecation && <div className="oh-subtle">{channel.deprecation.message}</div>}
         </>,
         head.version ?? head.name,

@@ -1,11 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import { ignoring } from '../../kube/transport.ts';
-import { PackageManifests } from '../../olm/kinds.ts';
-import { catalogKey, idOf, packageKey } from '../../olm/packages.ts';
-import type { PackageManifest } from '../../olm/types.ts';
-import { isV1 } from '../../olm/v1/types.ts';
+import { catalogKey, type Package } from '../../model/package.ts';
+import { parseNamespace } from '../../model/source.ts';
 import { t } from '../../text/translate.ts';
 import { whereAllowed } from '../cluster/namespaces.ts';
 import { LinkButton } from '../components/LinkButton.tsx';
@@ -15,25 +12,19 @@ import { useHost } from '../host.ts';
 import { usePaths } from '../paths.ts';
 
 /** Loads the package that the URL names. */
-export function WithPackage({ children }: { children: (manifest: PackageManifest) => ReactNode }) {
+export function WithPackage({ children }: { children: (offer: Package, seenFrom?: string) => ReactNode }) {
   const host = useHost();
   const paths = usePaths();
   const { catalogNamespace = '', catalog = '', name = '' } = useParams();
-  const id = { catalogNamespace, catalog, name };
+  const id = { catalogNamespace: parseNamespace(catalogNamespace), catalog, name };
   const { data, error, isPending } = useQuery({
     queryKey: ['package', id, host.knownNamespaces],
-    async queryFn() {
-      if (isV1(id)) return [(await host.readOffer('manifest', id).catch(ignoring(404))) ?? []].flat();
-      // A list, because a GET by name may answer from another catalog.
-      return (
-        await whereAllowed(host, catalogNamespace, (namespace) =>
-          host.client.list({ kind: PackageManifests, namespace, name }),
-        )
-      ).result;
-    },
+    queryFn: () =>
+      whereAllowed(host, id.catalogNamespace, (seenFrom) =>
+        host.catalogs.read('package', { ...id, seenFrom }),
+      ),
   });
-  const manifest = data?.find((found) => packageKey(idOf(found)) === packageKey(id));
-  if (manifest) return children(manifest);
+  if (data?.result) return children(data.result, data.namespace);
   if (isPending) return <Loading />;
   return (
     <>

@@ -2,10 +2,11 @@ import { Button, Form, FormGroup, Label, Radio } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment } from 'react';
 import { noPathWarning, settingsOf, withoutEmptied } from '../../actions/change/settings.ts';
+import { findOffered } from '../../catalog/packageServer.ts';
 import { liveLookup } from '../../kube/lookup.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { isSameJson } from '../../kube/sameJson.ts';
-import { findOffered } from '../../observer/findOffered.ts';
+import { findChannel } from '../../model/package.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { rowsOf, type ConfigRows, type Row } from '../../olm/subscriptionConfig.ts';
 import type { Approval, Subscription } from '../../olm/types.ts';
@@ -28,7 +29,7 @@ export function Settings({ operator }: Props) {
   const showDialog = useDialog();
   const { client } = useHost();
   const { subscription, namespace, csv } = operator;
-  const { data: manifest, isPending } = useQuery({
+  const { data: offer, isPending } = useQuery({
     queryKey: ['offered', subscription.metadata.uid],
     queryFn: async () => (await findOffered(client, subscription)) ?? null,
   });
@@ -45,12 +46,12 @@ export function Settings({ operator }: Props) {
   const set = (changes: Partial<typeof live>) =>
     edit({ ...draft, settings: { ...draft.settings, ...changes } });
   const setApproval = (installPlanApproval: Approval) => set({ installPlanApproval });
-  const firstChannel = base.settings.channel || manifest?.status.defaultChannel;
+  const firstChannel = base.settings.channel || offer?.defaultChannel;
   const setChannel = (chosen: string) =>
     set({ channel: chosen === firstChannel ? base.settings.channel : chosen });
 
-  const channelName = (draft.settings.channel || manifest?.status.defaultChannel) ?? '';
-  const channel = manifest?.status.channels.find(({ name }) => name === channelName);
+  const channelName = (draft.settings.channel || offer?.defaultChannel) ?? '';
+  const channel = findChannel(offer, channelName);
   const version = csv?.spec.version ?? '';
   const path = channel && csv && upgradePath(channel, nameOf(csv), version);
   const problems = formProblems(base.settings.config, config, kubernetesVersion);
@@ -79,7 +80,7 @@ export function Settings({ operator }: Props) {
   return (
     <Form isWidthLimited onSubmit={(event) => event.preventDefault()}>
       <FormGroup label={t('Channel')} fieldId="channel" isStack>
-        {manifest && <ChannelSelect manifest={manifest} value={channelName} onChange={setChannel} />}
+        {offer && <ChannelSelect offer={offer} value={channelName} onChange={setChannel} />}
         {!channel && !isPending && (
           <Hint warning>
             {t('Its catalog does not offer channel {{channel}} of this package.', { channel: channelName })}

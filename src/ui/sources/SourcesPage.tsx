@@ -1,13 +1,13 @@
 import { Button, PageSection, Switch, Title } from '@patternfly/react-core';
 import { useMemo } from 'react';
 import { Link } from 'react-router';
+import { byTitle } from '../../catalog/summary.ts';
 import { GLOBAL_CATALOG_NAMESPACES } from '../../doctor/queries.ts';
 import { hasObjects } from '../../kube/collection.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { byTitle } from '../../olm/catalogSummary.ts';
+import { catalogKey } from '../../model/package.ts';
 import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
 import { CLUSTER, MARKETPLACE, OperatorHubs, type OperatorHubConfig } from '../../olm/openShift.ts';
-import { catalogKey } from '../../olm/packages.ts';
 import { dependentsOf, sourceOf } from '../../olm/sourceFacts.ts';
 import { isClusterCatalog, SOURCE_QUERIES, sourceObjects, type Source } from '../../olm/sources.ts';
 import { bySeverity } from '../../olm/status/check.ts';

@@ -1,4 +1,4 @@
-import { ClusterCatalogCache } from '../../../src/actions/extension/catalogs.ts';
+import { Catalogs } from '../../../src/catalog/catalogs.ts';
 import { execute, propose } from '../../../src/actions/propose.ts';
 import { type Ending, type Session } from '../../../src/engine/execute.ts';
 import type { Proposal } from '../../../src/engine/proposal.ts';
@@ -60,9 +60,8 @@ export class Tab {
       const write = call.isWrite ? ++this.writes : 0;
       return fault ? fault(send, { call, write, tab: this, signal: request?.signal }) : send();
     });
-    const catalogs = new ClusterCatalogCache();
-    const readOffer = (part, offer) => catalogs.read(client, part, offer);
-    this.cluster = { client, store: new CollectionStore(watchOver(client)), readOffer };
+    const catalogs = new Catalogs().readerFor(client);
+    this.cluster = { client, store: new CollectionStore(watchOver(client)), catalogs };
   }
 
   cancel = (reason?: unknown): void => this.stop.abort(reason);

@@ -1,5 +1,5 @@
+import { catalogKey } from '../model/package.ts';
 import type { Listing } from './listings.ts';
-import { catalogKey } from './packages.ts';
 
 export const FACETS = [
   'installed',

@@ -1,10 +1,11 @@
-import { looseList } from './annotations.ts';
-import { apisOf } from './csv.ts';
-import { editionsOf, featuresOf, type Feature } from './features.ts';
-import { supportedModes } from './installModes.ts';
-import { channelOf, idOf, packageKey, titleOf, type PackageId } from './packages.ts';
-import { platformsOf, USUAL_PLATFORMS } from './platforms.ts';
-import type { InstallMode, PackageManifest } from './types.ts';
+import type { InstallMode } from '../model/bundle.ts';
+import { channelOf, packageKey, titleOf, type Package, type PackageId } from '../model/package.ts';
+import { looseList } from '../olm/annotations.ts';
+import { apisOf } from '../olm/csv.ts';
+import { editionsOf, featuresOf, type Feature } from '../olm/features.ts';
+import { supportedModes } from '../olm/installModes.ts';
+import { USUAL_PLATFORMS } from '../olm/platforms.ts';
+import { fieldOf } from '../text/json.ts';
 
 /** What a tile shows, and what search and facets read. */
 export interface PackageSummary extends PackageId {
@@ -30,21 +31,21 @@ export interface PackageSummary extends PackageId {
 const BLURB_LENGTH = 150;
 const KEYWORDS_LENGTH = 200;
 
-export function summarize(manifest: PackageManifest): PackageSummary {
-  const { status } = manifest;
-  const bundle = channelOf(manifest)?.currentCSVDesc ?? {};
+export function summarize(offer: Package): PackageSummary {
+  const { catalogNamespace, catalog, name, platforms } = offer;
+  const bundle = channelOf(offer)?.bundle ?? {};
   const annotations = bundle.annotations ?? {};
   const keywords = new Set([...(bundle.keywords ?? []), ...apisOf(bundle, 'owned').map(({ kind }) => kind)]);
   const editions = editionsOf(annotations);
-  const platforms = platformsOf(manifest.metadata.labels);
   const isHidden =
-    !status.defaultChannel ||
-    annotations['operators.operatorframework.io/operator-type'] === 'non-standalone';
+    !offer.defaultChannel || annotations['operators.operatorframework.io/operator-type'] === 'non-standalone';
   return {
-    ...idOf(manifest),
-    title: titleOf(status.packageName, bundle),
-    source: status.catalogSourceDisplayName || status.catalogSource,
-    provider: status.provider?.name?.trim() ?? '',
+    catalogNamespace,
+    catalog,
+    name,
+    title: titleOf(name, bundle),
+    source: offer.catalogTitle || catalog,
+    provider: offer.provider?.trim() ?? '',
     version: bundle.version ?? '',
     blurb: shorten(plainText(annotations.description || bundle.description || ''), BLURB_LENGTH, '…'),
     keywords: shorten([...keywords].join(' '), KEYWORDS_LENGTH, ''),
@@ -52,7 +53,7 @@ export function summarize(manifest: PackageManifest): PackageSummary {
     capability: annotations.capabilities?.trim() ?? '',
     modes: supportedModes(bundle),
     features: featuresOf(annotations),
-    ...(status.deprecation && { deprecated: true }),
+    ...(offer.deprecation && { deprecated: true }),
     ...(editions.length > 0 && { editions }),
     ...(platforms.join() !== USUAL_PLATFORMS.join() && { platforms }),
     ...(isHidden && { hidden: true }),
@@ -84,3 +85,16 @@ export const joinCatalogs = (parts: PackageSummary[][]): PackageSummary[] =>
   [...new Map(parts.flat().map((summary) => [packageKey(summary), summary])).values()].sort(
     (a, b) => byTitle(a, b) || alphabetical.compare(packageKey(a), packageKey(b)),
   );
+
+/** Either OLM may be absent or closed to the user. Only if classic OLM fails and v1 has nothing is that an error. */
+export async function bothOlms(
+  classic: Promise<PackageSummary[][]>,
+  v1: Promise<PackageSummary[][] | undefined>,
+): Promise<PackageSummary[][]> {
+  const [first, second] = await Promise.allSettled([classic, v1]);
+  const ofV1 = second.status === 'fulfilled' ? second.value : undefined;
+  if (first.status === 'fulfilled') return [...first.value, ...(ofV1 ?? [])];
+  const isAbsent = fieldOf(first.reason, 'code') === 404;
+  if (ofV1 && (isAbsent || ofV1.length > 0)) return ofV1;
+  throw isAbsent && second.status === 'rejected' ? second.reason : first.reason;
+}

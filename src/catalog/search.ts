@@ -1,5 +1,5 @@
 import MiniSearch from 'minisearch';
-import type { PackageSummary } from './catalogSummary.ts';
+import type { PackageSummary } from './summary.ts';
 
 const BOOST = { title: 6, name: 6, keywords: 1.5, provider: 2, categories: 1, blurb: 1 };
 // In nearly every title, so they say nothing about what is wanted.

@@ -1,12 +1,13 @@
 import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { manifestOf } from '../../tests/support/fixtures.ts';
+import { packageOf } from '../../tests/support/fixtures.ts';
 import { hasShared, realPackageManifests } from '../../tests/support/shared.ts';
-import { looseList } from './annotations.ts';
-import { applyFacets, FACETS, perFacet } from './catalogFacets.ts';
-import { CatalogSearch } from './catalogSearch.ts';
-import { joinCatalogs, summarize } from './catalogSummary.ts';
-import { featuresOf } from './features.ts';
+import { looseList } from '../olm/annotations.ts';
+import { packageOfManifest } from '../olm/classic/package.ts';
+import { featuresOf } from '../olm/features.ts';
+import { applyFacets, FACETS, perFacet } from './facets.ts';
+import { CatalogSearch } from './search.ts';
+import { joinCatalogs, summarize } from './summary.ts';
 
 test.each([
   ['["a", "b, c"]', ['a', 'b, c']],
@@ -27,7 +28,7 @@ test('a feature annotation overrides the older list, also in curly quotes', () =
 
 test('a blurb is plain text of bounded length', async () => {
   const blurb = `# Title\n**Runs** [things](https://example.com) <b>well</b> ${'and more '.repeat(50)}`;
-  const summary = summarize(await manifestOf({ name: 'a', blurb }));
+  const summary = summarize(await packageOf({ name: 'a', blurb }));
   expect(summary.blurb).toMatch(/^Runs things well and more .*…$/);
   expect(summary.blurb.length).toBeLessThanOrEqual(151);
 });
@@ -75,7 +76,7 @@ test('each facet count is the number of results that choosing that value alone g
 describe.skipIf(!hasShared)('search in the real catalog', () => {
   let packages, search;
   beforeAll(() => {
-    packages = joinCatalogs([realPackageManifests().map(summarize)]);
+    packages = joinCatalogs([realPackageManifests().map(packageOfManifest).map(summarize)]);
     search = new CatalogSearch(packages);
   });
 
