@@ -6,18 +6,10 @@ import { examineFile } from '../observer/examine.ts';
 import { upgradeTarget } from '../olm/compatibility.ts';
 import { mirrorList } from '../olm/images.ts';
 import { sentences } from '../text/translate.ts';
+import type { DoctorOptions } from './doctorLive.ts';
 import { expectNamespace } from './names.ts';
-import type { ActionOptions } from './runAction.ts';
 import { readSavedCluster } from './savedCluster.ts';
 import { print, printJson } from './terminal.ts';
-
-export interface DoctorOptions extends Omit<ActionOptions, 'namespace'> {
-  namespace?: string;
-  from?: string;
-  fix?: boolean;
-  images?: boolean;
-  upgradeTo?: string;
-}
 
 export async function doctor(options: DoctorOptions): Promise<void> {
   const { from, namespace, fix } = options;

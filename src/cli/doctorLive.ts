@@ -5,10 +5,17 @@ import type { Examined } from '../observer/diagnosis.ts';
 import { examineCluster } from '../observer/examine.ts';
 import type { UpgradeTarget } from '../olm/compatibility.ts';
 import { clusterOf } from './cluster.ts';
-import type { DoctorOptions } from './doctor.ts';
 import { newOutcome, type Outcome } from './progress.ts';
-import { perform, within } from './runAction.ts';
+import { perform, within, type ActionOptions } from './runAction.ts';
 import { report, untilInterrupted } from './terminal.ts';
+
+export interface DoctorOptions extends Omit<ActionOptions, 'namespace'> {
+  namespace?: string;
+  from?: string;
+  fix?: boolean;
+  images?: boolean;
+  upgradeTo?: string;
+}
 
 interface Attempt extends Outcome {
   finding: string;

@@ -36,7 +36,7 @@ import { waitingPlan } from './causes/waitingPlan.ts';
 import { Examination, type AnswerTo, type Need, type Scope } from './examination.ts';
 import { asCause, CODES, findingId, SEVERITIES, type Code, type Finding } from './finding.ts';
 import { Memory } from './memory.ts';
-import { isUnresolved, namespacesInUse, neighbourhoodOf, type Neighbourhood } from './neighbourhood.ts';
+import { isUnresolved, namespacesInUse, type Neighbourhood } from './neighbourhood.ts';
 import { uncheckedIn } from './unchecked.ts';
 
 export interface Diagnosed extends Installation {
@@ -82,16 +82,9 @@ export function diagnose(
   memory = new Memory(),
 ): Diagnosis {
   const exam = new Examination(snapshot, scope, answers);
-  const unfinished = groupBy(unfinishedActions(exam), ({ subject }) => subject.namespace);
   // Whatever is missing in these is being deleted on purpose.
   const ending = new Set(terminatingNamespaces(exam).map(nameOf));
-  const examined = memory.each(exam, namespacesInUse(snapshot, scope.namespace), (own, namespace) => {
-    const hood = neighbourhoodOf(snapshot, namespace);
-    return {
-      hood,
-      findings: ending.has(namespace) ? [] : examineNamespace(own, hood, unfinished.get(namespace) ?? []),
-    };
-  });
+  const examined = memory.each(exam, namespacesInUse(snapshot, scope.namespace), examineNamespace);
   const operators = examined.flatMap(({ hood }) => hood.operators);
   const olm = olmParts(exam);
   const ofOlm = olmDown(exam, olm, operators);
@@ -103,9 +96,9 @@ export function diagnose(
   const named = [
     ...v1Findings(exam, extensions, v1),
     ...ofOlm,
-    ...[...unfinished.values()].flat(),
+    ...unfinishedActions(exam),
     ...unreachableCatalogs(exam, operators),
-    ...examined.flatMap(({ findings }) => findings),
+    ...examined.flatMap(({ hood, findings }) => (ending.has(hood.namespace) ? [] : findings)),
     ...(olmRuns ? operators.flatMap((operator) => stuckCsv(exam, operator)) : []),
     ...sharedCrdVersions(exam, operators),
   ];
@@ -154,7 +147,8 @@ function judged(installations: Installation[], findings: Finding[]): Diagnosed[]
 /** Warnings that account for an operator's standing still. */
 const EXPLAINING: Code[] = ['not-upgradeable', 'scaled-to-zero', 'unfinished-action'];
 
-function examineNamespace(exam: Examination, hood: Neighbourhood, unfinished: Finding[]): Finding[] {
+/** Its result is remembered by what it reads, so it must take nothing from elsewhere. */
+function examineNamespace(exam: Examination, hood: Neighbourhood): Finding[] {
   const groups = wrongGroupCount(exam, hood);
   const unpacking = failedUnpacking(exam, hood);
   const blocking = [...groups, ...failedResolution(exam, hood), ...unpacking];
@@ -180,7 +174,7 @@ function examineNamespace(exam: Examination, hood: Neighbourhood, unfinished: Fi
   const found = [...blocking, ...own, ...waitingPlan(exam, hood)];
   return [
     ...found,
-    ...stalePlans(exam, hood, [...found, ...unfinished]),
+    ...stalePlans(exam, hood, found),
     ...hood.subscribed.flatMap(deprecated),
     ...(blocking.some(isError) ? [] : hood.subscribed.flatMap((operator) => noUpgradePath(exam, operator))),
   ];

@@ -4,10 +4,10 @@ import { keyOf, nameOf, namespaceOf, type Crd, type KubeObject, type Pod } from 
 import type { Query } from '../kube/query.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
 import type { UpgradeTarget } from '../olm/compatibility.ts';
+import type { OperatorName } from '../olm/operators.ts';
 import { PATIENCE_SECONDS, secondsSince } from '../olm/status/check.ts';
 import type { InstallPlan } from '../olm/types.ts';
 import type { Concern } from '../review/concern.ts';
-import type { OperatorName } from './finding.ts';
 
 /** Something that a check wants to read, beyond what the pages watch. */
 export type Need = (

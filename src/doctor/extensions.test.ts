@@ -50,6 +50,17 @@ describe('an extension that is scaled to zero', () => {
     expect(mirrorList(images)).toEqual(['example.com/paused:v1', 'example.com/shelf:v2']);
   });
 
+  test('is said to get no upgrade once no catalog is left for it', async () => {
+    const codes = async (all) =>
+      (await examine(all)).findings.map(({ severity, code }) => `${severity} ${code}`);
+    const [catalog, ...others] = objects;
+    const off = { ...catalog, spec: { ...catalog.spec, availabilityMode: 'Unavailable' } };
+    expect(await codes([off, ...others])).toContain('warning catalog-missing');
+    expect(await codes(objects)).not.toContain('warning catalog-missing');
+    // A file without any catalog does not show that there is none.
+    expect(await codes(others)).not.toContain('warning catalog-missing');
+  });
+
   test('tells the same from a snapshot', async () => {
     const redactor = new Redactor(objects, []);
     const [whole, redacted] = await Promise.all(

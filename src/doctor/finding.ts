@@ -3,7 +3,7 @@ import { conditionOf, nameOf, namespaceOf, type Conditioned, type KubeObject } f
 import type { Cause } from '../model/health.ts';
 import { installationId, type InstallationId } from '../model/installation.ts';
 import { Csvs, Subscriptions } from '../olm/kinds.ts';
-import type { Operator } from '../olm/operators.ts';
+import type { Operator, OperatorName } from '../olm/operators.ts';
 import type { Csv } from '../olm/types.ts';
 import type { Repair } from './repair.ts';
 
@@ -98,8 +98,6 @@ export interface Quote {
   source: string;
   text: string;
 }
-
-export type OperatorName = Pick<Operator, 'namespace' | 'name'>;
 
 /** One root cause. */
 export interface Finding {

@@ -2,15 +2,11 @@ import type { Kind } from '../kube/kinds.ts';
 import type { Reads, Snapshot } from '../kube/snapshot.ts';
 import { Examination, type Answer, type Need } from './examination.ts';
 import type { Finding } from './finding.ts';
-import type { Neighbourhood } from './neighbourhood.ts';
+import { neighbourhoodOf, type Neighbourhood } from './neighbourhood.ts';
 
-export interface ExaminedNamespace {
+interface Examined {
   hood: Neighbourhood;
   findings: Finding[];
-}
-
-interface Remembered {
-  result: ExaminedNamespace;
   reads: Reads;
   told: [Need, Answer | undefined][];
 }
@@ -18,27 +14,32 @@ interface Remembered {
 /** Examines a namespace again only when something that its checks read has changed. It serves one scope. */
 export class Memory {
   private snapshot?: Snapshot;
-  private remembered = new Map<string, Remembered>();
+  private remembered = new Map<string, Examined>();
 
   each(
     exam: Examination,
     namespaces: string[],
-    examine: (own: Examination, namespace: string) => ExaminedNamespace,
-  ): ExaminedNamespace[] {
+    examine: (own: Examination, hood: Neighbourhood) => Finding[],
+  ): Examined[] {
     const { snapshot, scope, answers } = exam;
     const stillHolds = comparing(this.snapshot, snapshot);
-    const all = namespaces.map((namespace): [string, Remembered] => {
-      let known = this.remembered.get(namespace);
-      if (!known || !stillHolds(known.reads) || known.told.some(([need, told]) => answers(need) !== told)) {
-        const own = new Examination(snapshot, scope, answers);
-        const tracked = snapshot.tracking(() => examine(own, namespace));
-        known = { ...tracked, told: [...own.needs.values()].map((need) => [need, answers(need)]) };
-      }
-      for (const [need] of known.told) exam.ask(need);
-      return [namespace, known];
+    const all = namespaces.map((namespace): Examined => {
+      const last = this.remembered.get(namespace);
+      const known = last && stillHolds(last.reads) ? last : undefined;
+      if (known?.told.every(([need, told]) => answers(need) === told)) return known;
+      const own = new Examination(snapshot, scope, answers);
+      const reads = known?.reads ?? (new Map() as Reads);
+      return snapshot.noting(reads, () => {
+        // No answer changes the operators themselves.
+        const hood = known?.hood ?? neighbourhoodOf(snapshot, namespace);
+        const findings = examine(own, hood);
+        return { hood, findings, reads, told: [...own.needs.values()].map((need) => [need, answers(need)]) };
+      });
     });
-    [this.snapshot, this.remembered] = [snapshot, new Map(all)];
-    return all.map(([, { result }]) => result);
+    for (const { told } of all) for (const [need] of told) exam.ask(need);
+    this.snapshot = snapshot;
+    this.remembered = new Map(all.map((examined) => [examined.hood.namespace, examined]));
+    return all;
   }
 }
 

@@ -28,6 +28,19 @@ describe.skipIf(!hasShared).each(Object.entries(EXPECTED))('%s', (state, expecte
   test('is diagnosed rightly', async () =>
     expectRight((await examineObjects(objectsOf(state))).findings, expected));
 
+  test('gives each operator the health that its finding calls for', async () => {
+    const { findings, installations } = await examineObjects(objectsOf(state));
+    const cause = findings.find(({ code, severity }) => code === expected?.code && severity === 'error');
+    for (const { namespace, name, health } of installations) {
+      if (!cause?.affects.some((other) => other.namespace === namespace && other.name === name)) {
+        expect(health, name).toMatchObject({ state: expect.not.stringMatching('failed'), definite: false });
+        continue;
+      }
+      expect(health.message).toContain(cause.message);
+      expect(health.state).toMatch(health.running ? /failed|warning/ : /failed/);
+    }
+  });
+
   test('gives the same findings in any order', async () => {
     const objects = objectsOf(state);
     const [shuffled] = await fc.sample(fc.shuffledSubarray(objects, { minLength: objects.length }), 1);

@@ -1,9 +1,8 @@
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, Manifest } from '../kube/objects.ts';
-import type { Operator } from '../olm/operators.ts';
+import type { Operator, OperatorName } from '../olm/operators.ts';
 import type { Concern } from '../review/concern.ts';
 import { t } from '../text/translate.ts';
-import type { OperatorName } from './finding.ts';
 
 /** One write, on an object as the doctor saw it. */
 export type Edit =

@@ -77,12 +77,11 @@ export class Snapshot {
     return byPlace.get(place) as Map<string, T[]>;
   }
 
-  /** What `work` returns, and where it looked. */
-  tracking<T>(work: () => T): { result: T; reads: Reads } {
-    const reads: Reads = new Map();
+  /** Adds to `reads` wherever `work` looks. */
+  noting<T>(reads: Reads, work: () => T): T {
     this.reads = reads;
     try {
-      return { result: work(), reads };
+      return work();
     } finally {
       this.reads = undefined;
     }

@@ -24,6 +24,8 @@ export interface Operator {
   csvs: Csv[];
 }
 
+export type OperatorName = Pick<Operator, 'namespace' | 'name'>;
+
 export const subscriptionsQuery = (namespace?: string): Query<Subscription> => ({
   kind: Subscriptions,
   namespace,

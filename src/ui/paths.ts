@@ -5,8 +5,6 @@ import type { PackageId } from '../model/package.ts';
 import { spellNamespace } from '../model/source.ts';
 import { useHost } from './host.ts';
 
-export type { Provider };
-
 /** Stands in a path for the namespace of what has none. */
 export const NO_NAMESPACE = '-';
 
@@ -35,9 +33,7 @@ export function usePaths() {
       install: (id: PackageId) =>
         path('catalog', spellNamespace(id.catalogNamespace), id.catalog, id.name, 'install'),
       operator: (id: InstallationId) =>
-        id.olm === 'v1' || !id.namespace
-          ? path('extensions', id.name)
-          : path('installed', id.namespace, id.name),
+        id.olm === 'v1' ? path('extensions', id.name) : path('installed', id.namespace, id.name),
     };
   }, [basePath]);
 }

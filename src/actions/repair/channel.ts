@@ -1,8 +1,8 @@
-import type { OperatorName } from '../../doctor/finding.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { readNamespace, subscribed } from '../../engine/steps/namespace.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
+import type { OperatorName } from '../../olm/operators.ts';
 import { settingsOf } from '../change/settings.ts';
 import { draftEdits } from './edits.ts';
 

@@ -4,6 +4,7 @@ import { healthOf } from '../../model/health.ts';
 import { installationId } from '../../model/installation.ts';
 import { sourceOf } from '../../olm/sourceFacts.ts';
 import { failureOf, type CheckedExtension } from '../../olm/v1/extensions.ts';
+import { selectedCatalogs } from '../../olm/v1/resolve.ts';
 import { ClusterCatalogs, type ClusterCatalog } from '../../olm/v1/types.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
@@ -50,6 +51,7 @@ export function v1Findings(exam: Examination, extensions: CheckedExtension[], pa
       ...(down.length > 0 ? [] : failedExtension(exam, checked)),
       ...ofWorkloads(exam, checked),
       ...ofDeprecation(checked),
+      ...withoutCatalog(exam, checked),
     ]),
   ];
 }
@@ -92,6 +94,23 @@ function ofDeprecation(checked: CheckedExtension): Finding[] {
       }),
       remedy: t("Nothing is blocked. Follow the catalog's advice."),
       evidence: quoteCondition(extension, 'Deprecated'),
+      affects: [checked],
+    }),
+  ];
+}
+
+/** OLM v1 goes on reporting success for an installed extension that no catalog could upgrade. */
+function withoutCatalog({ snapshot }: Examination, checked: CheckedExtension): Finding[] {
+  const { extension, name, version } = checked;
+  if (!version || failureOf(extension) || !snapshot.sees(ClusterCatalogs)) return [];
+  const selected = selectedCatalogs(snapshot.list(ClusterCatalogs), extension.spec.source.catalog?.selector);
+  if (selected.some(({ spec }) => spec.availabilityMode !== 'Unavailable')) return [];
+  return [
+    finding('catalog-missing', extension, {
+      severity: 'warning',
+      message: t('No available ClusterCatalog is selected by {{name}}, so it gets no upgrades.', { name }),
+      remedy: t('Add or switch on a ClusterCatalog that has its package, or change its catalog selector.'),
+      evidence: quoteCondition(extension, 'Progressing'),
       affects: [checked],
     }),
   ];

@@ -3,7 +3,7 @@ import { byAge, nameOf, namespaceOf, type Crd, type KubeObject } from '../../kub
 import { healthOf } from '../../model/health.ts';
 import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { installedAlongside, packageOfCsv } from '../../olm/csv.ts';
-import type { Operator } from '../../olm/operators.ts';
+import type { Operator, OperatorName } from '../../olm/operators.ts';
 import { crdNamesOf } from '../../olm/ownership.ts';
 import { packageByName } from '../../olm/plans.ts';
 import { EXTENSION_LABEL } from '../../olm/v1/types.ts';
@@ -12,15 +12,7 @@ import { placeOf } from '../../review/evidence.ts';
 import { distinct, groupBy } from '../../text/groupBy.ts';
 import { listOf, sentences, someOf, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
-import {
-  describeSubject,
-  finding,
-  operatorKey,
-  quote,
-  subjectOf,
-  type Finding,
-  type OperatorName,
-} from '../finding.ts';
+import { describeSubject, finding, operatorKey, quote, subjectOf, type Finding } from '../finding.ts';
 import { csvsEverywhere } from '../queries.ts';
 import type { Repair } from '../repair.ts';
 import { deadConverter } from './deadServices.ts';

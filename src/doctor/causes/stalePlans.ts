@@ -1,4 +1,5 @@
 import { byAge, nameOf } from '../../kube/objects.ts';
+import { unfinishedIn } from '../../olm/intents.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
 import { isClearable } from '../../olm/ownership.ts';
 import { holds, isWaiting } from '../../olm/plans.ts';
@@ -38,7 +39,7 @@ export function stalePlans(
     )
     .sort(byAge);
   const [first] = stale;
-  if (!first || reported.some(({ code }) => code === 'unfinished-action')) return [];
+  if (!first || unfinishedIn(snapshot, namespace).length > 0) return [];
   return [
     finding('stale-install-plan', first, {
       severity: 'warning',

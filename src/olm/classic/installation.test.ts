@@ -20,6 +20,9 @@ function statuses(objects, facts) {
 const ofKind = (objects, kind) =>
   objects.find((found) => found.kind === kind && found.metadata.name.startsWith('amberly'));
 
+// Why OLM does not resolve it is for the doctor to say.
+const UNRESOLVED = /^progressing: Waiting for OLM to resolve/;
+
 // Model-labelled: every operator of a recorded state that is not ready, and what its status must say.
 const NOT_READY = {
   'absent-api': [/^failed: InstallPlan .* ServiceMonitor/],
@@ -28,8 +31,8 @@ const NOT_READY = {
   'crd-deleted': [/^failed: CRD nettles.nettle.example.com does not exist/],
   'csv-deleted-alone': [/^failed: CSV pumice.v1.0.0 does not exist/],
   'dependency-awaiting-approval': [/^approval: .*bellows.v1.0.0 and anvilite.v1.0.0/],
-  'dependency-unavailable': [/^failed: .*nowhere.example.com/],
-  'duplicate-subscription': [/^failed: .*originate from package tamarind/],
+  'dependency-unavailable': [UNRESOLVED],
+  'duplicate-subscription': [UNRESOLVED],
   'existing-cluster-role-before': [/^approval/],
   'image-pull-failure': [/^failed: Image registry.example.com\/hatchet\/operator/],
   'immutable-selector': [/^failed: .*field is immutable/],
@@ -44,7 +47,7 @@ const NOT_READY = {
   'no-operator-group': [/^failed: kestrel-system has no OperatorGroup/],
   'olm-lacks-its-cluster-role': [/^warning: .*olm-operator/],
   'operator-not-upgradeable': [/^warning: .*data migration/],
-  'orphaned-csv': [/^failed: .*not referenced by a subscription/],
+  'orphaned-csv': [UNRESOLVED],
   'overlapping-groups': [/^failed: .*intersecting operatorgroups/],
   'pod-crash-loop': [/^failed: .*LICENSE_SERVER/],
   'pod-forbidden': [/^failed: .*nodes is forbidden/],
@@ -58,12 +61,12 @@ const NOT_READY = {
   'stored-version-removed': [/^failed: .*removes version v1alpha1/],
   'succeeded-but-restarting': [/^failed: .*restarts: 14.*no matches for kind/],
   'two-operator-groups': [/^failed: .*larchen-second/],
-  'unrelated-catalog-down': [/^failed: .*indigo-team-catalog/],
+  'unrelated-catalog-down': [UNRESOLVED],
   'unsupported-install-mode': [/^failed: .*InstallModeType not supported/],
   'upgrade-awaiting-approval': [/^approval: The upgrade to jigsaw.v1.1.0/],
   'upgrade-widens-permissions': [/^approval/],
-  'wrong-channel-blocks-neighbour': [/^failed: .*channel beta/],
-  'wrong-package-name': [/^failed: .*hazelnut-operator/],
+  'wrong-channel-blocks-neighbour': [UNRESOLVED],
+  'wrong-package-name': [UNRESOLVED],
 };
 
 describe.skipIf(!hasShared)('on states recorded from real OLM', () => {

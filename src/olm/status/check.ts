@@ -1,5 +1,3 @@
-export { bySeverity } from '../../model/state.ts';
-
 export const secondsSince = (timestamp: string | undefined, now: number): number =>
   timestamp ? (now - Date.parse(timestamp)) / 1000 : 0;
 

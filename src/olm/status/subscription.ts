@@ -2,8 +2,7 @@ import { trueCondition } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { listOf, t } from '../../text/translate.ts';
-import { HELD_CSV } from '../gate.ts';
-import { Csvs, OperatorGroups, Subscriptions } from '../kinds.ts';
+import { OperatorGroups, Subscriptions } from '../kinds.ts';
 import { describeTargets, targetsOf } from '../operatorGroups.ts';
 import type { Operator } from '../operators.ts';
 import type { Subscription } from '../types.ts';
@@ -39,21 +38,19 @@ function judge(operator: Operator, subscription: Subscription, snapshot: Snapsho
       operator.csv ? 'warning' : 'failed',
       t('OLM reports: {{message}}', { message: complaint }),
     );
-  // OLM leaves its other conditions behind, so whether they hold up an upgrade is for the doctor to say.
-  const obstacle = !operator.csv && obstacleOf(operator, subscription, snapshot);
-  if (obstacle) return verdict('failed', obstacle);
   if (subscription.status?.currentCSV) {
     const catalog = `${sourceNamespace}/${source}`;
     return verdict('ready', t('Follows channel {{channel}} of catalog {{catalog}}.', { channel, catalog }));
   }
   const unpacking = trueCondition(subscription, 'BundleUnpacking');
-  if (unpacking?.message) return verdict('failed', unpacking.message);
+  const failure =
+    trueCondition(subscription, 'BundleUnpackFailed') ?? (unpacking?.message ? unpacking : undefined);
+  if (failure) return verdict('failed', failure.message ?? t('The bundle could not be unpacked.'));
   if (unpacking) return verdict('progressing', t('OLM is unpacking the bundle.'));
-  return secondsSince(subscription.metadata.creationTimestamp, snapshot.now) > PATIENCE_SECONDS
-    ? verdict(
-        'warning',
-        t('OLM has not resolved this Subscription. Check that its catalog-operator is running.'),
-      )
+  const isLate = secondsSince(subscription.metadata.creationTimestamp, snapshot.now) > PATIENCE_SECONDS;
+  // Our gate fails resolution for a moment, as does every upgrade nearby. The doctor tells which failures last.
+  return isLate
+    ? verdict('warning', t('OLM has not resolved this Subscription.'))
     : verdict('progressing', t('Waiting for OLM to resolve the Subscription.'));
 }
 
@@ -61,29 +58,4 @@ function judge(operator: Operator, subscription: Subscription, snapshot: Snapsho
 function catalogComplaint(subscription: Subscription): string | undefined {
   const message = trueCondition(subscription, 'CatalogSourcesUnhealthy')?.message;
   return message?.startsWith('targeted catalogsource') ? message : undefined;
-}
-
-function obstacleOf(operator: Operator, subscription: Subscription, snapshot: Snapshot): string | undefined {
-  const unpack = trueCondition(subscription, 'BundleUnpackFailed');
-  if (unpack) return unpack.message ?? t('The bundle could not be unpacked.');
-  const resolution = trueCondition(subscription, 'ResolutionFailed');
-  if (!resolution || isLeftover(resolution.message ?? '', operator, snapshot)) return undefined;
-  return t('OLM cannot resolve this namespace: {{message}}', {
-    message: resolution.message ?? resolution.reason,
-  });
-}
-
-/** Our gate fails resolution for a moment, as does every upgrade while both CSVs exist. OLM often leaves that behind. */
-function isLeftover(message: string, { namespace }: Operator, snapshot: Snapshot): boolean {
-  if (message.includes(HELD_CSV)) {
-    const isAbandoned = ({ spec, metadata }: Subscription) =>
-      spec.startingCSV === HELD_CSV &&
-      secondsSince(metadata.creationTimestamp, snapshot.now) > PATIENCE_SECONDS;
-    return !snapshot.list(Subscriptions, namespace).some(isAbandoned);
-  }
-  if (!snapshot.sees(Csvs, namespace)) return false;
-  const csvs = snapshot.list(Csvs, namespace);
-  return [...message.matchAll(/clusterserviceversion (\S+) exists and is not referenced/g)].some(
-    ([, name]) => !snapshot.get(Csvs, name, namespace) || csvs.some(({ spec }) => spec.replaces === name),
-  );
 }

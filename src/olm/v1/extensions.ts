@@ -11,7 +11,6 @@ import {
   type KubeObject,
 } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { healthOf } from '../../model/health.ts';
 import type { Installation } from '../../model/installation.ts';
 import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
@@ -27,7 +26,6 @@ export interface CheckedExtension extends Installation {
   extension: ClusterExtension;
   deployments: Deployment[];
   workloads: Check[];
-  status: Verdict;
 }
 
 export const isExtension = <T extends Installation>(found: T): found is T & CheckedExtension =>
@@ -58,8 +56,8 @@ function checkExtension(extension: ClusterExtension, snapshot: Snapshot): Checke
   const own = judge(extension, deployments, snapshot);
   const running =
     version !== undefined && workloads.length > 0 && workloads.every(({ state }) => state === 'ready');
-  const checked = {
-    olm: 'v1' as const,
+  return {
+    olm: 'v1',
     name,
     namespace: extension.spec.namespace,
     title: t('{{name}} (OLM v1)', { name }),
@@ -79,7 +77,6 @@ function checkExtension(extension: ClusterExtension, snapshot: Snapshot): Checke
     deployments,
     workloads,
   };
-  return { ...checked, status: healthOf(checked) };
 }
 
 /** The Progressing condition, if it tells of a failure with the spec as it is now. */

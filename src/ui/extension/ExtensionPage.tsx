@@ -1,43 +1,32 @@
 import { PageSection } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { lazy, Suspense } from 'react';
 import { useParams } from 'react-router';
 import { csvOfExtension } from '../../catalog/offerOf.ts';
 import type { Diagnosed } from '../../doctor/diagnose.ts';
-import { imagesOfInstallation } from '../../doctor/imageReport.ts';
 import { hasObjects } from '../../kube/collection.ts';
-import { nameOf } from '../../kube/objects.ts';
 import { toYaml } from '../../kube/yaml.ts';
 import { describeTargets } from '../../olm/operatorGroups.ts';
 import { isExtension, type CheckedExtension } from '../../olm/v1/extensions.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';
-import { offeredApisOf } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { ConditionTable } from '../components/ConditionTable.tsx';
-import { EventTable } from '../components/EventTable.tsx';
 import { Facts } from '../components/Facts.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';
 import { StatusAlert } from '../components/StatusAlert.tsx';
 import { Trail } from '../components/Trail.tsx';
-import { UrlTabs } from '../components/UrlTabs.tsx';
 import { YamlView } from '../components/YamlView.tsx';
 import { Findings } from '../doctor/Findings.tsx';
-import { Images } from '../doctor/Images.tsx';
 import { useDiagnosis } from '../doctor/useDiagnosis.ts';
 import { useHost } from '../host.ts';
-import { Instances } from '../instances/Instances.tsx';
-import { Initialization } from '../operator/Initialization.tsx';
-import { PodLogs } from '../operator/PodLogs.tsx';
+import { InstallationTabs } from '../operator/InstallationTabs.tsx';
 import { Stage } from '../operator/Progress.tsx';
 import { usePaths } from '../paths.ts';
 import { supportFacts } from '../support/SupportView.tsx';
 import { useSupport } from '../support/useSupport.ts';
 import { ExtensionSettings } from './ExtensionSettings.tsx';
 import { UninstallButton } from './UninstallButton.tsx';
-
-const OperatorAbout = lazy(() => import('../operator/OperatorAbout.tsx'));
 
 export default function ExtensionPage() {
   const { name = '' } = useParams();
@@ -75,10 +64,9 @@ function Extension({ name, namespace }: { name: string; namespace: string }) {
 
 function ExtensionTabs({ checked, now }: { checked: Diagnosed & CheckedExtension; now: number }) {
   const host = useHost();
-  const { namespace, extension, health, findings, workloads, apis, pods, deployments, provider, targets } =
-    checked;
+  const { extension, health, findings, workloads, targets } = checked;
   const [support] = useSupport([checked], now).values();
-  const { data: csv, isPending } = useQuery({
+  const { data: csv } = useQuery({
     queryKey: ['extension CSV', extension.metadata.uid, extension.status?.install?.bundle.name],
     queryFn: async () => (await csvOfExtension(host, extension)) ?? null,
     staleTime: 60_000,
@@ -103,39 +91,7 @@ function ExtensionTabs({ checked, now }: { checked: Diagnosed & CheckedExtension
       />
     </div>
   );
-  const isAbout = ({ name: about = '' }) =>
-    deployments.some((deployment) => `${about}-`.startsWith(`${nameOf(deployment)}-`));
   const tabs = [
-    { key: 'overview', title: t('Overview'), content: overview },
-    {
-      key: 'instances',
-      title: t('Instances'),
-      content: isPending ? (
-        <Loading />
-      ) : (
-        <Instances apis={csv ? offeredApisOf(csv) : apis} provider={provider} targets={targets} />
-      ),
-    },
-    ...(csv
-      ? [
-          {
-            key: 'about',
-            title: t('About'),
-            content: (
-              <Suspense fallback={<Loading />}>
-                <OperatorAbout csv={csv} />
-              </Suspense>
-            ),
-          },
-        ]
-      : []),
-    { key: 'logs', title: t('Logs'), content: <PodLogs pods={pods} /> },
-    { key: 'events', title: t('Events'), content: <EventTable namespace={namespace} isAbout={isAbout} /> },
-    {
-      key: 'images',
-      title: t('Images'),
-      content: <Images owners={[imagesOfInstallation(checked)]} />,
-    },
     {
       key: 'settings',
       title: t('Settings'),
@@ -155,10 +111,7 @@ function ExtensionTabs({ checked, now }: { checked: Diagnosed & CheckedExtension
     <PageSection hasBodyWrapper={false}>
       <StatusAlert status={health} />
       <Findings findings={findings} said={health.message} />
-      {csv && checked.running && <Initialization csv={csv} provider={provider} targets={targets} />}
-      <div>
-        <UrlTabs tabs={tabs} />
-      </div>
+      <InstallationTabs installation={checked} csv={csv} overview={overview} more={tabs} />
     </PageSection>
   );
 }

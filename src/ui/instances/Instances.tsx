@@ -5,7 +5,7 @@ import { statusWords } from '../../instances/status.ts';
 import { resourceNameOf, type Kind } from '../../kube/kinds.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Query } from '../../kube/query.ts';
-import type { OfferedApi } from '../../model/installation.ts';
+import type { OfferedApi, Provider } from '../../model/installation.ts';
 import { ALL_NAMESPACES } from '../../olm/installModes.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { someOf, t } from '../../text/translate.ts';
@@ -16,7 +16,7 @@ import { SearchBox } from '../components/SearchBox.tsx';
 import { ShowMore } from '../components/ShowMore.tsx';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
-import { usePaths, type Provider } from '../paths.ts';
+import { usePaths } from '../paths.ts';
 
 const PAGE = 100;
 

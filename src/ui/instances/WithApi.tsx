@@ -6,6 +6,7 @@ import { csvOfExtension } from '../../catalog/offerOf.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { titleOf } from '../../model/package.ts';
+import type { Provider } from '../../model/installation.ts';
 import { isCopied } from '../../olm/csv.ts';
 import { Csvs } from '../../olm/kinds.ts';
 import type { Csv } from '../../olm/types.ts';
@@ -14,7 +15,7 @@ import { t } from '../../text/translate.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading, Notice } from '../components/PageStates.tsx';
 import { useHost, type Host } from '../host.ts';
-import { usePaths, type Provider } from '../paths.ts';
+import { usePaths } from '../paths.ts';
 
 export interface ApiPage {
   api: InstanceApi;
@@ -66,7 +67,7 @@ export function WithApi({ children }: { children: (page: ApiPage) => ReactNode }
     );
   }
   const operator = extension
-    ? { namespace: '', name: extension }
+    ? { olm: 'v1' as const, name: extension }
     : api.csv && !isCopied(api.csv)
       ? { namespace: namespaceOf(api.csv), name: nameOf(api.csv) }
       : undefined;

@@ -1,5 +1,6 @@
 import { Alert } from '@patternfly/react-core';
 import { Link } from 'react-router';
+import type { Provider } from '../../model/installation.ts';
 import { resourceName } from '../../olm/status/apis.ts';
 import type { Csv } from '../../olm/types.ts';
 import { initializationOf } from '../../olm/wishes.ts';
@@ -7,7 +8,7 @@ import { t } from '../../text/translate.ts';
 import { useHost } from '../host.ts';
 import { useInstances } from '../instances/Instances.tsx';
 import { ExternalLink } from '../package/ExternalLink.tsx';
-import { usePaths, type Provider } from '../paths.ts';
+import { usePaths } from '../paths.ts';
 
 /** What the operator asks to be done first, until there is an instance of that kind. */
 export function Initialization({
