@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     // Forms are rendered to text to see that they can be, and never hydrated.
     onConsoleLog: (log) => !log.includes('useLayoutEffect does nothing on the server'),
+    // System tests mostly wait, but they start processes, and more at once would starve a small machine.
+    maxWorkers: 3,
     projects: [
       {
         test: {
@@ -26,16 +28,13 @@ export default defineConfig({
         },
       },
       {
-        // Each of these starts processes, and more at once would starve each other on a small machine.
         test: {
           ...shared,
           name: 'system',
           include: ['tests/*.test.ts'],
-          maxWorkers: 2,
           testTimeout: 120_000,
           hookTimeout: 300_000,
           expect: { poll: { timeout: 30_000, interval: 100 } },
-          sequence: { groupOrder: 1 },
         },
       },
     ],
