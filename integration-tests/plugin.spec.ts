@@ -147,9 +147,10 @@ test('follows the project, and while impersonating shows, watches and writes as 
       window.protocols.add(String(protocols));
       return new Socket(url, protocols);
     };
-  });
-  await setConsole(page, {
-    sdkCore: { impersonate: { kind: 'User', name: 'tenant', subprotocols: ['Impersonate-User.dGVuYW50'] } },
+    // In the same task, because the admin's watches may still be opening until then.
+    window.setConsoleState({
+      sdkCore: { impersonate: { kind: 'User', name: 'tenant', subprotocols: ['Impersonate-User.dGVuYW50'] } },
+    });
   });
   await expect(page.getByText('User "tenant" cannot list')).toBeVisible();
   await expect(rows(page)).toHaveCount(0);

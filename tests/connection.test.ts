@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { connect as logIn } from '../src/kubeconfig/connect.ts';
 import { selfSigned } from '../src/sandbox/controlPlane/credentials.ts';
-import { cookieOf, runHub, startHub } from './support/hub.ts';
+import { cookieOf, runHub, spawnHub, startHub } from './support/hub.ts';
 import { listen, scratch } from './support/scratch.ts';
 
 const [serving, client] = await Promise.all([selfSigned('server'), selfSigned('a-user')]);
@@ -268,6 +268,22 @@ test.each([
   const { code, stdout, stderr } = await runHub(['--no-open'], { env: { KUBECONFIG: await prepare() } });
   expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
   expect(stderr.trim().split('\n')).toEqual([expect.stringMatching(sentence)]);
+});
+
+test('two serve at once with no --port, and stop on Ctrl-C although the cluster no longer answers', async () => {
+  const frozen = createServer(
+    serving,
+    ({ url }, response) => url.endsWith('/v1alpha1') && response.end('{}'),
+  );
+  const file = kubeconfig({ server: `https://127.0.0.1:${await listen(frozen)}` });
+  const hubs = [1, 2].map(() => spawnHub(['--no-open', '--kubeconfig', file]));
+  onTestFinished(() => hubs.forEach(({ child }) => child.kill('SIGKILL')));
+  const urls = await Promise.all(hubs.map(({ printed }) => printed(/^(http\S+)\n/m)));
+  const headers = { cookie: await cookieOf({ url: urls[0] }) };
+  const asked = new Promise((resolve) => frozen.on('request', ({ url }) => url === '/version' && resolve()));
+  void fetch(new URL('/api/kubernetes/version', urls[0]), { headers }).catch(() => undefined);
+  await asked;
+  expect(await Promise.all(hubs.map(({ stop }) => stop('SIGINT')))).toMatchObject([{ code: 0 }, { code: 0 }]);
 });
 
 test('explains a port that is taken', async () => {
