@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import { ClusterRoleBindings, Crds, ServiceAccounts } from '../src/kube/kinds.ts';
 import { schemaOf } from '../src/kube/objects.ts';
 import { connect } from '../src/kubeconfig/connect.ts';
-import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../src/olm/v1/types.ts';
+import { ClusterCatalogs, ClusterExtensions } from '../src/olm/v1/types.ts';
 import { runHub, startHub } from '../tests/support/hub.ts';
 import { expectAccessibleEverywhere } from './support/accessible.ts';
 import { CATALOG_FOLDER } from './support/catalog.ts';
@@ -164,7 +164,7 @@ test('what v1 cannot install is said beforehand, and named by the doctor if it i
   const installer = await installerIn(cluster, namespace);
   const CASES = { manual: 'depends on other operators', homebody: 'cannot watch all namespaces' };
   for (const [name, words] of Object.entries(CASES)) {
-    await page.goto(`/catalog/${V1_NAMESPACE}/demo/${name}`);
+    await page.goto(`/catalog/olm.v1/demo/${name}`);
     await expect(page.getByRole('main')).toContainText(words);
     expect(await cli(`install ${name} -n ${namespace} --yes`)).toMatchObject({
       code: 1,

@@ -1,13 +1,14 @@
 import { extensionOf } from '../actions/extension/install.ts';
+import { soleOffer } from '../actions/install/offer.ts';
 import { namespaceStep } from '../actions/install/plan.ts';
 import { propose } from '../actions/propose.ts';
 import { offersOf } from '../catalog/offerOf.ts';
 import { createdBy } from '../engine/plan.ts';
 import type { Cluster } from '../engine/proposal.ts';
 import type { RequestOf } from '../engine/request.ts';
-import { catalogKey } from '../model/package.ts';
+import { parseSourceKey } from '../model/source.ts';
 import { selecting } from '../olm/v1/resolve.ts';
-import { ClusterExtensions, V1_NAMESPACE } from '../olm/v1/types.ts';
+import { ClusterExtensions } from '../olm/v1/types.ts';
 import { listOf } from '../text/translate.ts';
 import { clusterOf, connectToOlm } from './cluster.ts';
 import { writeExport } from './export.ts';
@@ -35,7 +36,7 @@ const CLASSIC_ONLY = {
 
 /** OLM v1 takes an install that names one of its catalogs, or where there is no classic OLM. */
 export async function goesToV1(options: Options): Promise<boolean> {
-  if (options.catalog) return options.catalog.startsWith(`${V1_NAMESPACE}/`);
+  if (options.catalog) return parseSourceKey(options.catalog).namespace === undefined;
   const connection = await connectToOlm(options).catch(() => undefined);
   return connection?.hasClassic === false;
 }
@@ -57,12 +58,9 @@ async function requestOf(
   const offers = await offersOf(
     cluster,
     packageName,
-    catalog ? selecting(catalog.replace(/^.*?\//, '')) : undefined,
+    catalog ? selecting(parseSourceKey(catalog).name) : undefined,
   );
-  const [offer] = offers;
-  if (!offer) throw new Error(`No catalog offers a package ${packageName}.`);
-  if (offers.length > 1)
-    throw new Error(`${listOf(offers.map(catalogKey))} all offer ${packageName}; choose one with --catalog.`);
+  const offer = soleOffer(offers, packageName, catalog);
   const channel = options.channel ?? offer.defaultChannel;
   const request = {
     action: 'install-extension',

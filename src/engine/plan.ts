@@ -1,7 +1,7 @@
 import { ConfigMaps, type Kind } from '../kube/kinds.ts';
 import type { KubeObject, Manifest } from '../kube/objects.ts';
+import type { SourceName } from '../model/source.ts';
 import { intentName, type PackageIn } from '../olm/intents.ts';
-import type { SourceName } from '../olm/sources.ts';
 import type { InstallPlan } from '../olm/types.ts';
 import { t } from '../text/translate.ts';
 import { intentConfigMap, type Intent } from './intent.ts';

@@ -2,8 +2,8 @@ import type { Kind } from '../kube/kinds.ts';
 import type { Side } from '../kube/merge.ts';
 import type { Labels, Manifest } from '../kube/objects.ts';
 import type { InstallMode } from '../model/bundle.ts';
+import type { SourceForm, SourceName } from '../model/source.ts';
 import type { PackageIn } from '../olm/intents.ts';
-import type { SourceName } from '../olm/sources.ts';
 import type { Approval, Subscription } from '../olm/types.ts';
 
 /** An operator by the name of its Subscription, its package or one of its CSVs. */
@@ -45,16 +45,6 @@ export type Settings = Pick<Subscription['spec'], 'channel' | 'config'> & { inst
 export interface ExtensionSettings {
   channels: string[];
   version: string;
-}
-
-/** What the user says of a catalog. An empty text leaves that field out. */
-export interface SourceForm extends SourceName {
-  title: string;
-  from: 'image' | 'address';
-  location: string;
-  secrets: string;
-  pollMinutes: string;
-  priority: string;
 }
 
 interface Requests {

@@ -1,5 +1,5 @@
 import type { BundleDescription } from './bundle.ts';
-import { spellNamespace } from './source.ts';
+import { sourceKey } from './source.ts';
 
 /** A name alone is ambiguous: several catalogs may hold the same package. */
 export interface PackageId {
@@ -47,7 +47,7 @@ export interface Package extends PackageId, Deprecatable {
 }
 
 export const catalogKey = (id: Omit<PackageId, 'name'>): string =>
-  `${spellNamespace(id.catalogNamespace)}/${id.catalog}`;
+  sourceKey({ namespace: id.catalogNamespace, name: id.catalog });
 
 export const packageKey = (id: PackageId): string => `${catalogKey(id)}/${id.name}`;
 
@@ -58,6 +58,10 @@ export const findChannel = (offer: Package | null | undefined, name?: string | n
 /** The named channel, else the default one, else any. */
 export const channelOf = (offer: Package, name?: string | null): Channel | undefined =>
   findChannel(offer, name) ?? findChannel(offer) ?? offer.channels[0];
+
+/** The catalog's most specific word on a bundle: on itself, its channel, or the package. */
+export const deprecationIn = (offer: Package, channel?: Channel, entry?: ChannelEntry): string | undefined =>
+  (entry?.deprecation ?? channel?.deprecation ?? offer.deprecation)?.message;
 
 export const titleOf = (packageName: string, bundle?: { displayName?: string }): string =>
   bundle?.displayName?.trim() || packageName;

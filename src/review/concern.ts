@@ -17,6 +17,7 @@ export const CONCERN_CODES = [
   'crd-downgrade',
   'deletes-crds',
   'dependents',
+  'deprecated',
   'duplicate-subscription',
   'exists',
   'forbidden',

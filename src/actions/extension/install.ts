@@ -6,8 +6,8 @@ import { Crds, headerOf, Namespaces, resourceNameOf, ServiceAccounts } from '../
 import { isNamespaceName, nameOf, schemaOf, type Schema } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { ApiError, ignoring } from '../../kube/transport.ts';
-import { channelOf, type ChannelEntry, type Package } from '../../model/package.ts';
+import { ignoring } from '../../kube/transport.ts';
+import { channelOf, findChannel, type ChannelEntry, type Package } from '../../model/package.ts';
 import { describeObstacle } from '../../olm/v1/obstacles.ts';
 import { extensionRange } from '../../olm/v1/range.ts';
 import { nextBundle, selecting } from '../../olm/v1/resolve.ts';
@@ -21,6 +21,7 @@ import { note, refusal, stop, type Concern } from '../../review/concern.ts';
 import { contains } from '../../review/overwrites.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, someOf, t } from '../../text/translate.ts';
+import { deprecationConcerns, soleOffer } from '../install/offer.ts';
 import { namespaceStep } from '../install/plan.ts';
 import { namespaceExists } from '../install/request.ts';
 
@@ -74,8 +75,8 @@ export async function draftExtension(
   request: ExtensionRequest,
 ): Promise<Draft> {
   const { packageName: name, catalog, namespace, channel, version } = request;
-  const offer = await catalogs.read('package', { catalog, name });
-  if (!offer) throw new ApiError(404, t('Catalog {{catalog}} offers no package {{name}}', { catalog, name }));
+  const found = await catalogs.read('package', { catalog, name });
+  const offer = soleOffer(found ? [found] : [], name, catalog);
   const source = {
     packageName: name,
     channels: channel ? [channel] : undefined,
@@ -146,6 +147,7 @@ export async function draftExtension(
             ),
           ]
         : takenCrds(offer, channel, snapshot)),
+    ...deprecationConcerns(offer, channel ? findChannel(offer, channel) : undefined, bundle),
     ...(needsAccount ? await accountConcerns(client, request) : []),
     note(
       'no-gate',

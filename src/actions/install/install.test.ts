@@ -6,8 +6,6 @@ import { createdBy } from '../../engine/plan.ts';
 import { Namespaces } from '../../kube/kinds.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
-import { createdBy } from '../../engine/plan.ts';
-import { toYamlStream } from '../../kube/yaml.ts';
 import { blockersOf } from './blockers.ts';
 import { planInstall } from './plan.ts';
 import { completeRequest } from './request.ts';

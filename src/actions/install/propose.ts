@@ -18,6 +18,7 @@ import { listOf, t } from '../../text/translate.ts';
 import { accessBlockers } from './access.ts';
 import { blockersOf, type Blocker } from './blockers.ts';
 import { extrasConcerns, wishQueries } from './extras.ts';
+import { deprecationConcerns, soleOffer } from './offer.ts';
 import { planInstall } from './plan.ts';
 import { completeRequest, installQueries, type InstallRequest } from './request.ts';
 
@@ -65,6 +66,7 @@ export async function draftResolved(
     concerns: [
       ...refusals([...seen, ...(await accessBlockers(client, request, steps, snapshot))]),
       ...extrasConcerns(request),
+      ...deprecationConcerns(request.offer, request.channel, request.entry),
       ...(gated ? [] : [stop('unchecked', unchecked)]),
     ],
   };
@@ -118,22 +120,7 @@ async function findOffer(
   const visible = inCatalog(await listPackages(client, { namespace, name }));
   const offered =
     visible.length > 0 ? visible : inCatalog(await listPackages(client, { name }).catch(ignoring(403)));
-  const [offer, second] = offered;
-  if (!offer) {
-    throw new Error(
-      catalog
-        ? t('Catalog {{catalog}} offers no package {{name}}', { catalog, name })
-        : t('No catalog offers a package {{name}}.', { name }),
-    );
-  }
-  if (second)
-    throw new Error(
-      t('{{catalogs}} all offer {{name}}; choose one with --catalog.', {
-        name,
-        catalogs: listOf(offered.map(catalogKey)),
-      }),
-    );
-  return offer;
+  return soleOffer(offered, name, catalog);
 }
 
 /** Unlike the form, where only what exists can be chosen, a name that does not exist is an error. */

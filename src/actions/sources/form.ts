@@ -1,49 +1,27 @@
-import type { SourceForm } from '../../engine/request.ts';
-import { KubeClient } from '../../kube/client.ts';
-import type { Kind } from '../../kube/kinds.ts';
 import { isNamespaceName } from '../../kube/objects.ts';
-import { CatalogSources } from '../../olm/kinds.ts';
-import { sourceOf } from '../../olm/sourceFacts.ts';
-import { isClusterCatalog, type Source, type SourceName, type SourceObject } from '../../olm/sources.ts';
-import { ClusterCatalogs, V1_NAMESPACE } from '../../olm/v1/types.ts';
+import { sourceNamed, spellNamespace, type Source, type SourceForm } from '../../model/source.ts';
+import { adapterOf } from '../../olm/sourceAdapters.ts';
 import { t } from '../../text/translate.ts';
 
-export function formOfSource({
-  object,
-  namespace,
-  name,
-  location = '',
-  pollMinutes,
-  priority,
-}: Source): SourceForm {
-  const classic = isClusterCatalog(object) ? undefined : object.spec;
-  return {
-    ...{
-      namespace,
-      name,
-      location,
-      title: classic?.displayName ?? '',
-      secrets: classic?.secrets?.join(', ') ?? '',
-    },
-    from: classic && !classic.image ? 'address' : 'image',
-    pollMinutes: pollMinutes === undefined ? '' : String(pollMinutes),
-    priority: String(priority),
-  };
-}
+export const formOfSource = (source: Source): SourceForm => ({
+  namespace: spellNamespace(source.namespace),
+  name: source.name,
+  title: source.displayName ?? '',
+  from: source.from,
+  location: source.location ?? '',
+  secrets: source.secrets?.join(', ') ?? '',
+  pollMinutes: String(source.pollMinutes ?? ''),
+  priority: String(source.priority),
+});
 
-export function problemsIn({
-  namespace,
-  name,
-  from,
-  location,
-  pollMinutes,
-  priority,
-}: SourceForm): Partial<Record<keyof SourceForm, string | false>> {
+export function problemsIn(form: SourceForm): Partial<Record<keyof SourceForm, string | false>> {
+  const { from, location, pollMinutes, priority } = form;
+  const { namespace, name } = sourceNamed(form);
   return {
     name:
       !(isNamespaceName(name) && /^[a-z]/.test(name)) &&
       t('Use up to 63 lowercase letters, digits and inner hyphens, starting with a letter.'),
-    namespace: namespace !== V1_NAMESPACE && !isNamespaceName(namespace) && t('Choose a namespace.'),
+    namespace: namespace !== undefined && !isNamespaceName(namespace) && t('Choose a namespace.'),
     location:
       from === 'image'
         ? !/^[\w][\w.\-/:@]*$/.test(location) || location.includes('://')
@@ -60,34 +38,10 @@ export function problemsIn({
   };
 }
 
-export function specOf({
-  namespace,
-  title,
-  from,
-  location,
-  secrets,
-  pollMinutes,
-  priority,
-}: SourceForm): object {
-  const minutes = from === 'image' && pollMinutes ? Number(pollMinutes) : undefined;
-  const shared = { priority: Number(priority) || undefined };
-  if (namespace === V1_NAMESPACE)
-    return { ...shared, source: { type: 'Image', image: { ref: location, pollIntervalMinutes: minutes } } };
-  const names = secrets.split(/[\s,]+/).filter(Boolean);
+export function specOf(form: SourceForm): object {
+  const minutes = form.from === 'image' && form.pollMinutes ? Number(form.pollMinutes) : undefined;
   return {
-    ...shared,
-    sourceType: 'grpc',
-    displayName: title || undefined,
-    [from]: location,
-    secrets: from === 'image' && names.length > 0 ? names : undefined,
-    updateStrategy: minutes && { registryPoll: { interval: `${minutes}m` } },
+    priority: Number(form.priority) || undefined,
+    ...adapterOf(sourceNamed(form)).specOf(form, minutes),
   };
-}
-
-export const kindOfSource = ({ namespace }: SourceName): Kind<SourceObject> =>
-  namespace === V1_NAMESPACE ? ClusterCatalogs : CatalogSources;
-
-export async function findSource(client: KubeClient, name: SourceName): Promise<Source | undefined> {
-  const object = await client.find(kindOfSource(name), name.name, name.namespace);
-  return object && sourceOf(object);
 }

@@ -1,22 +1,20 @@
+import { findSource } from '../../catalog/findSource.ts';
 import { gitOpsConcern } from '../../engine/gitOps.ts';
 import { removalStep, type Step } from '../../engine/plan.ts';
 import { merging, refused, type Context, type Draft } from '../../engine/proposal.ts';
-import type { RequestOf, SourceForm } from '../../engine/request.ts';
+import type { RequestOf } from '../../engine/request.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { headerOf, Secrets } from '../../kube/kinds.ts';
 import { mergePatchBetween } from '../../kube/merge.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { Subscriptions } from '../../olm/kinds.ts';
-import { CLUSTER, OperatorHubs } from '../../olm/openShift.ts';
-import { dependentsOf } from '../../olm/sourceFacts.ts';
-import type { SourceName } from '../../olm/sources.ts';
-import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../../olm/v1/types.ts';
+import { sourceNamed, type SourceForm, type SourceId, type SourceName } from '../../model/source.ts';
+import { adapterOf } from '../../olm/sourceAdapters.ts';
 import { note, refusal, stop, type Concern } from '../../review/concern.ts';
 import { objectId, placeOf } from '../../review/evidence.ts';
 import { listAt } from '../../text/json.ts';
 import { listOf, t } from '../../text/translate.ts';
-import { findSource, formOfSource, kindOfSource, problemsIn, specOf } from './form.ts';
+import { formOfSource, problemsIn, specOf } from './form.ts';
 
 const followStep = ({ namespace, name }: SourceName): Step => ({
   name: 'packages',
@@ -27,16 +25,17 @@ const followStep = ({ namespace, name }: SourceName): Step => ({
 
 async function dependents(
   client: KubeClient,
-  source: SourceName,
+  source: SourceId,
   consequence: (names: string) => Concern,
 ): Promise<Concern[]> {
-  const kind = source.namespace === V1_NAMESPACE ? ClusterExtensions : Subscriptions;
+  const adapter = adapterOf(source);
+  const kind = adapter.dependentKind;
   const snapshot = await readSnapshot(client, [
     { kind },
     { kind, namespace: source.namespace },
-    { kind: ClusterCatalogs },
+    { kind: adapter.kind },
   ]);
-  const names = dependentsOf(source, snapshot).map(placeOf);
+  const names = adapter.dependentsOf(source, snapshot).map(placeOf);
   return [
     ...(names.length > 0 ? [consequence(listOf(names))] : []),
     ...(snapshot.sees(kind)
@@ -55,8 +54,8 @@ const losingIt = (names: string) =>
   );
 
 export async function draftNewSource({ client }: Context, { form }: RequestOf<'add-source'>): Promise<Draft> {
-  const kind = kindOfSource(form);
-  const namespace = kind.namespaced ? form.namespace : undefined;
+  const { namespace } = sourceNamed(form);
+  const { kind } = adapterOf(sourceNamed(form));
   const object = { ...headerOf(kind, form.name, namespace), spec: specOf(form) };
   const secrets = listAt(object.spec, 'secrets').map(String);
   const [existing, ...found] = await Promise.all([
@@ -131,7 +130,7 @@ export async function draftSourceEdit(
     patch: JSON.stringify(patch),
   });
   const edit: Step[] = changes
-    ? [{ name: 'source', title, do: 'patch', kind: kindOfSource(source), object, patch }]
+    ? [{ name: 'source', title, do: 'patch', kind: adapterOf(source).kind, object, patch }]
     : [];
   if (request.undoing)
     return { steps: edit, concerns, leaves: t('Catalog {{name}} is set as it was before.', { name }) };
@@ -151,7 +150,7 @@ export async function draftSourceEdit(
   return {
     clashes,
     undo: { action: 'edit-source', base: merged, wanted: live, undoing: true },
-    steps: [...edit, ...(moves || isBroken ? [followStep(source)] : [])],
+    steps: [...edit, ...(moves || isBroken ? [followStep(live)] : [])],
     concerns: [
       ...concerns,
       ...formRefusals(merged, 'name'),
@@ -172,7 +171,7 @@ export async function draftSourceRemoval(
   const concerns = await dependents(client, source, losingIt);
   return {
     steps: removalStep('source', t('Delete {{object}}', { object: objectId(object) }), [
-      { kind: kindOfSource(source), object },
+      { kind: adapterOf(source).kind, object },
     ]),
     // Nobody can have come to rely on a catalog that never answered.
     concerns: request.undoing && source.state !== 'ready' ? [] : concerns,
@@ -185,40 +184,17 @@ export async function draftSourceSwitch(
   request: RequestOf<'switch-source'>,
 ): Promise<Draft> {
   const { name, enabled } = request;
-  const write = await (request.namespace === V1_NAMESPACE
-    ? availability(client, request)
-    : defaultSwitch(client, request));
-  if (!write) return noSuchSource(request);
+  const source = sourceNamed(request);
+  const { kind, ...switching } = adapterOf(source).switchOf(name, enabled);
+  const object = await client.find(kind, switching.name);
+  if (!object) return noSuchSource(request);
+  const patch = switching.patch(object);
   const title = enabled ? t('Switch {{name}} on', { name }) : t('Switch {{name}} off', { name });
   return {
-    steps: [{ name: 'source', title, do: 'patch', ...write }],
+    steps: [{ name: 'source', title, do: 'patch', kind, object, patch }],
     concerns: [
-      ...(enabled ? [] : await dependents(client, request, losingIt)),
-      ...gitOpsConcern(write.object, write.patch),
+      ...(enabled ? [] : await dependents(client, source, losingIt)),
+      ...gitOpsConcern(object, patch),
     ],
   };
-}
-
-async function availability(client: KubeClient, { name, enabled }: RequestOf<'switch-source'>) {
-  const object = await client.find(ClusterCatalogs, name);
-  return (
-    object && {
-      kind: ClusterCatalogs,
-      object,
-      patch: { spec: { availabilityMode: enabled ? 'Available' : 'Unavailable' } },
-    }
-  );
-}
-
-/** One of OpenShift's default sources, which its marketplace operator creates and deletes. */
-async function defaultSwitch(client: KubeClient, { name, enabled }: RequestOf<'switch-source'>) {
-  const object = await client.find(OperatorHubs, CLUSTER);
-  const others = object?.spec?.sources?.filter((source) => source.name !== name) ?? [];
-  return (
-    object && {
-      kind: OperatorHubs,
-      object,
-      patch: { spec: { sources: [...others, { name, disabled: !enabled }] } },
-    }
-  );
 }

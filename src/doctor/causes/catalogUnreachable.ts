@@ -5,7 +5,8 @@ import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { imagesIn, type ImageUse } from '../../olm/images.ts';
 import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
 import type { Operator, OperatorName } from '../../olm/operators.ts';
-import { isClusterCatalog, type SourceObject } from '../../olm/sources.ts';
+import { sourceOf } from '../../olm/sourceAdapters.ts';
+import type { SourceObject } from '../../olm/sources.ts';
 import { troubleOf } from '../../olm/status/podTrouble.ts';
 import type { CatalogSource } from '../../olm/types.ts';
 import { sentences, t } from '../../text/translate.ts';
@@ -23,10 +24,13 @@ const catalogPods = (exam: Examination, { namespace, name }: OperatorName, routi
   );
 
 /** No pod runs a ClusterCatalog's image: catalogd unpacks it. */
-export const imagesOfCatalog = (exam: Examination, source: SourceObject): ImageUse[] =>
-  isClusterCatalog(source)
-    ? imagesIn([], [source.spec.source.image?.ref ?? ''])
-    : imagesIn(catalogPods(exam, subjectOf(source), true), [source.spec.image ?? '']);
+export function imagesOfCatalog(exam: Examination, source: SourceObject): ImageUse[] {
+  const { namespace, name, from, location = '' } = sourceOf(source);
+  return imagesIn(
+    namespace ? catalogPods(exam, { namespace, name }, true) : [],
+    from === 'image' ? [location] : [],
+  );
+}
 
 export function unreachableCatalog(
   exam: Examination,

@@ -2,7 +2,7 @@ import { Deployments } from '../../kube/kinds.ts';
 import { conditionOf, nameOf, namespaceOf, trueCondition } from '../../kube/objects.ts';
 import { healthOf } from '../../model/health.ts';
 import { installationId } from '../../model/installation.ts';
-import { sourceOf } from '../../olm/sourceFacts.ts';
+import { sourceOf } from '../../olm/sourceAdapters.ts';
 import { failureOf, type CheckedExtension } from '../../olm/v1/extensions.ts';
 import { selectedCatalogs } from '../../olm/v1/resolve.ts';
 import { ClusterCatalogs, type ClusterCatalog } from '../../olm/v1/types.ts';

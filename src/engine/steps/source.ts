@@ -1,34 +1,28 @@
+import { findSource } from '../../catalog/findSource.ts';
 import { Pods } from '../../kube/kinds.ts';
 import { containersOf, trueCondition, type Pod } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { CatalogSources, PackageManifests } from '../../olm/kinds.ts';
-import { sourceOf } from '../../olm/sourceFacts.ts';
-import { isClusterCatalog } from '../../olm/sources.ts';
+import { PackageManifests } from '../../olm/kinds.ts';
 import { troubleOf } from '../../olm/status/podTrouble.ts';
 import type { CatalogSource } from '../../olm/types.ts';
-import { ClusterCatalogs, V1_NAMESPACE } from '../../olm/v1/types.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { Hopeless } from '../errors.ts';
 import type { StepOf } from '../plan.ts';
 import { waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
 
-export async function awaitSource(
-  run: Run,
-  { source: { namespace, name } }: StepOf<'await-source'>,
-): Promise<void> {
+export async function awaitSource(run: Run, step: StepOf<'await-source'>): Promise<void> {
   await waitUntil(run, async (client, again) => {
-    const object = await (namespace === V1_NAMESPACE
-      ? client.find(ClusterCatalogs, name)
-      : client.find(CatalogSources, name, namespace));
-    if (!object) throw new Hopeless(t('It has been deleted.'));
-    const { state, detail } = sourceOf(object);
-    if (isClusterCatalog(object))
+    const source = await findSource(client, step.source);
+    if (!source) throw new Hopeless(t('It has been deleted.'));
+    const { namespace, name, state, detail } = source;
+    // Outside any namespace, it has neither a pod nor a package server to wait for.
+    if (namespace === undefined)
       return state === 'ready' ? undefined : (detail ?? t('Waiting for the catalog to be unpacked.'));
     const pods = await client
       .list({ kind: Pods, namespace, labelSelector: `olm.catalogSource=${name}` })
       .catch(ignoring(403));
-    if (state !== 'ready' || !isOfNewLocation(object, pods)) {
+    if (state !== 'ready' || !isOfNewLocation(source.object as CatalogSource, pods)) {
       const trouble = pods?.map((pod) => troubleOf(pod, Date.now())).find(Boolean);
       return (
         trouble?.message ?? sentences(t('Waiting for the catalog to answer.'), state !== 'ready' && detail)

@@ -43,8 +43,5 @@ export const ClusterExtensions = clusterKind<ClusterExtension>(API, 'ClusterExte
 export const EXTENSION_LABEL = 'olm.operatorframework.io/owner-name';
 export const CATALOG_NAME_LABEL = 'olm.operatorframework.io/metadata.name';
 
-/** Stands where a CatalogSource has its namespace. No namespace can have a dot in its name. */
-export const V1_NAMESPACE = 'olm.v1';
-
 export const packageOfExtension = ({ spec }: ClusterExtension): string =>
   spec.source.catalog?.packageName ?? '';

@@ -6,8 +6,9 @@ import type { KubeClient } from '../../kube/client.ts';
 import { Nodes } from '../../kube/kinds.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { catalogKey } from '../../model/package.ts';
+import { sourceKey } from '../../model/source.ts';
 import { isClassicPackage } from '../../olm/classic/package.ts';
-import { SOURCE_QUERIES, sourceKey, sourceObjects } from '../../olm/sources.ts';
+import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';
 import { useHost } from '../host.ts';
@@ -50,7 +51,7 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
   const priorities = useStable(
     Object.fromEntries(
       sourceObjects(snapshot).flatMap((source) =>
-        source.spec.priority ? [[sourceKey(source), source.spec.priority]] : [],
+        source.spec.priority ? [[sourceKey(source.metadata), source.spec.priority]] : [],
       ),
     ),
   );

@@ -1,7 +1,8 @@
 import type { Diagnosis } from '../../doctor/diagnose.ts';
 import { operatorKey } from '../../doctor/finding.ts';
+import { sourceKey } from '../../model/source.ts';
 import type { ImageUse } from '../../olm/images.ts';
-import { sourceOf } from '../../olm/sourceFacts.ts';
+import { sourceOf } from '../../olm/sourceAdapters.ts';
 import { t } from '../../text/translate.ts';
 import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateLabel } from '../components/StateLabel.tsx';
@@ -27,7 +28,8 @@ export function OlmHealth({ diagnosis: { olm, catalogs, findings } }: { diagnosi
       ],
     })),
     ...catalogs.map(({ source, images: uses }) => {
-      const { key, state } = sourceOf(source);
+      const { state, ...id } = sourceOf(source);
+      const key = sourceKey(id);
       return { key, cells: [t('Catalog'), key, <StateLabel key="state" state={state} />, images(uses)] };
     }),
   ];

@@ -1,21 +1,9 @@
-import {
-  Button,
-  Card,
-  CardBody,
-  CardTitle,
-  ExpandableSection,
-  Form,
-  FormGroup,
-  PageSection,
-  TextInput,
-} from '@patternfly/react-core';
+import { Button, Form, FormGroup, PageSection, TextInput } from '@patternfly/react-core';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import { extensionOf } from '../../actions/extension/install.ts';
-import { createdBy } from '../../engine/plan.ts';
 import type { RequestOf } from '../../engine/request.ts';
-import { toYamlStream } from '../../kube/yaml.ts';
-import { channelOf, titleOf, type Package } from '../../model/package.ts';
+import { channelOf, type Package } from '../../model/package.ts';
 import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
@@ -23,10 +11,8 @@ import { ChangedAlert, Steps } from '../actions/Steps.tsx';
 import { useAction } from '../actions/useAction.ts';
 import { useProposal } from '../actions/useProposal.ts';
 import { NamespaceInput } from '../components/NamespaceInput.tsx';
-import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading } from '../components/PageStates.tsx';
-import { Trail } from '../components/Trail.tsx';
-import { YamlView } from '../components/YamlView.tsx';
+import { PlanCard } from '../install/PlanCard.tsx';
 import { ChannelSelect } from '../package/ChannelSelect.tsx';
 import { usePaths } from '../paths.ts';
 import { RangeField } from './RangeField.tsx';
@@ -50,7 +36,6 @@ export function InstallExtension({ offer }: { offer: Package }) {
   const { proposal: data, hasChanged, state, start, reset } = useAction(proposal);
   const { cleared, alerts } = useConcerns(data?.concerns ?? []);
   const spec = data && extensionOf(data.steps)?.spec;
-  const title = titleOf(offer.name, first?.bundle);
   const canInstall = isCurrent && cleared;
 
   function submit(event: FormEvent) {
@@ -75,81 +60,52 @@ export function InstallExtension({ offer }: { offer: Package }) {
     </FormGroup>
   );
   return (
-    <>
-      <PageHeader
-        title={t('Install {{title}}', { title })}
-        subtitle={t('With OLM v1')}
-        breadcrumb={
-          <Trail
-            links={[
-              [t('Catalog'), paths.catalog],
-              [title, paths.package(offer)],
-            ]}
-            current={t('Install')}
-          />
-        }
-      />
-      <PageSection hasBodyWrapper={false}>
-        {state ? (
-          <Steps steps={state.steps} state={state}>
-            <div>
-              <Button variant="secondary" isDisabled={!state.ending} onClick={reset}>
-                {t('Back to the form')}
-              </Button>
-            </div>
-          </Steps>
-        ) : (
-          <Form className="oh-split oh-split--even" onSubmit={submit}>
-            <div className="oh-fields">
-              {namespaceField('namespace', t('Namespace'))}
-              {spec?.config && namespaceField('watchNamespace', t('Watched namespace'))}
-              {spec?.serviceAccount && (
-                <FormGroup label={t('ServiceAccount')} fieldId="account">
-                  <TextInput
-                    id="account"
-                    value={choices.serviceAccount ?? ''}
-                    onChange={(_event, text) => change({ serviceAccount: text.trim() })}
-                  />
-                </FormGroup>
-              )}
-              <FormGroup label={t('Channel')} fieldId="channel">
-                <ChannelSelect
-                  offer={offer}
-                  value={choices.channel ?? ''}
-                  onChange={(channel) => change({ channel })}
+    <PageSection hasBodyWrapper={false}>
+      {state ? (
+        <Steps steps={state.steps} state={state}>
+          <div>
+            <Button variant="secondary" isDisabled={!state.ending} onClick={reset}>
+              {t('Back to the form')}
+            </Button>
+          </div>
+        </Steps>
+      ) : (
+        <Form className="oh-split oh-split--even" onSubmit={submit}>
+          <div className="oh-fields">
+            {namespaceField('namespace', t('Namespace'))}
+            {spec?.config && namespaceField('watchNamespace', t('Watched namespace'))}
+            {spec?.serviceAccount && (
+              <FormGroup label={t('ServiceAccount')} fieldId="account">
+                <TextInput
+                  id="account"
+                  value={choices.serviceAccount ?? ''}
+                  onChange={(_event, text) => change({ serviceAccount: text.trim() })}
                 />
               </FormGroup>
-              <RangeField value={choices.version ?? ''} onChange={(version) => change({ version })} />
+            )}
+            <FormGroup label={t('Channel')} fieldId="channel">
+              <ChannelSelect
+                offer={offer}
+                value={choices.channel ?? ''}
+                onChange={(channel) => change({ channel })}
+              />
+            </FormGroup>
+            <RangeField value={choices.version ?? ''} onChange={(version) => change({ version })} />
+          </div>
+          <div className="oh-stack">
+            <PlanCard steps={error ? undefined : data?.steps}>
+              {error ? <p role="alert">{error.message}</p> : !data && <Loading />}
+            </PlanCard>
+            {hasChanged && <ChangedAlert />}
+            {alerts}
+            <div>
+              <Button type="submit" isDisabled={!canInstall}>
+                {t('Install')}
+              </Button>
             </div>
-            <div className="oh-stack">
-              <Card component="section" aria-label={t('What will happen')}>
-                <CardTitle component="h2">{t('What will happen')}</CardTitle>
-                <CardBody className="oh-stack">
-                  {error ? (
-                    <p role="alert">{error.message}</p>
-                  ) : data ? (
-                    <Steps steps={data.steps} />
-                  ) : (
-                    <Loading />
-                  )}
-                  {data && (
-                    <ExpandableSection toggleText={t('Show YAML')}>
-                      <YamlView yaml={toYamlStream(createdBy(data.steps))} />
-                    </ExpandableSection>
-                  )}
-                </CardBody>
-              </Card>
-              {hasChanged && <ChangedAlert />}
-              {alerts}
-              <div>
-                <Button type="submit" isDisabled={!canInstall}>
-                  {t('Install')}
-                </Button>
-              </div>
-            </div>
-          </Form>
-        )}
-      </PageSection>
-    </>
+          </div>
+        </Form>
+      )}
+    </PageSection>
   );
 }

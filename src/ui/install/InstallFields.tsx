@@ -72,8 +72,7 @@ function ModeField({ request: { channel, mode: chosen }, onChange }: FieldProps)
 }
 
 function VersionField({ request, onChange }: FieldProps) {
-  const { channel, entry, offer } = request;
-  const deprecation = entry.deprecation ?? channel.deprecation ?? offer.deprecation;
+  const { channel, entry } = request;
   return (
     <FormGroup label={t('Version')} fieldId="version">
       <FormSelect
@@ -94,7 +93,6 @@ function VersionField({ request, onChange }: FieldProps) {
           {t('OLM describes only the latest version, so modes and APIs are checked against that one.')}
         </Hint>
       )}
-      {deprecation && <Hint warning>{t('Deprecated: {{message}}', { message: deprecation.message })}</Hint>}
     </FormGroup>
   );
 }

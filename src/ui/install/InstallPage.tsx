@@ -2,7 +2,7 @@ import { ActionGroup, Button, Form, PageSection } from '@patternfly/react-core';
 import { useState, type FormEvent } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import type { InstallChoices } from '../../engine/request.ts';
-import { channelOf, titleOf } from '../../model/package.ts';
+import { channelOf, titleOf, type Package } from '../../model/package.ts';
 import { isClassicPackage, type ClassicPackage } from '../../olm/classic/package.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';
@@ -23,46 +23,39 @@ import { choicesIn, paramsOf } from './choicesInUrl.ts';
 import { useInstallReview, type InstallReview } from './useInstallReview.ts';
 
 export default function InstallPage() {
+  return <WithPackage>{(offer) => <Install offer={offer} />}</WithPackage>;
+}
+
+function Install({ offer }: { offer: Package }) {
+  const paths = usePaths();
+  const title = titleOf(offer.name, channelOf(offer)?.bundle);
+  const isClassic = isClassicPackage(offer);
+  const links: [string, string][] = [
+    [t('Catalog'), paths.catalog],
+    [title, paths.package(offer)],
+  ];
   return (
-    <WithPackage>
-      {(offer) => (isClassicPackage(offer) ? <Install offer={offer} /> : <InstallExtension offer={offer} />)}
-    </WithPackage>
+    <>
+      <PageHeader
+        title={t('Install {{title}}', { title })}
+        subtitle={!isClassic && t('With OLM v1')}
+        breadcrumb={<Trail links={links} current={t('Install')} />}
+      />
+      {isClassic ? <InstallClassic offer={offer} /> : <InstallExtension offer={offer} />}
+    </>
   );
 }
 
-function Install({ offer }: { offer: ClassicPackage }) {
-  const paths = usePaths();
+function InstallClassic({ offer }: { offer: ClassicPackage }) {
   const [params] = useSearchParams();
   const [choices, setChoices] = useState(() => choicesIn(params));
   const review = useInstallReview(offer, choices);
-  const title = titleOf(offer.name, channelOf(offer)?.bundle);
-  const trail = (
-    <Trail
-      links={[
-        [t('Catalog'), paths.catalog],
-        [title, paths.package(offer)],
-      ]}
-      current={t('Install')}
-    />
-  );
-  return (
-    <>
-      <PageHeader title={t('Install {{title}}', { title })} breadcrumb={trail} />
-      {!review ? (
-        <Loading />
-      ) : ['absent', 'unreachable'].includes(review.live.main.state) ? (
-        <Unreadable collection={review.live.main} />
-      ) : (
-        <InstallForm
-          review={review}
-
-          onChange={(changes) =>
-            setChoices((old) => ({ ...old, ...changes, extras: { ...old.extras, ...changes.extras } }))
-          }
-        />
-      )}
-    </>
-  );
+  if (!review) return <Loading />;
+  if (['absent', 'unreachable'].includes(review.live.main.state))
+    return <Unreadable collection={review.live.main} />;
+  const change = (changes: InstallChoices) =>
+    setChoices((old) => ({ ...old, ...changes, extras: { ...old.extras, ...changes.extras } }));
+  return <InstallForm review={review} onChange={change} />;
 }
 
 interface FormProps {

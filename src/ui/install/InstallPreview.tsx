@@ -1,16 +1,14 @@
-import { Alert, Button, Card, CardBody, CardTitle, ExpandableSection } from '@patternfly/react-core';
-import { useState } from 'react';
+import { Alert, Button } from '@patternfly/react-core';
 import { Link } from 'react-router';
 import type { Blocker } from '../../actions/install/blockers.ts';
 import { endStateOf } from '../../actions/install/plan.ts';
-import { createdBy, type Step } from '../../engine/plan.ts';
+import type { Step } from '../../engine/plan.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
 import { apisOf } from '../../olm/csv.ts';
 import { t } from '../../text/translate.ts';
-import { Steps } from '../actions/Steps.tsx';
 import { download } from '../actions/download.ts';
-import { YamlView } from '../components/YamlView.tsx';
 import { usePaths } from '../paths.ts';
+import { PlanCard } from './PlanCard.tsx';
 import type { InstallReview } from './useInstallReview.ts';
 
 interface Props {
@@ -21,56 +19,42 @@ interface Props {
 
 export function InstallPreview({ review, steps, blockers }: Props) {
   const paths = usePaths();
-  const [showYaml, setShowYaml] = useState(false);
   const { request, checkError, seesEverywhere } = review;
   const kinds = (relation: 'owned' | 'required') =>
     [...new Set(apisOf(request.channel.bundle, relation).map(({ kind }) => kind))].join(', ');
   return (
     <>
-      <Card component="section" aria-label={t('What will happen')}>
-        <CardTitle component="h2">{t('What will happen')}</CardTitle>
-        <CardBody className="oh-stack">
-          <Steps steps={steps} />
-          {kinds('owned') && (
-            <p>{t('OLM then adds these APIs to the whole cluster: {{kinds}}.', { kinds: kinds('owned') })}</p>
-          )}
-          {kinds('required') && (
-            <p>
-              {t('It also installs operators that provide {{kinds}}, if there are none.', {
-                kinds: kinds('required'),
-              })}
-            </p>
-          )}
-          {!seesEverywhere && (
-            <p className="oh-subtle">
-              {t(
-                'Not checked: whether an operator in a namespace that you cannot see provides the same APIs.',
-              )}
-            </p>
-          )}
-          <ExpandableSection
-            toggleText={showYaml ? t('Hide YAML') : t('Show YAML')}
-            isExpanded={showYaml}
-            onToggle={(_event, show) => setShowYaml(show)}
+      <PlanCard steps={steps}>
+        {kinds('owned') && (
+          <p>{t('OLM then adds these APIs to the whole cluster: {{kinds}}.', { kinds: kinds('owned') })}</p>
+        )}
+        {kinds('required') && (
+          <p>
+            {t('It also installs operators that provide {{kinds}}, if there are none.', {
+              kinds: kinds('required'),
+            })}
+          </p>
+        )}
+        {!seesEverywhere && (
+          <p className="oh-subtle">
+            {t('Not checked: whether an operator in a namespace that you cannot see provides the same APIs.')}
+          </p>
+        )}
+        <div>
+          <Button
+            variant="link"
+            isInline
+            onClick={() =>
+              download(
+                `${request.subscription}.yaml`,
+                toYamlStream(endStateOf(request, review.live.snapshot)),
+              )
+            }
           >
-            {showYaml && <YamlView yaml={toYamlStream(createdBy(steps))} />}
-          </ExpandableSection>
-          <div>
-            <Button
-              variant="link"
-              isInline
-              onClick={() =>
-                download(
-                  `${request.subscription}.yaml`,
-                  toYamlStream(endStateOf(request, review.live.snapshot)),
-                )
-              }
-            >
-              {t('Download the end state, for GitOps')}
-            </Button>
-          </div>
-        </CardBody>
-      </Card>
+            {t('Download the end state, for GitOps')}
+          </Button>
+        </div>
+      </PlanCard>
       {blockers.length > 0 && (
         <Alert
           variant="danger"

@@ -1,5 +1,5 @@
 import { Alert, PageSection } from '@patternfly/react-core';
-import { channelOf, titleOf, type Package } from '../../model/package.ts';
+import { channelOf, deprecationIn, titleOf, type Package } from '../../model/package.ts';
 import { apisOf } from '../../olm/csv.ts';
 import { describeObstacle } from '../../olm/v1/obstacles.ts';
 import { sentences, t } from '../../text/translate.ts';
@@ -25,7 +25,7 @@ function Details({ offer, seenFrom }: { offer: Package; seenFrom?: string }) {
   const channel = channelOf(offer, params.get('channel'));
   const bundle = channel?.bundle ?? {};
   const title = titleOf(offer.name, bundle);
-  const deprecation = offer.deprecation ?? channel?.deprecation;
+  const deprecation = deprecationIn(offer, channel);
   const obstacles = channel?.entries[0].obstacles ?? [];
   const images = [...new Set(bundle.relatedImages)].filter(Boolean).sort();
   const tabs = [
@@ -61,7 +61,7 @@ function Details({ offer, seenFrom }: { offer: Package; seenFrom?: string }) {
         <div className="oh-stack">
           {deprecation && (
             <Alert variant="warning" isInline component="h2" title={t('Deprecated')}>
-              {deprecation.message}
+              {deprecation}
             </Alert>
           )}
           {obstacles.length > 0 && (

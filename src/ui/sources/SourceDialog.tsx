@@ -11,11 +11,10 @@ import {
 } from '@patternfly/react-core';
 import { useQueryClient } from '@tanstack/react-query';
 import { useId, useState, type FormEvent } from 'react';
-import { findSource, formOfSource, problemsIn } from '../../actions/sources/form.ts';
-import type { SourceForm } from '../../engine/request.ts';
+import { formOfSource, problemsIn } from '../../actions/sources/form.ts';
+import { findSource } from '../../catalog/findSource.ts';
 import { mergeKeepingMine } from '../../kube/merge.ts';
-import type { Source } from '../../olm/sources.ts';
-import { V1_NAMESPACE } from '../../olm/v1/types.ts';
+import { sourceNamed, spellNamespace, type Source, type SourceForm } from '../../model/source.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { Hint } from '../components/Hint.tsx';
@@ -47,7 +46,7 @@ export function SourceDialog({ source, homes, onClose }: Props) {
     source
       ? formOfSource(source)
       : {
-          namespace: homes.global ?? V1_NAMESPACE,
+          namespace: spellNamespace(homes.global),
           name: '',
           title: '',
           from: 'image',
@@ -61,7 +60,7 @@ export function SourceDialog({ source, homes, onClose }: Props) {
   const [stage, setStage] = useState<'editing' | 'refused' | 'review'>('editing');
   const title = source ? t('Edit {{name}}', { name: source.name }) : t('Add a source');
   const problems = { ...problemsIn(form), ...(source && { name: false }) };
-  const isClassic = form.namespace !== V1_NAMESPACE;
+  const isClassic = sourceNamed(form).namespace !== undefined;
 
   /** The attempt may have changed the source, so the next edit starts from what it is now. */
   async function editAgain() {
@@ -129,7 +128,7 @@ export function SourceDialog({ source, homes, onClose }: Props) {
             <FormGroup label={t('For')} fieldId="scope" role="radiogroup" isInline>
               {homes.global && scopeChoice('global', t('All namespaces'), homes.global)}
               {homes.global && scopeChoice('namespace', t('One namespace'), activeNamespace)}
-              {homes.hasV1 && scopeChoice('v1', t('OLM v1'), V1_NAMESPACE)}
+              {homes.hasV1 && scopeChoice('v1', t('OLM v1'), spellNamespace())}
             </FormGroup>
           )}
           {!source && scope === 'namespace' && (

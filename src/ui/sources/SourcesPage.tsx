@@ -6,12 +6,13 @@ import { GLOBAL_CATALOG_NAMESPACES } from '../../doctor/queries.ts';
 import { hasObjects } from '../../kube/collection.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { catalogKey } from '../../model/package.ts';
+import { sourceKey, spellNamespace, type Source } from '../../model/source.ts';
 import { bySeverity } from '../../model/state.ts';
 import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
 import { CLUSTER, MARKETPLACE, OperatorHubs, type OperatorHubConfig } from '../../olm/openShift.ts';
-import { dependentsOf, sourceOf } from '../../olm/sourceFacts.ts';
-import { isClusterCatalog, SOURCE_QUERIES, sourceObjects, type Source } from '../../olm/sources.ts';
-import { ClusterCatalogs, ClusterExtensions, V1_NAMESPACE } from '../../olm/v1/types.ts';
+import { adapterOf, sourceOf } from '../../olm/sourceAdapters.ts';
+import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources.ts';
+import { ClusterCatalogs, ClusterExtensions } from '../../olm/v1/types.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
@@ -46,9 +47,8 @@ export default function SourcesPage() {
   const homes = { global: hasClassic ? global : undefined, hasV1: snapshot.sees(ClusterCatalogs) };
   const sources = sourceObjects(snapshot)
     .map(sourceOf)
-    .filter(
-      ({ namespace }) => !activeNamespace || [activeNamespace, global, V1_NAMESPACE].includes(namespace),
-    )
+    .map((source) => ({ ...source, title: source.displayName || source.name }))
+    .filter(({ namespace }) => !activeNamespace || [activeNamespace, global, undefined].includes(namespace))
     .sort((a, b) => bySeverity(a, b) || byTitle(a, b));
   const add = (
     <Button
@@ -82,7 +82,7 @@ export default function SourcesPage() {
 }
 
 interface TableProps {
-  sources: Source[];
+  sources: (Source & { title: string })[];
   homes: Homes;
   snapshot: Snapshot;
   hub?: OperatorHubConfig;
@@ -93,7 +93,8 @@ function SourceTable({ sources, homes, snapshot, hub }: TableProps) {
   const packages = useCatalog().data?.result.packages;
   const counts = useMemo(() => packages && groupBy(packages, catalogKey), [packages]);
   const rows = sources.map((source) => {
-    const { key, namespace, name, title, location, state, detail, priority, lastPoll, pollMinutes } = source;
+    const { namespace, name, title, location, state, detail, priority, lastPoll, pollMinutes } = source;
+    const key = sourceKey(source);
     const isDefault = namespace === MARKETPLACE && hub?.status?.sources?.some((found) => found.name === name);
     return {
       key,
@@ -102,11 +103,7 @@ function SourceTable({ sources, homes, snapshot, hub }: TableProps) {
           <strong>{title}</strong> {title !== name && name}
           <div className="oh-subtle">{location}</div>
         </div>,
-        namespace === V1_NAMESPACE
-          ? t('OLM v1')
-          : namespace === homes.global
-            ? t('All namespaces')
-            : namespace,
+        namespace === undefined ? t('OLM v1') : namespace === homes.global ? t('All namespaces') : namespace,
         <div key="state" className="oh-wrap">
           <StateLabel state={state} /> {state !== 'ready' && <div className="oh-subtle">{detail}</div>}
         </div>,
@@ -115,7 +112,7 @@ function SourceTable({ sources, homes, snapshot, hub }: TableProps) {
             {counts.get(key)?.length ?? 0}
           </Link>
         ),
-        dependentsOf(source, snapshot).length,
+        adapterOf(source).dependentsOf(source, snapshot).length,
         priority,
         sentences(
           lastPoll,
@@ -153,8 +150,8 @@ function SourceTable({ sources, homes, snapshot, hub }: TableProps) {
 
 function SourceActions({ source, homes }: { source: Source; homes: Homes }) {
   const showDialog = useDialog();
-  const { namespace, name, object } = source;
-  const isOn = isClusterCatalog(object) && object.spec.availabilityMode !== 'Unavailable';
+  const { name, enabled: isOn } = source;
+  const namespace = spellNamespace(source.namespace);
   const switching = isOn ? t('Switch {{name}} off', { name }) : t('Switch {{name}} on', { name });
   const action = (text: string, label: string, render: Parameters<typeof showDialog>[0]) => (
     <Button variant="link" isInline aria-label={label} onClick={() => showDialog(render)}>
@@ -166,7 +163,7 @@ function SourceActions({ source, homes }: { source: Source; homes: Homes }) {
       {action(t('Edit'), t('Edit {{name}}', { name }), (close) => (
         <SourceDialog source={source} homes={homes} onClose={close} />
       ))}
-      {isClusterCatalog(object) &&
+      {isOn !== undefined &&
         action(isOn ? t('Off') : t('On'), switching, (close) => (
           <ActionDialog
             title={switching}

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { CatalogSources, PackageManifests } from '../../../src/olm/kinds.ts';
 import { CLUSTER, Consoles, MARKETPLACE, OperatorHubs } from '../../../src/olm/openShift.ts';
-import { ClusterCatalogs, V1_NAMESPACE } from '../../../src/olm/v1/types.ts';
+import { ClusterCatalogs } from '../../../src/olm/v1/types.ts';
 import { CATALOG_ADDRESS } from '../../../src/sandbox/olm/world.ts';
 import { CATALOG_IMAGE } from '../../../src/sandbox/v1/catalogd.ts';
 import { makeNamespace, onOperator } from '../support/estate.ts';
@@ -69,7 +69,7 @@ export const SOURCE_SCENES: Scene[] = [
       await stage.create(ClusterCatalogs, stage.name, {
         spec: { source: { type: 'Image', image: { ref: CATALOG_IMAGE } } },
       });
-      return { action: 'switch-source', namespace: V1_NAMESPACE, name: stage.name, enabled: false };
+      return { action: 'switch-source', namespace: 'olm.v1', name: stage.name, enabled: false };
     },
     expectDone: async (stage) =>
       expect((await stage.find(ClusterCatalogs)).spec.availabilityMode).toBe('Unavailable'),
