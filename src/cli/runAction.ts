@@ -98,7 +98,7 @@ export async function perform(
     steps.forEach(({ name, title }, index) => report(`${index + 1}. ${name}: ${title}`));
     reportConcerns(proposal.concerns);
     const open = unaccepted(proposal.concerns, options.accept ?? []);
-    if (open.length > 0) return isRefused(proposal) ? 'Refused.' : `Stopped. ${howToAccept(open)}`;
+    if (open.length > 0) return isRefused(proposal) ? 'It was refused, as said above.' : howToAccept(open);
     if (options.dryRun || steps.length === 0) return undefined;
     if (!options.yes && !(await agrees('Go ahead?', interrupted))) return 'Answer y, or pass --yes.';
     await beforeRun?.(cluster, interrupted);
@@ -135,5 +135,5 @@ function conclude(ending: Exclude<Ending, { state: 'changed' }>, result: Outcome
     ({ namespace, packageName }) =>
       `Run "operator-hub resume ${packageName} -n ${namespace}" to finish it; "undo" and "discard" are the other choices.`,
   );
-  throw new Error(sentences(ending.error, ending.left, ...next));
+  throw new Error(sentences(ending.error.replace(/(?<![.!?])$/, '.'), ending.left, ...next));
 }

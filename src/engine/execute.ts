@@ -224,9 +224,10 @@ class Execution {
       const harm = harmOf(each, await readNamespace(client, each.namespace));
       left.push(t('{{action}} has not finished.', { action: describeAction(each) }), harm);
     }
+    const stays = isWhole ? t('All its changes were made, and stay.') : t('What it had changed stays.');
+    const leftWithoutIntent = wrote ? stays : t('Nothing was changed.');
     return {
-      left:
-        sentences(...left, undone) || (wrote ? t('What it had changed stays.') : t('Nothing was changed.')),
+      left: sentences(...left, undone) || leftWithoutIntent,
       unfinished: unfinished.map(({ namespace, packageName }) => ({ namespace, packageName })),
       undo: wrote && !undone ? agreed.undo : undefined,
     };

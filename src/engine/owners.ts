@@ -26,10 +26,18 @@ export const annotated = (object: Manifest, annotations: Labels): Manifest => ({
   metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...annotations } },
 });
 
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 /** As one would write it again, with its owners recorded. */
 export function copyOf(object: KubeObject): Manifest {
   const [copy, owners] = [asWritten({ ...object }), ownersOf(object)];
-  return owners.length > 0 ? annotated(copy, { [OWNERS]: JSON.stringify(owners) }) : copy;
+  // Without this, the next `kubectl apply` could not tell which fields to remove.
+  const applied = object.metadata.annotations?.[LAST_APPLIED];
+  const records = {
+    ...(applied && { [LAST_APPLIED]: applied }),
+    ...(owners.length > 0 && { [OWNERS]: JSON.stringify(owners) }),
+  };
+  return Object.keys(records).length > 0 ? annotated(copy, records) : copy;
 }
 
 export const recordedOwners = ({ metadata }: KubeObject): Owner[] =>

@@ -1,6 +1,6 @@
 import { KubeClient } from '../kube/client.ts';
 import { CollectionStore } from '../kube/collectionStore.ts';
-import { messageOf } from '../kube/transport.ts';
+import { hasCode, messageOf } from '../kube/transport.ts';
 import { until } from '../observer/until.ts';
 import type { PackageIn } from '../olm/intents.ts';
 import type { Concern } from '../review/concern.ts';
@@ -62,7 +62,8 @@ export async function waitUntil(
       if (signal.aborted) return state.waitingFor ?? '';
       if (!mayPass(error)) throw error;
       again(TIMINGS.retry);
-      return messageOf(error);
+      // Meeting a controller's write is routine.
+      return hasCode(error, 409) ? (state.waitingFor ?? '') : messageOf(error);
     });
     if (latest && latest !== state.waitingFor) run.emit({ type: 'wait', message: latest });
     state.waitingFor = latest;

@@ -68,8 +68,7 @@ export function isGenerated(seen: Seen): boolean {
   if (seen.kind.kind === ServiceAccounts.kind) return false;
   const isOlms =
     'olm.owner' in labels && (!seen.kind.namespaced || ownerKindsOf(seen.object).includes(Csvs.kind));
-  const isFromCsv =
-    !seen.kind.namespaced || seen.kind.kind === Deployments.kind || /-service(-auth-reader)?$/.test(name);
+  const isFromCsv = !seen.kind.namespaced || seen.kind.kind === Deployments.kind;
   return 'olm.permissions.hash' in labels || (isOlms && isFromCsv);
 }
 

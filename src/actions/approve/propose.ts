@@ -5,13 +5,15 @@ import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { readNamespace, subscribed } from '../../engine/steps/namespace.ts';
 import { liveLookup } from '../../kube/lookup.ts';
-import { nameOf } from '../../kube/objects.ts';
+import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { Snapshot } from '../../kube/snapshot.ts';
 import { gatedApproval } from '../../olm/gate.ts';
-import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { approvalObjection, holds, isWaiting } from '../../olm/plans.ts';
 import type { Subscription } from '../../olm/types.ts';
-import { note, refusal } from '../../review/concern.ts';
+import { note, refusal, type Concern } from '../../review/concern.ts';
 import { loadReview } from '../../review/load.ts';
+import { textAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
 import { openGateStep, readinessStep, targetOf } from '../gateSteps.ts';
 
@@ -41,7 +43,11 @@ export async function draftApproval(
     ...common,
     review,
     steps: [{ name: 'approval', title, do: 'approve', plan }, ...common.steps],
-    concerns: [...review.concerns, ...gitOpsConcern(plan, { spec: { approved: true } })],
+    concerns: [
+      ...review.concerns,
+      ...served.flatMap((each) => heldByOldVersion(snapshot, each)),
+      ...gitOpsConcern(plan, { spec: { approved: true } }),
+    ],
   };
 }
 
@@ -66,4 +72,19 @@ async function followUp(context: Context, subscription: Subscription) {
       readinessStep(target),
     ],
   };
+}
+
+/** OLM replaces only a CSV that has succeeded, unless the OperatorGroup lets it fail forward. */
+function heldByOldVersion(snapshot: Snapshot, subscription: Subscription): Concern[] {
+  const namespace = namespaceOf(subscription);
+  const csv = snapshot.get(Csvs, subscription.status?.installedCSV, namespace);
+  const failsForward = snapshot
+    .list(OperatorGroups, namespace)
+    .some((group) => textAt(group, 'spec', 'upgradeStrategy')?.endsWith('FailForward'));
+  if (!csv || csv.status?.phase === 'Succeeded' || failsForward) return [];
+  const message = t(
+    '{{name}} has not succeeded, and OLM starts no newer version until it has. If only the newer one can run, uninstall this one and install that; instances stay.',
+    { name: nameOf(csv) },
+  );
+  return [note('cause-remains', message)];
 }

@@ -3,6 +3,7 @@ import type { ClusterReader } from '../../engine/proposal.ts';
 import { holdsData, isGenerated, isLabelledAsBundled, isOperator, ownerKindsOf } from '../../engine/worth.ts';
 import { ServiceAccounts } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
+import { deploymentsOf } from '../../olm/csv.ts';
 import { Csvs, InstallPlans } from '../../olm/kinds.ts';
 import { stepsOf } from '../../olm/plans.ts';
 import { objectId } from '../../review/evidence.ts';
@@ -41,6 +42,16 @@ export async function belongingsOf(
       isUnknown ||
       seen.kind.kind === ServiceAccounts.kind);
 
+  // What OLM makes for a Deployment that serves a webhook or an API. It carries no mark of that.
+  const forWebhooks = csvs
+    .flatMap(deploymentsOf)
+    .flatMap(({ name }) => ['', '-cert', '-auth-reader'].map((end) => `${name}-service${end}`));
+  const isOlms = (seen: Seen) =>
+    isGenerated(seen) ||
+    (forWebhooks.includes(nameOf(seen.object)) &&
+      ownerKindsOf(seen.object).includes(Csvs.kind) &&
+      !holdsData(seen));
+
   const ownerUids = ({ object }: Seen) => (object.metadata.ownerReferences ?? []).map(({ uid }) => uid);
   const labelled = objects
     .filter((seen) => !seen.kind.namespaced && isGenerated(seen))
@@ -51,9 +62,9 @@ export async function belongingsOf(
   for (const seen of objects.filter(({ object }) => !going.has(uidOf(object)))) {
     const isReached =
       ownerUids(seen).some((uid) => going.has(uid)) && !ownerUids(seen).some((uid) => staying.has(uid));
-    const isMadeAgain = isGenerated(seen) || isBundled(seen);
+    const isMadeAgain = isOlms(seen) || isBundled(seen);
     (isReached && isMadeAgain ? going : staying).add(uidOf(seen.object));
-    if (isReached && !isGenerated(seen)) belongings[isMadeAgain ? 'bundled' : 'unique'].push(seen);
+    if (isReached && !isOlms(seen)) belongings[isMadeAgain ? 'bundled' : 'unique'].push(seen);
   }
   return belongings;
 }

@@ -1,6 +1,6 @@
 import { offerOfExtension } from '../../catalog/offerOf.ts';
 import { findOffered } from '../../catalog/packageServer.ts';
-import { annotated, withoutRecords } from '../../engine/owners.ts';
+import { annotated, copyOf, withoutRecords } from '../../engine/owners.ts';
 import type { OnSubscription, Step } from '../../engine/plan.ts';
 import type { Context } from '../../engine/proposal.ts';
 import { readNamespace } from '../../engine/steps/namespace.ts';
@@ -96,7 +96,7 @@ export async function installingClassic(
   const ran = versionThatRan(saved, objects, listed) ?? channel.head;
   const csv = listed.includes(ran) ? ran : channel.head;
   const approval = csv === channel.head ? approvalOf(saved) : 'Manual';
-  const written = annotated(withoutRecords(asWritten({ ...saved })), { [GATE]: approval });
+  const written = annotated(withoutRecords(copyOf(saved)), { [GATE]: approval });
   const subscribe: Step = {
     name: 'subscription',
     title: t('Subscribe to {{csv}} in channel {{channel}}', { csv, channel: channel.name }),
@@ -112,7 +112,7 @@ export async function installingClassic(
     title: t('Create {{object}}', { object: objectId(object) }),
     do: 'create',
     kind: OperatorGroups,
-    object: withoutRecords(asWritten(object)),
+    object: withoutRecords(copyOf(object)),
     same: ['targetNamespaces', 'selector'],
     onlyOne: true,
   });

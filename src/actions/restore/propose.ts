@@ -10,7 +10,6 @@ import { liveLookup } from '../../kube/lookup.ts';
 import { isNamespaceName, nameOf, namespaceOf, type Manifest } from '../../kube/objects.ts';
 import { kindKey } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { asWritten } from '../../olm/asWritten.ts';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import type { Subscription } from '../../olm/types.ts';
 import { ClusterExtensions, type ClusterExtension } from '../../olm/v1/types.ts';
@@ -38,7 +37,7 @@ export async function draftRestore(
   // A file from kubectl has the UIDs of another cluster.
   const rest = objects
     .filter((object) => ![...INSTALLS, ...MADE_FIRST].includes(kindKey(object)))
-    .map((object) => (object.metadata.ownerReferences ? copyOf(object) : asWritten(object)));
+    .map(copyOf);
   const isFromBundle = ({ metadata }: Manifest) => FROM_BUNDLE in (metadata.annotations ?? {});
   const installing =
     install &&
@@ -50,8 +49,8 @@ export async function draftRestore(
   const own = rest.filter((object) => !isFromBundle(object) || !installing?.steps.length);
   const differing = await existingOtherwise(context.client, own);
   const existing = differing.map(({ live }) => live);
-  const putStep = (name: StepName, chosen: Manifest[]): Step[] => {
-    const title = t('Restore {{objects}}', { objects: someOf(chosen.map(objectId), 8) });
+  const putStep = (name: StepName, chosen: Manifest[], wording?: string): Step[] => {
+    const title = wording ?? t('Restore {{objects}}', { objects: someOf(chosen.map(objectId), 8) });
     const [overwrite, leave] = keepExisting ? [[], existing] : [existing, []];
     return chosen.length > 0 ? [{ name, title, do: 'put', objects: chosen, overwrite, leave }] : [];
   };
@@ -95,14 +94,11 @@ export async function draftRestore(
   return {
     holds: installing && [{ ...installing.target, continues: unfinished?.action === 'restore' }],
     steps: [
-      ...namespaces.map((object) =>
-        namespaceStep(nameOf(object), withoutRecords(asWritten(object)).metadata),
-      ),
+      ...namespaces.map((object) => namespaceStep(nameOf(object), withoutRecords(copyOf(object)).metadata)),
       ...(intent ? [intentStep(intent)] : []),
       ...putStep('configuration', own.filter(isConfigured)),
       ...(installing?.steps ?? []),
-      // The bundle brings its own, so this creates only those that it no longer does.
-      ...putStep('crds', own.filter(isCrd)),
+      ...putStep('crds', own.filter(isCrd), t('Create any of its CRDs that the bundle no longer brings')),
       // An operator would make an owned one anew, as soon as it saw the owner.
       ...putStep(
         'instances',

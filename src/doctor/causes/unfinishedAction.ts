@@ -70,8 +70,12 @@ function ofIntent({ snapshot }: Examination, unfinished: UnfinishedAction): Find
       action === 'restore'
         ? t('Run "operator-hub restore" again with its file, or undo it.')
         : t(
-            'Resume or undo it, from the Installed page or with "operator-hub resume {{packageName}} -n {{namespace}}".',
-            { packageName, namespace },
+            'Finish or end it on the Installed page, or with "operator-hub {{command}} {{packageName}} -n {{namespace}}".',
+            {
+              command: canResume ? 'resume' : 'undo',
+              packageName,
+              namespace,
+            },
           ),
     repairs: repairs.filter((repair) => repair !== false),
   });

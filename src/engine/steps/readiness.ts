@@ -3,6 +3,7 @@ import { KubeClient } from '../../kube/client.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { Snapshot } from '../../kube/snapshot.ts';
 import { channelOf } from '../../model/package.ts';
+import { newestPlan } from '../../olm/plans.ts';
 import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
 import { t } from '../../text/translate.ts';
@@ -12,7 +13,7 @@ import { lastingFor, waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
 import { allAutomatic, passGate, planLeftWaiting } from './gate.ts';
 import { healthJudge } from './health.ts';
-import { readNamespace, subscribed } from './namespace.ts';
+import { plansOfCsvs, readNamespace, subscribed } from './namespace.ts';
 
 export async function awaitReady(
   run: Run,
@@ -32,9 +33,10 @@ export async function awaitReady(
     const { settled, message } = await judge(client, again);
     // The old version may well run on after the plan for the new one has failed.
     if (operator.plan?.status?.phase === 'Failed') throw new Hopeless(message);
-    const isReady = settled && !isPlanRunning(operator.plan);
+    const isReady =
+      settled && ![operator.plan, newestPlan(plansOfCsvs(snapshot, operator))].some(isPlanRunning);
     const hasWaited = isOverdue(isReady, again);
-    if (!isReady) return message;
+    if (!isReady) return settled ? t('Waiting for OLM to run the plan.') : message;
     return !hasWaited && (await upgradeFollows(client, operator, snapshot))
       ? t('Waiting for the upgrade that follows.')
       : undefined;
