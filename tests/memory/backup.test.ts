@@ -5,7 +5,7 @@ import { Deployments, namespacedKind, Namespaces, Secrets } from '../../src/kube
 import { Csvs, Subscriptions } from '../../src/olm/kinds.ts';
 import { DEMO_OPERATORS } from '../../src/sandbox/catalog/demo.ts';
 import { hasShared } from '../support/shared.ts';
-import { backUp } from './scenes/operators.ts';
+import { backUp, isInBackup } from './scenes/operators.ts';
 import { idOf } from './support/audit.ts';
 import {
   databasesOf,
@@ -28,9 +28,7 @@ const livedInBackup = () =>
     await installLivedIn(stage);
     await stage.edit(Namespaces, 'alder', { metadata: { labels: { team: 'data' } } });
     const text = backupText(await takeBackup(new Tab(stage).cluster, 'alder', 'alder'));
-    const possessions = stage.possessions.filter(
-      ({ kind, name }) => kind.kind !== Csvs.kind && name !== 'bystander',
-    );
+    const possessions = stage.possessions.filter(isInBackup);
     return { text, objects: objectsInBackup(text), possessions };
   });
 

@@ -22,7 +22,7 @@ async function prepare(scene: Scene) {
   const play = <T>(trial: (setting: Setting) => Promise<T>) =>
     onStage(
       (stage, cluster) => {
-        stage.possessions.push(...possessions.filter(scene.restores ?? Boolean));
+        stage.possessions.push(...possessions);
         stage.consents.push(...consents);
         stage.proposals = proposals;
         return trial({ scene, request, stage, cluster });

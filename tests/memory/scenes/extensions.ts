@@ -65,7 +65,7 @@ export const EXTENSION_SCENES: Scene[] = [
       return { action: 'restore', objects };
     },
     isRepeated: true,
-    restores: () => true,
+    restores: true,
     async expectDone(stage) {
       await expectExtensionRunning(stage, '1.0.0');
       expect(await stage.list(databasesOf(stage))).toHaveLength(2);

@@ -18,7 +18,7 @@ import {
   subscribe,
   waitingPlan,
 } from '../support/estate.ts';
-import { eventually, type Stage } from '../support/stage.ts';
+import { eventually, type Possession, type Stage } from '../support/stage.ts';
 import { run, Tab } from '../support/tab.ts';
 import type { Scene } from './scene.ts';
 
@@ -58,6 +58,10 @@ export async function leaveAt(stage: Stage, request, step: string): Promise<void
     unfinished: [onPackage(stage)],
   });
 }
+
+/** A backup says that it lacks the edits to the CSV, and what the operator does not own. */
+export const isInBackup = ({ kind, name }: Possession): boolean =>
+  kind.kind !== Csvs.kind && name !== 'bystander';
 
 export async function backUp(stage: Stage) {
   const backup = await takeBackup(new Tab(stage).cluster, stage.name, stage.name);
@@ -178,10 +182,11 @@ export const OPERATOR_SCENES: Scene[] = [
       await installLivedIn(stage);
       const objects = await backUp(stage);
       await deleteEverything(stage);
+      stage.possessions = stage.possessions.filter(isInBackup);
       return { action: 'restore', objects };
     },
     isRepeated: true,
-    restores: ({ kind, name }) => kind.kind !== Csvs.kind && name !== 'bystander',
+    restores: true,
     async expectDone(stage) {
       await expectRunning(stage, '1.0.0', { config: { env: ENV } });
       expect(await instanceNames(stage)).toEqual(['primary', 'replica']);

@@ -1,5 +1,5 @@
 import type { Action, ActionRequest } from '../../../src/engine/request.ts';
-import type { Possession, Stage } from '../support/stage.ts';
+import type { Stage } from '../support/stage.ts';
 
 /** A situation, a request in it, and how the cluster tells that it has been carried out. */
 export interface Scene {
@@ -16,8 +16,8 @@ export interface Scene {
   isRepeated?: boolean;
   /** It starts from `installLivedIn`, so that every rival and every edit applies. */
   isLivedIn?: boolean;
-  /** The possessions that it brings back. None of them exists before. */
-  restores?: (possession: Possession) => boolean;
+  /** The possessions exist only once it has been carried out. */
+  restores?: boolean;
   v1?: boolean;
   /** What someone else might change meanwhile, beyond what applies to every lived-in operator. */
   edits?: Record<string, (stage: Stage) => Promise<unknown>>;

@@ -29,7 +29,7 @@ export class Stage {
   readonly name: string;
   readonly user: KubeClient;
   readonly connect: (who: User) => Transport;
-  readonly possessions: Possession[] = [];
+  possessions: Possession[] = [];
   readonly consents: Consent[] = [];
   readonly tabs = new Set<string>();
   proposals = 0;
