@@ -39,6 +39,14 @@ export function contains(live: unknown, written: unknown): boolean {
   return Object.entries(written).every(([key, value]) => contains(fieldOf(live, key), value));
 }
 
+/** What a ConfigMap or a Secret holds, as the API server stores it. */
+export function entriesOf({ data, stringData, binaryData }: Manifest): { data: object; binaryData: object } {
+  const plain = Object.entries((stringData ?? {}) as Record<string, string>).map(
+    ([key, text]) => [key, toBase64(text)] as const,
+  );
+  return { data: { ...(data as object), ...Object.fromEntries(plain) }, binaryData: binaryData ?? {} };
+}
+
 /** Whether writing the manifest would leave the live object saying what it says now. */
 export function hasContent(live: Manifest, manifest: Manifest): boolean {
   if (isRole(live)) {
@@ -51,15 +59,8 @@ export function hasContent(live: Manifest, manifest: Manifest): boolean {
   if (live.kind.endsWith('RoleBinding'))
     return roleOf(live) === roleOf(manifest) && dequal(subjectsOf(live).sort(), subjectsOf(manifest).sort());
   if (live.kind === 'ConfigMap' || live.kind === 'Secret') {
-    const plain = Object.entries((manifest.stringData ?? {}) as Record<string, string>).map(
-      ([key, text]) => [key, toBase64(text)] as const,
-    );
-    const data = { ...(manifest.data as object), ...Object.fromEntries(plain) };
     const filledInByKubernetes = live.type === 'kubernetes.io/service-account-token';
-    return (
-      filledInByKubernetes ||
-      dequal([live.data ?? {}, live.binaryData ?? {}], [data, manifest.binaryData ?? {}])
-    );
+    return filledInByKubernetes || dequal(entriesOf(live), entriesOf(manifest));
   }
   return contains(live, { ...manifest, apiVersion: null, metadata: null, status: null });
 }

@@ -7,7 +7,7 @@ import { kindKey } from '../../kube/snapshot.ts';
 import { chosenApproval, GATE } from '../../olm/gate.ts';
 import { intentName, type PackageIn } from '../../olm/intents.ts';
 import { Csvs, Subscriptions } from '../../olm/kinds.ts';
-import type { Subscription } from '../../olm/types.ts';
+import type { InstallPlan, Subscription } from '../../olm/types.ts';
 import { bundleOf } from '../../review/load.ts';
 import { textAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
@@ -110,12 +110,15 @@ async function shippedCsv(
 ): Promise<Manifest | undefined> {
   const name = copied.find(({ kind }) => kind.kind === Csvs.kind)?.object.metadata.name;
   if (!name || !plan || shipped?.metadata.name === name) return shipped;
-  const bundle = await bundleOf(liveLookup(client), plan, name).catch((error: unknown) => {
+  return (await shippedBy(client, plan, name)).find(({ kind }) => kind === Csvs.kind);
+}
+
+/** The manifests of a CSV's bundle. None where OLM no longer keeps them, or the user may not read them. */
+export const shippedBy = (client: KubeClient, plan: InstallPlan, csvName: string): Promise<Manifest[]> =>
+  bundleOf(liveLookup(client), plan, csvName).catch((error: unknown) => {
     if (mayPass(error)) throw error;
     return [];
   });
-  return bundle.find(({ kind }) => kind === Csvs.kind);
-}
 
 /** Gives each detached object those of its owners that exist. Returns a notice for each that still lacks one. */
 export async function reattach(

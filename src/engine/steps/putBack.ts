@@ -1,7 +1,7 @@
 import { KubeClient } from '../../kube/client.ts';
 import { ConfigMaps, Secrets, ServiceAccounts, Services } from '../../kube/kinds.ts';
 import { liveLookup, type Lookup } from '../../kube/lookup.ts';
-import { mergeKeepingMine } from '../../kube/merge.ts';
+import { mergeKeepingMine, mergeThreeWay } from '../../kube/merge.ts';
 import {
   contentOf,
   nameOf,
@@ -19,14 +19,15 @@ import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import type { Csv } from '../../olm/types.ts';
 import { stop } from '../../review/concern.ts';
 import { objectId } from '../../review/evidence.ts';
+import { entriesOf, hasContent } from '../../review/overwrites.ts';
 import { textAt } from '../../text/json.ts';
-import { t } from '../../text/translate.ts';
+import { listOf, t } from '../../text/translate.ts';
 import { Hopeless } from '../errors.ts';
 import { recordedOwners, withoutRecords, withOwners } from '../owners.ts';
 import { uidOf, type StepOf } from '../plan.ts';
 import { lastingFor, waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
-import { readKept, reattach, type Kept } from './keep.ts';
+import { readKept, reattach, shippedBy, type Kept } from './keep.ts';
 import { readNamespace, subscribed } from './namespace.ts';
 
 // Whoever can forge the Secret in which these are saved can already write them, or act as them.
@@ -42,15 +43,20 @@ export async function putBack(run: Run, step: StepOf<'put-back'>): Promise<void>
   const replaced = new Map<Manifest, object | undefined>();
   const [hasStayed, isStuck] = [lastingFor(TIMINGS.secondRun), lastingFor(TIMINGS.lastingFailure)];
 
+  let bundle: Manifest[] | undefined;
+
   /** Returns whether an edit had to be made again. */
-  async function restore(lookup: Lookup, copy: Manifest, csv: Csv): Promise<boolean> {
+  async function restore(lookup: Lookup, copy: Manifest, csv: Csv, shipped?: Manifest): Promise<boolean> {
     const kind = await lookup.kindOf(copy.apiVersion, copy.kind);
     if (!kind?.namespaced || (copy.kind === Csvs.kind && nameOf(copy) !== nameOf(csv))) return false;
     const live = (await lookup.find(kind, nameOf(copy), namespace)) as Manifest | undefined;
     // After the first time, only what OLM has reset again is written: the operator may edit it too.
-    if (replaced.has(copy) && !(live && isSameJson(contentOf(live), replaced.get(copy)))) return false;
+    const isReset =
+      live && (shipped ? hasContent(live, shipped) : isSameJson(contentOf(live), replaced.get(copy)));
+    if (replaced.has(copy) && !isReset) return false;
+    const { content, overwritten } = withLaterEntries(copy, live, shipped);
     const next =
-      live && copy.kind === Csvs.kind ? editedCsv(live, copy, kept.shipped) : laidOver(live, copy, csv);
+      live && copy.kind === Csvs.kind ? editedCsv(live, copy, kept.shipped) : laidOver(live, content, csv);
     const owners = recordedOwners(copy).filter((owner) => owner.kind !== Csvs.kind);
     const { references } = await withOwners(lookup, next, owners);
     if (references.length > 0) next.metadata.ownerReferences = references;
@@ -67,16 +73,26 @@ export async function putBack(run: Run, step: StepOf<'put-back'>): Promise<void>
     }
     trusted.add(copy);
     const written = await (live ? run.client.replace(kind, next) : run.client.create(kind, next));
+    if (overwritten.length > 0)
+      notices.add(
+        t('In {{object}}, {{keys}} had been changed since OLM wrote it anew. The earlier value is back.', {
+          object: objectId(copy),
+          keys: listOf(overwritten),
+        }),
+      );
     const wasEdited = live !== undefined && !isSameJson(contentOf(live), contentOf(written));
     replaced.set(copy, wasEdited ? contentOf(live) : undefined);
     return wasEdited;
   }
 
   await waitUntil(run, async (client, again) => {
-    const csv = await plannedCsv(client, namespace, name);
+    const { csv, plan } = await plannedCsv(client, namespace, name);
     if (!csv) return t('Waiting for OLM to run the plan.');
+    bundle ??= plan && kept.owned.some(holdsEntries) ? await shippedBy(run.client, plan, nameOf(csv)) : [];
+    const shipped = new Map(bundle.filter(holdsEntries).map((manifest) => [objectId(manifest), manifest]));
     const lookup = liveLookup(client);
-    for (const copy of kept.owned) if (await restore(lookup, copy, csv)) hasStayed(false, again);
+    for (const copy of kept.owned)
+      if (await restore(lookup, copy, csv, shipped.get(objectId(copy)))) hasStayed(false, again);
     const isGuarding = [...replaced.values()].some(Boolean) && !hasStayed(true, again);
     // OLM has made the Deployments by the time that it waits for them.
     const isLastTry =
@@ -103,14 +119,32 @@ async function mayTrust(run: Run, copy: Manifest, live: Manifest | undefined, cs
   throw new Hopeless(t('The edits to {{object}} were not agreed to.', { object: objectId(copy) }));
 }
 
-/** Undefined until its plan has run to the end. */
-async function plannedCsv(client: KubeClient, namespace: string, name: string): Promise<Csv | undefined> {
+/** Without a CSV until its plan has run to the end. */
+async function plannedCsv(client: KubeClient, namespace: string, name: string) {
   const { csv, plan } = subscribed(await readNamespace(client, namespace), namespace, name);
   if (plan?.status?.phase === 'Failed')
     throw new Hopeless((await readHealth(client, { namespace, name }))?.message);
   if (!csv && !plan?.spec.approved)
     throw new Hopeless(t('Its plan is not approved; the step "approval" does that.'));
-  return isPlanRunning(plan) ? undefined : csv;
+  return { plan, csv: isPlanRunning(plan) ? undefined : csv };
+}
+
+const holdsEntries = (object: Manifest) => [ConfigMaps, Secrets].map(kindKey).includes(kindKey(object));
+
+/**
+ * The copy, with the entries that someone has set since OLM wrote the object. Where both differ from the bundle the
+ * copy's stays, since an operator that starts on the bundle's defaults may make up a new password.
+ */
+function withLaterEntries(copy: Manifest, live: Manifest | undefined, shipped: Manifest | undefined) {
+  if (!live || !shipped) return { content: copy, overwritten: [] };
+  const versions = [entriesOf(shipped), entriesOf(copy), entriesOf(live)] as const;
+  const entries = Object.entries(mergeKeepingMine(...versions)).map(
+    ([part, map]) => [part, Object.keys(map).length > 0 ? map : undefined] as const,
+  );
+  return {
+    content: { ...copy, ...Object.fromEntries(entries) },
+    overwritten: mergeThreeWay(...versions).clashes.map(({ path }) => path),
+  };
 }
 
 const isOlms = (key: string) =>
