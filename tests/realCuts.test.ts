@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { Crds } from '../src/kube/kinds.ts';
 import { connect } from '../src/kubeconfig/connect.ts';
 import { Csvs } from '../src/olm/kinds.ts';
@@ -23,6 +23,9 @@ import { startHub } from './support/hub.ts';
 const scenes = [...Map.groupBy(SCENES, ({ action, v1 }) => `${action} ${v1}`).values()].map(
   ([first]) => first,
 );
+
+// They mostly wait.
+vi.setConfig({ maxConcurrency: scenes.length + 1 });
 
 let folder, sandbox, client;
 

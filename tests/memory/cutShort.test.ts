@@ -12,6 +12,7 @@ import { hasShared } from '../support/shared.ts';
 import { MINUTE } from './cluster/clock.ts';
 import { changing, installing, leaveAt, NEW_CONFIG, reinstalling, uninstalling } from './scenes/operators.ts';
 import { errorsIn } from './scenes/repairs.ts';
+import { expectNothingLeftBehind } from './support/audit.ts';
 import {
   crdNameOf,
   databasesOf,
@@ -22,6 +23,7 @@ import {
   onOperator,
   onPackage,
   operatorNamed,
+  secretData,
   subscribe,
   waitingPlan,
   WITH_UPGRADE,
@@ -105,6 +107,55 @@ test('a reinstall keeps more than one Secret can hold, also when it is cut short
     await leaveAt(stage, reinstalling(stage), 'subscription');
     await succeed(stage, resuming(stage));
     await audit(stage, cluster);
+  }));
+
+test('what is set in a new Secret while a reinstall is cut short stays, and where it clashes the user is told', () =>
+  onStage(async (stage, cluster) => {
+    await installLivedIn(stage);
+    await leaveAt(stage, reinstalling(stage), 'edits');
+    await cluster.settle();
+    await stage.edit(Secrets, 'license', secretData('added'));
+    await stage.patch(Secrets, 'license', { data: { key: btoa('made up by the operator') } });
+    const tab = new Tab(stage);
+    expect(await tab.run(resuming(stage))).toMatchObject({ state: 'done' });
+    expect(tab.events).toContainEqual({
+      type: 'notice',
+      message: expect.stringMatching(/Secret license, data.key/),
+    });
+    await audit(stage, cluster);
+  }));
+
+test('an edit is put back again when OLM runs its plan a second time', () =>
+  onStage(async (stage, cluster) => {
+    await installLivedIn(stage);
+    const reset = () => stage.patch(Secrets, 'license', { data: { key: btoa('trial') } });
+    const isPuttingBack = ({ call }) => call.verb === 'update' && call.name === 'license';
+    const fault = once(isPuttingBack, async (send) => (setTimeout(reset, 3000), send()));
+    expect(await new Tab(stage, 'first', fault).run(reinstalling(stage))).toMatchObject({ state: 'done' });
+    expect(fault.happened).toBe(true);
+    await pause(3000);
+    await audit(stage, cluster);
+  }));
+
+test('a discarded reinstall gives nothing back to an owner that the garbage collector is about to take', () =>
+  onStage(async (stage, cluster) => {
+    await installLivedIn(stage);
+    await stage.patch(Csvs, 'alder.v1.0.0', {
+      metadata: { finalizers: ['operators.coreos.com/csv-cleanup'] },
+    });
+    await new Tab(stage, 'killed', death(writing('delete', Csvs.plural), 'after')).run(reinstalling(stage));
+    await succeed(stage, { action: 'discard', ...onPackage(stage) });
+    await stage.patch(Csvs, 'alder.v1.0.0', { metadata: { finalizers: null } });
+    await cluster.settle();
+    expect(await stage.find(Secrets, 'root-ca')).toMatchObject(secretData('ca'));
+  }));
+
+test('an uninstall that ends a reinstall leaves no mark on what that had set aside', () =>
+  onStage(async (stage, { store }) => {
+    await installLivedIn(stage);
+    await leaveAt(stage, reinstalling(stage), 'subscription');
+    await succeed(stage, uninstalling(stage));
+    await expectNothingLeftBehind(stage, store.all());
   }));
 
 test('a reinstall that a page stops following at readiness is not left unfinished', () =>

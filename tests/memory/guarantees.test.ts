@@ -9,7 +9,9 @@ import { Tab, told } from './support/tab.ts';
 import { TRIALS, type Setting } from './trials.ts';
 
 const SEED = Number(process.env.OPERATOR_HUB_TEST_SEED ?? 1);
-const EVERY_CUT = Boolean(process.env.OPERATOR_HUB_TEST_EVERY_CUT);
+/** `all`, or a part of the titles of the trials to run. Without it, the seed picks one of each family. */
+const CUTS = process.env.OPERATOR_HUB_TEST_CUTS;
+const ONLY = CUTS === 'all' ? '' : (CUTS ?? '');
 
 /** Arranges a scene once. Each trial starts from a copy, and has the timing of the run that counts its requests. */
 async function prepare(scene: Scene) {
@@ -72,9 +74,9 @@ describe.each(SCENES.map((scene, index) => [scene.name, scene, index] as const))
     test.each(families)('%s', async (_family, trialsOf) => {
       const { play, size } = await (prepared ??= prepare(scene));
       expect(size.writes).toBeGreaterThan(0);
-      const all = trialsOf(scene, size);
+      const all = trialsOf(scene, size).filter(([title]) => title.includes(ONLY));
       const failures = [];
-      for (const [title, trial] of EVERY_CUT ? all : [all[Math.floor(random() * all.length)]])
+      for (const [title, trial] of CUTS ? all : [all[Math.floor(random() * all.length)]])
         await play(trial).catch((error) =>
           failures.push(`${title} (seed ${SEED}): ${describeFailure(error)}`),
         );

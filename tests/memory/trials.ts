@@ -3,7 +3,7 @@ import type { ActionRequest } from '../../src/engine/request.ts';
 import { Deployments, Secrets, type Kind } from '../../src/kube/kinds.ts';
 import { pause } from '../../src/kube/pause.ts';
 import { ApiError, ignoring } from '../../src/kube/transport.ts';
-import { Csvs, Subscriptions } from '../../src/olm/kinds.ts';
+import { Subscriptions } from '../../src/olm/kinds.ts';
 import { MINUTE } from './cluster/clock.ts';
 import type { Cluster } from './cluster/cluster.ts';
 import { changing, reinstalling, uninstalling } from './scenes/operators.ts';
@@ -184,7 +184,7 @@ const sleeps = (scene: Scene, { writes, checks }: Size): Trial[] =>
         let [conclude, woke, wasHeld] = [undefined, 0, false];
         const takeover = Promise.withResolvers();
         const fault = sleep(isIt(), async () => {
-          wasHeld = Boolean(await intentOn(setting.stage));
+          wasHeld = journal.some(({ actor }) => actor === 'first') && Boolean(await intentOn(setting.stage));
           if (wasHeld) conclude = await RECOVERIES[recovery](setting).catch(takeover.reject);
           woke = journal.length;
           takeover.resolve(undefined);
@@ -276,11 +276,9 @@ const rivals = (scene: Scene, { writes }: Size): Trial[] =>
       ]),
   );
 
-/** Fails with 404 unless it is there to stay. Whatever comes to be owned by one that is going is lost to any client. */
 async function ownerOf(stage: Stage, kind: Kind, name: string) {
   const owner = await stage.find(kind, name);
-  const isOrphan = kind === Deployments && (await stage.list(Csvs)).length === 0;
-  if (!owner || isOrphan) throw new ApiError(404, `${name} is going`);
+  if (!owner) throw new ApiError(404, `${name} has gone`);
   return owner;
 }
 
@@ -319,17 +317,20 @@ const LIVED_IN_EDITS: Record<string, (stage: Stage, cluster: Cluster) => Promise
 
 const editsOf = (scene: Scene) => Object.entries({ ...(scene.isLivedIn && LIVED_IN_EDITS), ...scene.edits });
 
+/** A reinstall may decline to start while OLM upgrades, and is then asked for again. */
+async function expectDoneAfterUpgrade(setting: Setting, first: Outcome): Promise<void> {
+  const waits = first.state !== 'done' && told(first).includes('OLM is upgrading it now');
+  const outcome = waits ? await setting.cluster.settle().then(() => attempt(setting)) : first;
+  expect(outcome.state, told(outcome)).toBe('done');
+}
+
 const edits = (scene: Scene): Trial[] =>
   editsOf(scene).map(([name, edit]): Trial => [
     `${name} comes at the prompt`,
     async (setting) => {
       const { stage, cluster } = setting;
-      let outcome = await attempt(setting, undefined, { atPrompt: () => edit(stage, cluster) });
-      if (outcome.state === 'refused' && outcome.codes.join() === 'upgrade-running') {
-        await cluster.settle();
-        outcome = await attempt(setting);
-      }
-      expect(outcome.state, told(outcome)).toBe('done');
+      const atPrompt = () => edit(stage, cluster);
+      await expectDoneAfterUpgrade(setting, await attempt(setting, undefined, { atPrompt }));
       await auditDone(setting);
     },
   ]);
@@ -352,9 +353,19 @@ const editsMidway = (scene: Scene, { writes }: Size): Trial[] =>
             await cluster.settle();
             await finish(stage, scene, request);
           } else {
-            const fault = once(atWrite(nth), async (send) => send().finally(tryEdit));
-            const outcome = await attempt(setting, fault);
-            expect(outcome.state, told(outcome)).toBe('done');
+            const fault = once(atWrite(nth), async (send, { call }) => {
+              const response = await send();
+              if (!response.ok) return response;
+              // No client can save what the garbage collector is about to take.
+              if (call.verb === 'delete') await cluster.settle();
+              const known = stage.possessions.length;
+              await tryEdit();
+              // Nobody is asked again, in the middle of a run, about an object that they agreed to delete.
+              for (const possession of stage.possessions.slice(known)) possession.after = 0;
+              return response;
+            });
+            // An edit can come after the last look, so its success is judged once the cluster has settled.
+            await expectDoneAfterUpgrade(setting, await attempt(setting, fault, {}, () => false));
           }
           await auditDone(setting);
         },
