@@ -41,6 +41,10 @@ export async function uninstall(options: Options, name: string): Promise<void> {
       sentences(`Saved a backup to ${written}.`, written !== file && `${file} exists, and is left as it is.`),
     );
     for (const line of describeBackup(backup)) report(`    ${line}`);
+    if (backup.missing.length > 0 && !options.accept?.includes('unchecked'))
+      throw new Error(
+        'The backup is not whole, so nothing more is deleted. To go ahead all the same, pass --accept unchecked.',
+      );
   }
 
   const request = {

@@ -49,7 +49,7 @@ export function reinstallSteps(
     title: sentences(
       t('Keep its settings, and the edits to its CSV and to what the bundle ships, in a Secret.'),
       unique.length > 0 &&
-        t('Take {{objects}} from their owners, so that they stay.', {
+        t('Detach {{objects}}, which would otherwise be deleted too.', {
           objects: someOf(
             unique.map(({ object }) => objectId(object)),
             12,

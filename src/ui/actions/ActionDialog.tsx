@@ -73,7 +73,7 @@ function Dialog({
           </Notice>
         ) : proposal ? (
           <>
-            {hasChanged && <ChangedAlert />}
+            {hasChanged && <ChangedAlert proposal={proposal} />}
             {alerts}
             {Boolean(proposal.clashes?.length) && (
               <ClashTable

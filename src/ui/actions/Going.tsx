@@ -24,11 +24,14 @@ function ObjectList({ title, objects }: { title: string; objects: KubeObject[] }
 }
 
 /** All that a proposal deletes, beside what it leaves where it says so. */
-export function Going({ proposal: { goes, stays } }: { proposal: Proposal }) {
+export function Going({ proposal: { goes, stays, steps } }: { proposal: Proposal }) {
   if (goes.length === 0) return null;
   return (
     <div className={stays && 'oh-columns'}>
-      <ObjectList title={t('Goes')} objects={goes.map(({ object }) => object)} />
+      <ObjectList
+        title={steps.some((step) => step.do === 'resubscribe') ? t('Deleted, and made again') : t('Goes')}
+        objects={goes.map(({ object }) => object)}
+      />
       {stays && <ObjectList title={t('Stays')} objects={stays} />}
     </div>
   );

@@ -58,9 +58,13 @@ export function Stopped({ ending }: { ending: Exclude<Ended, { state: 'done' }> 
   );
 }
 
-export const ChangedAlert = () => (
+export const ChangedAlert = ({ proposal }: { proposal?: Proposal }) => (
   <Alert variant="warning" role="alert" isInline component="h2" title={t('The cluster has changed')}>
-    {t('What would happen is no longer what you saw. Read it again, and renew any backup, before you go on.')}
+    {t('What would happen is no longer what you saw. Read it again before you go on.')}{' '}
+    {proposal &&
+      'backedUp' in proposal.request &&
+      proposal.request.backedUp &&
+      t('Your backup may be out of date too.')}
   </Alert>
 );
 
@@ -68,7 +72,7 @@ function Asked({ concerns, review, rest, answer }: Asking) {
   const { cleared, alerts } = useConcerns(concerns);
   return (
     <section className="oh-stack" aria-label={t('Plan review')}>
-      {rest && <ChangedAlert />}
+      {rest && <ChangedAlert proposal={rest} />}
       {alerts}
       {rest && <Steps steps={rest.steps} />}
       {rest && <Going proposal={rest} />}

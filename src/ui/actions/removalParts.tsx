@@ -19,14 +19,16 @@ export function BackupButton({ name, take, onSaved }: BackupProps) {
     mutationFn: async () => take(host),
     onSuccess(backup) {
       download(`${name}-backup.yaml`, backupText(backup));
-      onSaved?.();
+      if (backup.missing.length === 0) onSaved?.();
     },
   });
   return (
-    <div>
-      <Button variant="secondary" isLoading={isPending} isDisabled={isPending} onClick={() => mutate()}>
-        {t('Download a backup')}
-      </Button>
+    <div className="oh-checks">
+      <div>
+        <Button variant="secondary" isLoading={isPending} isDisabled={isPending} onClick={() => mutate()}>
+          {t('Download a backup')}
+        </Button>
+      </div>
       {data && <Hint warning={data.missing.length > 0}>{sentences(...describeBackup(data))}</Hint>}
       {error && <Hint warning>{t('No backup was saved. {{reason}}', { reason: error.message })}</Hint>}
     </div>
