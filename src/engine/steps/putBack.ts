@@ -3,6 +3,7 @@ import { ConfigMaps, Secrets, ServiceAccounts, Services } from '../../kube/kinds
 import { liveLookup, type Lookup } from '../../kube/lookup.ts';
 import { mergeKeepingMine, mergeThreeWay } from '../../kube/merge.ts';
 import {
+  conditionOf,
   contentOf,
   nameOf,
   namespaceOf,
@@ -15,8 +16,9 @@ import { kindKey } from '../../kube/snapshot.ts';
 import { readHealth } from '../../observer/examine.ts';
 import { asWritten } from '../../olm/asWritten.ts';
 import { Csvs } from '../../olm/kinds.ts';
+import { newestPlan } from '../../olm/plans.ts';
 import { isPlanRunning } from '../../olm/status/installPlan.ts';
-import type { Csv } from '../../olm/types.ts';
+import type { Csv, InstallPlan } from '../../olm/types.ts';
 import { stop } from '../../review/concern.ts';
 import { objectId } from '../../review/evidence.ts';
 import { entriesOf, hasContent } from '../../review/overwrites.ts';
@@ -28,7 +30,7 @@ import { uidOf, type StepOf } from '../plan.ts';
 import { lastingFor, waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
 import { readKept, reattach, shippedBy, type Kept } from './keep.ts';
-import { readNamespace, subscribed } from './namespace.ts';
+import { plansOfCsvs, readNamespace, subscribed } from './namespace.ts';
 
 // Whoever can forge the Secret in which these are saved can already write them, or act as them.
 const GRANT_NOTHING = [ConfigMaps, Secrets, ServiceAccounts, Services].map(kindKey);
@@ -41,7 +43,8 @@ export async function putBack(run: Run, step: StepOf<'put-back'>): Promise<void>
   const notices = new Set<string>();
   /** For each object that is back: the bundle's content that it replaced, if that differed. */
   const replaced = new Map<Manifest, object | undefined>();
-  const [hasStayed, isStuck] = [lastingFor(TIMINGS.secondRun), lastingFor(TIMINGS.lastingFailure)];
+  const isStuck = lastingFor(TIMINGS.lastingFailure);
+  let hasStayed: ReturnType<typeof lastingFor> | undefined;
 
   let bundle: Manifest[] | undefined;
 
@@ -88,6 +91,8 @@ export async function putBack(run: Run, step: StepOf<'put-back'>): Promise<void>
   await waitUntil(run, async (client, again) => {
     const { csv, plan } = await plannedCsv(client, namespace, name);
     if (!csv) return t('Waiting for OLM to run the plan.');
+    // A second run of the plan takes as long as the first.
+    hasStayed ??= lastingFor(TIMINGS.secondRun + durationOf(plan));
     bundle ??= plan && kept.owned.some(holdsEntries) ? await shippedBy(run.client, plan, nameOf(csv)) : [];
     const shipped = new Map(bundle.filter(holdsEntries).map((manifest) => [objectId(manifest), manifest]));
     const lookup = liveLookup(client);
@@ -121,12 +126,20 @@ async function mayTrust(run: Run, copy: Manifest, live: Manifest | undefined, cs
 
 /** Without a CSV until its plan has run to the end. */
 async function plannedCsv(client: KubeClient, namespace: string, name: string) {
-  const { csv, plan } = subscribed(await readNamespace(client, namespace), namespace, name);
+  const snapshot = await readNamespace(client, namespace);
+  const operator = subscribed(snapshot, namespace, name);
+  const { csv } = operator;
+  const plan = newestPlan(plansOfCsvs(snapshot, operator)) ?? operator.plan;
   if (plan?.status?.phase === 'Failed')
     throw new Hopeless((await readHealth(client, { namespace, name }))?.message);
   if (!csv && !plan?.spec.approved)
     throw new Hopeless(t('Its plan is not approved; the step "approval" does that.'));
   return { plan, csv: isPlanRunning(plan) ? undefined : csv };
+}
+
+function durationOf(plan: InstallPlan | undefined): number {
+  const ended = plan && conditionOf(plan, 'Installed')?.lastTransitionTime;
+  return Math.min(Date.parse(ended ?? '') - Date.parse(plan?.status?.startTime ?? '') || 0, TIMINGS.cure);
 }
 
 const holdsEntries = (object: Manifest) => [ConfigMaps, Secrets].map(kindKey).includes(kindKey(object));

@@ -1,6 +1,7 @@
 import { Alert, Button, List, ListItem } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
 import type { Step } from '../../engine/plan.ts';
+import type { Proposal } from '../../engine/proposal.ts';
 import { t } from '../../text/translate.ts';
 import { StateIcon } from '../components/StateLabel.tsx';
 import { ReviewDetails } from '../plans/ReviewDetails.tsx';
