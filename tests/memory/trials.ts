@@ -60,7 +60,7 @@ async function auditDone({ scene, stage, cluster }: Setting): Promise<void> {
 async function auditUndone(setting: Setting, left = ''): Promise<void> {
   const { scene, stage, cluster, request } = setting;
   await cluster.settle();
-  if (/too late|had changed stays/.test(left) || !scene.expectUndone) {
+  if (/too late|had changed stays|changes were made/.test(left) || !scene.expectUndone) {
     if (/restore FILE|had changed stays/.test(left)) await finish(stage, scene, request);
     return auditDone(setting);
   }
