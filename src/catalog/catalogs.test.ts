@@ -48,6 +48,11 @@ test('catches up with a package server that lags behind its CatalogSource', asyn
   await expect.poll(names).toEqual(['b']);
 });
 
+test('without OLM v1, a package of a ClusterCatalog is not offered', async () => {
+  const reader = new Catalogs().readerFor({ list: () => Promise.reject(new ApiError(404, 'not found')) });
+  expect(await reader.read('package', { catalog: 'demo', name: 'a' })).toBeNull();
+});
+
 test('does not keep an empty answer', async () => {
   const { cluster, names } = await setUp();
   const later = cluster.manifests.splice(0);

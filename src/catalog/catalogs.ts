@@ -34,7 +34,8 @@ export class Catalogs {
     return withPackageServer(client, {
       list: async (namespace) => ({ packages: joinCatalogs(await this.slices(client, namespace)) }),
       read: async (part, ref) => {
-        const catalog = (await servingCatalogs(client)).find((found) => nameOf(found) === ref.catalog);
+        const serving = await servingCatalogs(client).catch(ignoring(404));
+        const catalog = serving?.find((found) => nameOf(found) === ref.catalog);
         const found = catalog && (await this.contentOf(client, catalog)).packages?.get(ref.name);
         return found ? partsOf(client, catalog, found, ref.bundle)[part]() : null;
       },

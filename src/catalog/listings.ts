@@ -1,3 +1,6 @@
+import type { Installation } from '../model/installation.ts';
+import { catalogKey } from '../model/package.ts';
+import { isClassicPackage } from '../olm/classic/package.ts';
 import { runsOn, USUAL_PLATFORMS } from '../olm/platforms.ts';
 import { groupBy } from '../text/groupBy.ts';
 import type { PackageSummary } from './summary.ts';
@@ -14,6 +17,24 @@ export function listingsOf(packages: PackageSummary[], rank: (offer: PackageSumm
     offers,
   }));
 }
+
+/** An extension does not say which catalog it came from, so its OLM stands for any of them. */
+export const originOf = ({
+  olm,
+  catalog = olm,
+  packageName,
+}: Partial<Pick<Installation, 'olm' | 'catalog' | 'packageName'>>): string => [catalog, packageName].join();
+
+/** The offer that is installed comes first, then classic OLM's, then that of the catalog of highest priority. */
+export const ranking =
+  (origins: string[], priorities: Record<string, number>) =>
+  (offer: PackageSummary): number => {
+    const [isClassic, key] = [isClassicPackage(offer), catalogKey(offer)];
+    const isInstalled = origins.includes(
+      originOf({ olm: 'v1', catalog: isClassic ? key : undefined, packageName: offer.name }),
+    );
+    return Number(isInstalled) * 2 ** 34 + Number(isClassic) * 2 ** 33 + (priorities[key] ?? 0);
+  };
 
 export const isForThisCluster = (
   { hidden, platforms = USUAL_PLATFORMS }: PackageSummary,

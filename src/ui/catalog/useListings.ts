@@ -1,13 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { useCallback, useMemo } from 'react';
-import { isForThisCluster, listingsOf, type Listing } from '../../catalog/listings.ts';
+import { isForThisCluster, listingsOf, originOf, ranking, type Listing } from '../../catalog/listings.ts';
 import type { PackageSummary } from '../../catalog/summary.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { Nodes } from '../../kube/kinds.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { catalogKey } from '../../model/package.ts';
 import { sourceKey } from '../../model/source.ts';
-import { isClassicPackage } from '../../olm/classic/package.ts';
 import { SOURCE_QUERIES, sourceObjects } from '../../olm/sources.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';
@@ -34,7 +32,6 @@ async function nodePlatforms(client: KubeClient): Promise<string[]> {
   return (await Promise.all(found)).flat();
 }
 
-/** Each package once, by the offer that is installed, else by classic OLM's, else by the catalog of highest priority. */
 export function useListings(packages: PackageSummary[], showsAll: boolean) {
   const { client, activeNamespace } = useHost();
   const { data: ofNodes = NO_NODES } = useQuery({
@@ -56,12 +53,7 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
     ),
   );
   const origins = useStable(
-    installs.map(({ id, catalog = id.olm, packageName }) => [catalog, packageName].join()).sort(),
-  );
-  const isInstalledFrom = useCallback(
-    (offer: PackageSummary) =>
-      origins.includes([isClassicPackage(offer) ? catalogKey(offer) : 'v1', offer.name].join()),
-    [origins],
+    installs.map(({ id, ...install }) => originOf({ olm: id.olm, ...install })).sort(),
   );
 
   // Only where there is a choice may an install or a priority rebuild the listings, and with them the search index.
@@ -70,14 +62,8 @@ export function useListings(packages: PackageSummary[], showsAll: boolean) {
     [packages],
   );
   const rank = useMemo(
-    () =>
-      hasChoices
-        ? (offer: PackageSummary) =>
-            Number(isInstalledFrom(offer)) * 2 ** 34 +
-            Number(isClassicPackage(offer)) * 2 ** 33 +
-            (priorities[catalogKey(offer)] ?? 0)
-        : undefined,
-    [hasChoices, isInstalledFrom, priorities],
+    () => (hasChoices ? ranking(origins, priorities) : undefined),
+    [hasChoices, origins, priorities],
   );
   const { listings, hidden } = useMemo(() => {
     const fitting = packages.filter((summary) => isForThisCluster(summary, ofNodes));
