@@ -91,6 +91,13 @@ module.exports = {
       from: {},
       to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
     },
+    {
+      name: 'no-cycles-of-types',
+      severity: 'error',
+      // These still have one each. Once none has, this rule replaces the one above.
+      from: { pathNot: [layer('ui/install', 'actions/install', 'sandbox/controlPlane')] },
+      to: { circular: true },
+    },
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

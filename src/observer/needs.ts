@@ -15,7 +15,7 @@ export const questionOf = (need: Need): Question<Answer> => ({
       unread:
         hasCode(error, 403) && !(error instanceof NotInFile) ? t('You may not read this.') : messageOf(error),
     })),
-  maxAgeMs: () => (need.what === 'review' ? 60_000 : need.routine ? 300_000 : 10_000),
+  maxAgeMs: () => (need.what === 'review' ? 60_000 : need.routine ? 300_000 : 15_000),
   otherwise: {},
   lane: need.routine ? 'routine' : 'urgent',
 });

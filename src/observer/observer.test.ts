@@ -78,6 +78,17 @@ describe.skipIf(!hasShared)('an observer', () => {
     expect(requests.slice(asked)).toEqual(['/apis']);
   });
 
+  test('reads discovery often only for a user who cannot watch CRDs', async () => {
+    const readsInAMinute = async (options) => {
+      const { follow, requests } = clusterIn('healthy', options);
+      await follow(diagnosisView(EVERYWHERE));
+      await vi.advanceTimersByTimeAsync(60_000);
+      return requests.filter((path) => path === '/apis').length;
+    };
+    expect(await readsInAMinute({})).toBe(1);
+    expect(await readsInAMinute({ onlyIn: ['amberly-system'] })).toBe(4);
+  });
+
   test('asks nothing again while nobody looks, and lets go of all once nobody subscribes', async () => {
     const { follow, requests, watches } = clusterIn('healthy', { isIdle: () => true });
     const { stop } = await follow(diagnosisView(EVERYWHERE));

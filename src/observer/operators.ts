@@ -7,7 +7,7 @@ import { operatorQueries, podQueries } from '../olm/operators.ts';
 import { neededApis, servedId } from '../olm/status/apis.ts';
 import { look, type Live, type Question, type Reader } from './view.ts';
 
-const DISCOVERY_MS = { settled: 15_000, waiting: 2000 };
+const DISCOVERY_MS = { watched: 120_000, unwatched: 15_000, waiting: 2000 };
 
 /** Queries that depend on what the first ones found. */
 export type MoreQueries = (base: Snapshot) => Query[];
@@ -40,12 +40,14 @@ function discovery(snapshot: Snapshot): Question<ReadonlySet<string> | null> {
     csvs.filter(({ status }) => status?.phase === 'Succeeded').map(({ metadata }) => metadata.uid),
     needed.map(({ name }) => snapshot.get(Crds, name)?.metadata.resourceVersion),
   ];
+  // No CRD tells when an aggregated API stops answering.
+  const settled = snapshot.sees(Crds) && !needed.some(({ group }) => group) ? 'watched' : 'unwatched';
   return {
     key: `discovery ${revision.join()}`,
     read: (lookup) => lookup.servedApis(),
     maxAgeMs: (served) =>
       !served || needed.every((api) => served.has(servedId(api)))
-        ? DISCOVERY_MS.settled
+        ? DISCOVERY_MS[settled]
         : DISCOVERY_MS.waiting,
     otherwise: null,
   };
