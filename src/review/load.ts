@@ -22,6 +22,7 @@ import { deploymentsOf, installedAlongside } from '../olm/csv.ts';
 import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds.ts';
 import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans.ts';
 import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
+import { fixedKindOf } from '../olm/writtenKinds.ts';
 import { decodeBundle } from './bundle.ts';
 import { changeOf, commonVersion } from './crds.ts';
 import { objectId, placeOf, type Evidence, type Incoming } from './evidence.ts';
@@ -151,7 +152,9 @@ class EvidenceLoader {
       .filter(({ kind }) => kind !== Csvs.kind)
       .map(async (object) => {
         const kind =
-          object.kind === Crds.kind ? Crds : await this.lookup.kindOf(object.apiVersion, object.kind);
+          object.kind === Crds.kind
+            ? Crds
+            : (fixedKindOf(object) ?? (await this.lookup.kindOf(object.apiVersion, object.kind)));
         const what = t('whether any {{kind}} would be overwritten', { kind: object.kind });
         return (
           kind && this.ifAllowed(what, this.lookup.find<KubeObject>(kind, nameOf(object), this.namespace))
@@ -165,17 +168,15 @@ class EvidenceLoader {
   private async absentApis(operators: Incoming[], manifests: Manifest[]): Promise<string[]> {
     const coming = manifests.filter(({ kind }) => kind === Crds.kind).map((crd: Crd) => crd.spec?.names.kind);
     const needed = [
-      ...stepsOf(this.plan).map(({ resource }) => resource),
+      ...stepsOf(this.plan)
+        .map(({ resource }) => resource)
+        .filter((resource) => !fixedKindOf(resource)),
       ...operators.flatMap(({ csv }) => csv?.spec.nativeAPIs ?? []),
     ];
-    // OLM's name for a Secret that a bundle ships.
-    const kindName = (kind: string) => (kind === 'BundleSecret' ? 'Secret' : kind);
     const absent = needed
       .filter(({ kind, version }) => version && !coming.includes(kind))
       .map(async (api) =>
-        (await this.lookup.serves(apiVersionOf(api), kindName(api.kind)))
-          ? []
-          : [`${api.kind} (${apiVersionOf(api)})`],
+        (await this.lookup.serves(apiVersionOf(api), api.kind)) ? [] : [`${api.kind} (${apiVersionOf(api)})`],
       );
     return [...new Set((await Promise.all(absent)).flat())];
   }

@@ -1,5 +1,5 @@
 import { dequal } from 'dequal';
-import { Crds, Deployments, ServiceAccounts } from '../kube/kinds.ts';
+import { Crds, Deployments, ServiceAccounts, Services } from '../kube/kinds.ts';
 import { nameOf, type Manifest } from '../kube/objects.ts';
 import { deploymentsOf } from '../olm/csv.ts';
 import { Csvs } from '../olm/kinds.ts';
@@ -8,6 +8,7 @@ import { fieldOf, textAt } from '../text/json.ts';
 import { listOf, someOf, t } from '../text/translate.ts';
 import { stop, type Concern } from './concern.ts';
 import { objectId, type Evidence, type Incoming } from './evidence.ts';
+import { withoutFilledIn } from './filledIn.ts';
 import { beyond, inWords, rightsOf, rulesOf } from './permissions.ts';
 
 const isRole = ({ kind }: Manifest) => kind === 'Role' || kind === 'ClusterRole';
@@ -72,7 +73,24 @@ export function overwriteConcerns(
 ): Concern[] {
   return manifests.flatMap((manifest) => {
     const live = evidence.existing.get(objectId(manifest));
-    if (!live || [Csvs.kind, Crds.kind].includes(manifest.kind) || hasContent(live, manifest)) return [];
+    if (!live || [Csvs.kind, Crds.kind].includes(manifest.kind)) return [];
+    const ownedByInstalled =
+      installed && live.metadata.ownerReferences?.some(({ uid }) => uid === installed.metadata.uid);
+    const isAsIn = (shipped: Manifest) =>
+      hasContent(...withoutFilledIn(live, shipped, ownedByInstalled ? installed : undefined));
+    if (isAsIn(manifest)) return [];
+    const [address, wanted] = [live, manifest].map((service) => textAt(service, 'spec', 'clusterIP'));
+    if (live.kind === Services.kind && address && wanted && address !== wanted) {
+      return [
+        stop(
+          'immutable-field',
+          t(
+            'The clusterIP of {{object}} would change from {{address}} to {{wanted}}, which Kubernetes refuses, so OLM fails the plan halfway. Delete that Service first.',
+            { object: objectId(live), address, wanted },
+          ),
+        ),
+      ];
+    }
     if (live.kind.endsWith('RoleBinding') && roleOf(live) !== roleOf(manifest)) {
       return [
         stop(
@@ -82,10 +100,8 @@ export function overwriteConcerns(
       ];
     }
     const before = shippedBefore?.find((old) => objectId(old) === objectId(manifest));
-    const ownedByInstalled =
-      installed && live.metadata.ownerReferences?.some(({ uid }) => uid === installed.metadata.uid);
     const isItsOwn = before
-      ? hasContent(live, before)
+      ? isAsIn(before)
       : ownedByInstalled && (!shippedBefore || live.kind === ServiceAccounts.kind);
     if (isItsOwn) return [];
     const message = t('{{object}} already exists, and OLM would overwrite it.', { object: objectId(live) });

@@ -28,6 +28,7 @@ test.skipIf(!hasShared)(
         .map((manifest) => [objectId(manifest), structuredClone(manifest)]);
       const operators = [{ csvName: name, csv, manifests }];
       const nothing = {
+        plan: { metadata: { namespace: csv.metadata.annotations?.['olm.operatorNamespace'] ?? 'ns' } },
         subscriptions: [],
         instances: new Map(),
         misfits: new Map(),

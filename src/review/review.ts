@@ -1,8 +1,8 @@
 import coerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
 import { Crds } from '../kube/kinds.ts';
-import { nameOf, type Crd } from '../kube/objects.ts';
-import { imagesOf } from '../olm/csv.ts';
+import { nameOf, namespaceOf, type Crd } from '../kube/objects.ts';
+import { COPIED_FROM, imagesOf } from '../olm/csv.ts';
 import { chosenApproval } from '../olm/gate.ts';
 import type { InstallPlan } from '../olm/types.ts';
 import { listOf, t } from '../text/translate.ts';
@@ -87,6 +87,7 @@ function reviewOperator(incoming: Incoming, evidence: Evidence, asker: string | 
     ...deploymentConcerns(incoming, evidence),
     ...[
       tooOld(incoming, evidence),
+      takenForCopy(incoming, evidence),
       unapprovedNeighbour(operator, evidence, asker),
       widerPermissions(operator),
     ].filter((concern) => concern !== undefined),
@@ -101,6 +102,23 @@ function tooOld({ csv, csvName }: Incoming, { kubernetesVersion }: Evidence): Co
   return stop(
     'kubernetes-too-old',
     t('{{csvName}} needs Kubernetes {{needed}}, and this cluster runs {{running}}.', values),
+  );
+}
+
+function takenForCopy({ csv, csvName }: Incoming, { plan }: Evidence): Concern | undefined {
+  const { labels = {}, annotations = {} } = csv?.metadata ?? {};
+  const home = annotations['olm.operatorNamespace'];
+  const mark =
+    home !== undefined && home !== namespaceOf(plan)
+      ? `olm.operatorNamespace: ${home}`
+      : COPIED_FROM in labels && COPIED_FROM;
+  if (!mark) return undefined;
+  return stop(
+    'bundle-unsupported',
+    t(
+      'The bundle of {{csvName}} carries "{{mark}}", so OLM takes its CSV for a copy and never installs it. Ask its provider to remove that.',
+      { csvName, mark },
+    ),
   );
 }
 

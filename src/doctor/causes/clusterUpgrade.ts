@@ -13,6 +13,7 @@ import {
 import { ClusterOperators, ClusterVersions } from '../../olm/openShift.ts';
 import { apiVersionOf, stepsOf } from '../../olm/plans.ts';
 import { upgradePath } from '../../olm/upgradePath.ts';
+import { fixedKindOf } from '../../olm/writtenKinds.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
@@ -124,7 +125,8 @@ function removedApis(installation: Installation, { kubernetes }: UpgradeTarget):
   const { csv, plan, release } = installation;
   const written = (plan ? stepsOf(plan) : [])
     .filter(({ resolving }) => resolving === release?.name)
-    .map(({ resource }) => resource);
+    .map(({ resource }) => resource)
+    .filter((resource) => !fixedKindOf(resource));
   return distinct(
     [...(csv?.spec.nativeAPIs ?? []), ...written]
       .filter((api) => isRemovedBy(kubernetes, apiVersionOf(api), api.kind))
