@@ -14,7 +14,7 @@ import { note, refusal, stop, type Concern, type ConcernCode } from '../review/c
 import type { Review } from '../review/review.ts';
 import { listOf, sentences, t } from '../text/translate.ts';
 import { Dependents } from './cascade.ts';
-import { gitOpsConcern } from './gitOps.ts';
+import { deletionConcerns } from './gitOps.ts';
 import { identify, type Hold } from './holds.ts';
 import { findUnfinished } from './intent.ts';
 import { lossesOf, type Saving } from './losses.ts';
@@ -120,7 +120,9 @@ export async function proposalOf(
       ...rivals.flat(),
       ...draft.concerns,
       ...losses.concerns,
-      ...losses.goes.filter((seen) => !isGenerated(seen)).flatMap(({ object }) => gitOpsConcern(object)),
+      ...losses.goes
+        .filter((seen) => !isGenerated(seen))
+        .flatMap(({ object }) => deletionConcerns(object, going)),
       ...(draft.leaves ? [note('leaves', draft.leaves)] : []),
     ],
   };

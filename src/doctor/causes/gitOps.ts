@@ -1,5 +1,5 @@
 import { installationKey } from '../../model/installation.ts';
-import { gitOpsToolOf } from '../../olm/gitOps.ts';
+import { managerOf } from '../../olm/gitOps.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import type { Operator } from '../../olm/operators.ts';
 import { groupBy } from '../../text/groupBy.ts';
@@ -8,15 +8,14 @@ import { finding, subjectFor, type Finding } from '../finding.ts';
 
 /** A repair in the cluster would be undone, so each finding says where to make it. */
 export function withGitOpsAdvice(findings: Finding[], operators: Operator[]): Finding[] {
-  const managed = groupBy(
-    operators,
-    ({ subscription }) => (subscription && gitOpsToolOf(subscription)) ?? [],
-  );
+  const managerFor = ({ subscription }: Operator) => subscription && managerOf(subscription);
+  const managed = groupBy(operators, (operator) => managerFor(operator)?.name ?? []);
   return [...managed].reduce((all, [tool, own]) => {
     const keys = new Set(own.map(installationKey));
-    const advice = t(
-      '{{tool}} would undo a change made in the cluster. Make it in Git, or pause the sync; never let it prune CRDs.',
-      { tool },
+    const manager = managerFor(own[0]);
+    const advice = sentences(
+      t('{{tool}} would undo a change made in the cluster.', { tool }),
+      manager?.fromGit ? t('Make it in Git, or pause the sync; never let it prune CRDs.') : manager?.advice,
     );
     const concernsThem = ({ subject, affects, severity }: Finding) =>
       severity !== 'info' &&
