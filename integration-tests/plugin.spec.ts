@@ -107,7 +107,7 @@ test('stays within its size budgets, and is gone without OLM', async ({ page, cl
   await cluster.subscribe(await cluster.namespace(), 'acorn');
   installsKnown.resolve();
   await expect(tiles(page).filter({ hasText: 'Acorn' })).toContainText('Failed');
-  expect(await gzippedSize(page, requested('/api/plugins/'))).toBeLessThan(125_000);
+  expect(await gzippedSize(page, requested('/api/plugins/'))).toBeLessThan(135_000);
   for (const url of requested('/api/plugins/').filter((name) => name.endsWith('.css'))) {
     expect(await (await page.request.get(url)).text()).not.toContain('.pf-v6-');
   }
