@@ -3,6 +3,7 @@ import type { Proposal } from '../engine/proposal.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Concern } from '../review/concern.ts';
 import { placeOf } from '../review/evidence.ts';
+import type { PermissionLine } from '../review/permissions.ts';
 import type { Review } from '../review/review.ts';
 import { report } from './terminal.ts';
 
@@ -30,12 +31,15 @@ export function reportConcerns(concerns: Concern[]): void {
 
 const REASONS = { asked: 'asked for', dependency: 'a dependency', neighbour: "a neighbour's change" };
 
+export const rightInWords = ({ text, escalation }: PermissionLine): string =>
+  `may ${text}${escalation ? ` (!) ${escalation}` : ''}`;
+
 export function reportReview({ plan, operators, concerns }: Review): void {
   report(`InstallPlan ${plan.metadata.name}:`);
-  for (const { csvName, replaces, reason, permissions, crds, images } of operators) {
+  for (const { csvName, replaces, reason, verdict, permissions, crds, images } of operators) {
     report(`  ${csvName} (${REASONS[reason]}${replaces ? `, replaces ${replaces}` : ''})`);
-    for (const { text, escalation } of permissions.added)
-      report(`    + may ${text}${escalation ? ` (!) ${escalation}` : ''}`);
+    if (verdict) report(`    ${verdict.summary}`);
+    for (const right of permissions.added) report(`    + ${rightInWords(right)}`);
     for (const { text } of permissions.removed) report(`    - may ${text}`);
     for (const { name, state, added, removed, tightened, versionsAdded, versionsRemoved } of crds.filter(
       (crd) => crd.state !== 'same',

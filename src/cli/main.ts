@@ -169,6 +169,12 @@ withPlan(withCluster(program.command('doctor')))
   .hook('preAction', () => void (failureCode = 2))
   .action(run(async () => (await import('./doctor.ts')).doctor));
 
+withCluster(program.command('audit'))
+  .description('show what each operator may do, and which are in effect cluster admins')
+  .option('-n, --namespace <name>', 'only the operators in this namespace')
+  .option('--json', 'print the result as JSON')
+  .action(run(async () => (await import('./audit.ts')).audit));
+
 withCluster(program.command('snapshot'))
   .description('save what the doctor reads, without secrets, to send to support')
   .option('-n, --namespace <name>', 'only this namespace, and what it depends on')

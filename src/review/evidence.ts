@@ -1,6 +1,13 @@
 import type { KubeObject, Manifest } from '../kube/objects.ts';
 import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
 
+/** A cluster's roles and bindings, as far as they could be read. */
+export interface Rbac {
+  objects: Manifest[];
+  /** The kinds that could not be read everywhere. */
+  unread: string[];
+}
+
 /** One operator of a plan. */
 export interface Incoming {
   csvName: string;
@@ -26,8 +33,9 @@ export interface Evidence {
   sharers: Map<string, string[]>;
   /** Those of their objects that fail the new schema, each with its reason. */
   misfits: Map<string, string[]>;
-  /** The bindings of roles that would change. */
-  bindings: Manifest[];
+  rbac: Rbac;
+  /** What the namespace's OperatorGroup watches, if that is known. */
+  targets?: string[];
   absentApis: string[];
   kubernetesVersion?: string;
   /** What the user may not read, in words. */

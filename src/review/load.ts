@@ -1,12 +1,4 @@
-import {
-  ClusterRoleBindings,
-  ConfigMaps,
-  Crds,
-  Deployments,
-  headerOf,
-  kindDefinedBy,
-  RoleBindings,
-} from '../kube/kinds.ts';
+import { ConfigMaps, Crds, Deployments, headerOf, kindDefinedBy } from '../kube/kinds.ts';
 import type { Lookup } from '../kube/lookup.ts';
 import {
   nameOf,
@@ -17,9 +9,10 @@ import {
   type Manifest,
   type Schema,
 } from '../kube/objects.ts';
-import { hasCode, messageOf } from '../kube/transport.ts';
+import { hasCode, ignoring, messageOf } from '../kube/transport.ts';
 import { deploymentsOf, installedAlongside } from '../olm/csv.ts';
-import { Csvs, InstallPlans, Subscriptions } from '../olm/kinds.ts';
+import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
+import { targetsOf } from '../olm/operatorGroups.ts';
 import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans.ts';
 import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
 import { fixedKindOf } from '../olm/writtenKinds.ts';
@@ -28,6 +21,7 @@ import { changeOf, commonVersion } from './crds.ts';
 import { objectId, placeOf, type Evidence, type Incoming } from './evidence.ts';
 import { hasContent } from './overwrites.ts';
 import { reviewPlan, type Review } from './review.ts';
+import { loadRbac } from './rights/load.ts';
 import { dropNulls, jsonOrUndefined, textAt } from '../text/json.ts';
 import { t } from '../text/translate.ts';
 
@@ -63,9 +57,11 @@ class EvidenceLoader {
 
   async load(): Promise<Evidence> {
     const { lookup, plan, namespace } = this;
-    const [subscriptions, version] = await Promise.all([
+    const [subscriptions, version, rbac, targets] = await Promise.all([
       lookup.list({ kind: Subscriptions, namespace }),
       lookup.kubernetesVersion(),
+      loadRbac(lookup, namespace),
+      this.targets(),
     ]);
     const operators = await Promise.all(
       plan.spec.clusterServiceVersionNames.map((name) => this.incoming(name, subscriptions)),
@@ -88,6 +84,8 @@ class EvidenceLoader {
     const changesRoles = changing.some(
       ({ live, next }) => live.kind.endsWith('Role') && !hasContent(live, next),
     );
+    if (changesRoles && rbac.unread.some((kind) => kind.endsWith('Binding')))
+      this.unread.add(t('who holds the roles that would change'));
     const byCrd = async <T>(read: (live: Crd, next: Crd) => Promise<T>) =>
       new Map(
         await Promise.all(
@@ -96,12 +94,11 @@ class EvidenceLoader {
       );
     const instances = await byCrd((live, next) => this.instances(live, next));
     return {
-      ...{ plan, subscriptions, operators, existing, absentApis, instances },
+      ...{ plan, subscriptions, operators, existing, absentApis, instances, rbac, targets },
       misfits: await byCrd((live, next) =>
         misfitsOf(instances.get(nameOf(live)) ?? [], schemaOf(next, commonVersion(live, next))),
       ),
       sharers: await byCrd((live) => this.sharers(live, operators)),
-      bindings: changesRoles ? await this.bindings() : [],
       kubernetesVersion: version,
       unread: [...this.unread],
     };
@@ -206,15 +203,13 @@ class EvidenceLoader {
     return (await Promise.all(living)).flat();
   }
 
-  private async bindings(): Promise<Manifest[]> {
-    const lists = [ClusterRoleBindings, RoleBindings].map((kind) =>
-      this.ifAllowed(t('who holds the roles that would change'), this.lookup.list({ kind })),
-    );
-    return (await Promise.all(lists))
-      .flatMap((list) => list ?? [])
-      .filter(
-        (binding) => textAt(binding, 'roleRef', 'kind') !== 'Role' || namespaceOf(binding) === this.namespace,
-      );
+  /** Without it a plan's rights are less certain, but nothing is at risk. */
+  private async targets(): Promise<string[] | undefined> {
+    const groups = await this.lookup
+      .list({ kind: OperatorGroups, namespace: this.namespace })
+      .catch(ignoring(403, 404));
+    const [group, rival] = groups ?? [];
+    return group && !rival ? targetsOf(group) : undefined;
   }
 }
 

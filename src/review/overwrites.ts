@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
 import { Crds, Deployments, ServiceAccounts, Services } from '../kube/kinds.ts';
-import { nameOf, type Manifest } from '../kube/objects.ts';
+import { nameOf, namespaceOf, type Manifest } from '../kube/objects.ts';
 import { deploymentsOf } from '../olm/csv.ts';
 import { Csvs } from '../olm/kinds.ts';
 import { toBase64 } from '../text/base64.ts';
@@ -10,18 +10,16 @@ import { stop, type Concern } from './concern.ts';
 import { objectId, type Evidence, type Incoming } from './evidence.ts';
 import { withoutFilledIn } from './filledIn.ts';
 import { beyond, inWords, rightsOf, rulesOf } from './permissions.ts';
+import { isBinding, subjectsOf } from './rights/rbac.ts';
 
 const isRole = ({ kind }: Manifest) => kind === 'Role' || kind === 'ClusterRole';
 
 const lostRights = (from: Manifest, to: Manifest) =>
   beyond(rightsOf(rulesOf(from), from.kind !== 'Role'), rightsOf(rulesOf(to), to.kind !== 'Role'));
 
-function subjectsOf({ subjects }: Manifest): string[] {
-  return (Array.isArray(subjects) ? subjects : []).map((subject: unknown) => {
-    const place = [textAt(subject, 'namespace'), textAt(subject, 'name')].filter(Boolean).join('/');
-    return `${textAt(subject, 'kind') ?? ''} ${place}`;
-  });
-}
+/** A subject without a namespace is in its binding's, which a manifest may not give. */
+const subjectsInPlaceOf = ({ metadata }: Manifest, manifest: Manifest) =>
+  subjectsOf({ ...manifest, metadata });
 
 const roleOf = (binding: Manifest) =>
   `${textAt(binding, 'roleRef', 'kind') ?? ''} ${textAt(binding, 'roleRef', 'name') ?? ''}`;
@@ -58,7 +56,10 @@ export function hasContent(live: Manifest, manifest: Manifest): boolean {
     return sameRules && dequal(aggregationLabels(live), aggregationLabels(manifest));
   }
   if (live.kind.endsWith('RoleBinding'))
-    return roleOf(live) === roleOf(manifest) && dequal(subjectsOf(live).sort(), subjectsOf(manifest).sort());
+    return (
+      roleOf(live) === roleOf(manifest) &&
+      dequal(subjectsOf(live).sort(), subjectsInPlaceOf(live, manifest).sort())
+    );
   if (live.kind === 'ConfigMap' || live.kind === 'Secret') {
     const filledInByKubernetes = live.type === 'kubernetes.io/service-account-token';
     return filledInByKubernetes || dequal(entriesOf(live), entriesOf(manifest));
@@ -111,13 +112,18 @@ export function overwriteConcerns(
   });
 }
 
-function lossOfAccess(live: Manifest, manifest: Manifest, { bindings }: Evidence): string | undefined {
+function lossOfAccess(live: Manifest, manifest: Manifest, { rbac }: Evidence): string | undefined {
   if (!isRole(live)) {
-    const dropped = subjectsOf(live).filter((subject) => !subjectsOf(manifest).includes(subject));
+    const dropped = subjectsOf(live).filter(
+      (subject) => !subjectsInPlaceOf(live, manifest).includes(subject),
+    );
     return dropped.length > 0
       ? t('{{subjects}} would lose {{role}}.', { subjects: someOf(dropped, 10), role: roleOf(live) })
       : undefined;
   }
+  const bindings = rbac.objects.filter(
+    (object) => isBinding(object) && (live.kind !== 'Role' || namespaceOf(object) === namespaceOf(live)),
+  );
   const holders = [
     ...new Set(bindings.filter((binding) => roleOf(binding) === objectId(live)).flatMap(subjectsOf)),
   ];

@@ -1,7 +1,6 @@
 import type { Manifest, PolicyRule } from '../kube/objects.ts';
-import type { Csv } from '../olm/types.ts';
-import { textAt } from '../text/json.ts';
-import { listOf, t } from '../text/translate.ts';
+import { distinct, groupBy } from '../text/groupBy.ts';
+import { listOf, someOf, t } from '../text/translate.ts';
 
 /** One verb on one resource: the unit in which rules can be compared. */
 export interface Right {
@@ -10,6 +9,14 @@ export interface Right {
   resource: string;
   verb: string;
   names?: string[];
+  /** Where it holds, if not across the cluster. */
+  namespace?: string;
+  /** Its `resource` is a path such as /metrics. */
+  isUrl?: boolean;
+  /** The binding that grants it. */
+  through?: string;
+  /** Every ServiceAccount has it. */
+  isCommon?: boolean;
 }
 
 export interface PermissionLine {
@@ -26,7 +33,7 @@ export function rightsOf(rules: PolicyRule[], clusterWide: boolean): Right[] {
     ({ verbs = [], apiGroups = [''], resources = [], resourceNames, nonResourceURLs = [] }) => {
       const targets = [
         ...apiGroups.flatMap((group) => resources.map((resource) => ({ group, resource }))),
-        ...nonResourceURLs.map((resource) => ({ group: '', resource })),
+        ...nonResourceURLs.map((resource) => ({ group: '', resource, isUrl: true })),
       ];
       const names = resourceNames?.length ? resourceNames : undefined;
       return targets.flatMap((target) => verbs.map((verb) => ({ ...target, verb, clusterWide, names })));
@@ -34,57 +41,42 @@ export function rightsOf(rules: PolicyRule[], clusterWide: boolean): Right[] {
   );
 }
 
-/** What a CSV asks for, and what the bundle's own bindings grant. */
-export function grantedRights(csv: Csv | undefined, manifests: Manifest[] = []): Right[] {
-  const { permissions = [], clusterPermissions = [] } = csv?.spec.install?.spec ?? {};
-  const bound = manifests
-    .filter(({ kind }) => kind.endsWith('RoleBinding'))
-    .flatMap((binding) => {
-      const [kind, name = ''] = [textAt(binding, 'roleRef', 'kind'), textAt(binding, 'roleRef', 'name')];
-      const role = manifests.find((found) => found.kind === kind && found.metadata.name === name);
-      const rules = role ? rulesOf(role) : [{ verbs: [HOLDS_ROLE], resources: [name] }];
-      return rightsOf(rules, binding.kind === 'ClusterRoleBinding');
-    });
-  return [
-    ...rightsOf(
-      permissions.flatMap(({ rules = [] }) => rules),
-      false,
-    ),
-    ...rightsOf(
-      clusterPermissions.flatMap(({ rules = [] }) => rules),
-      true,
-    ),
-    ...bound,
-  ];
-}
-
-// Stands for a binding to a role that the bundle does not ship, whose rules are not known here.
-const HOLDS_ROLE = 'hold the role';
+/** Stands for a binding to a role that is missing or cannot be read. */
+export const HOLDS_ROLE = 'hold the role';
 
 const matches = (pattern: string, value: string) => pattern === '*' || pattern === value;
 
-const covers = (held: Right, right: Right) =>
-  (held.clusterWide || !right.clusterWide) &&
-  matches(held.group, right.group) &&
-  matches(held.resource, right.resource) &&
+/** All that a rule can say to mean this resource. RBAC knows no `pods/*`. */
+const resourcePatterns = (resource: string) =>
+  resource.includes('/') ? [resource, '*', `*${resource.slice(resource.indexOf('/'))}`] : [resource, '*'];
+
+const coversUrl = ({ resource: pattern }: Right, { resource: path }: Right) =>
+  pattern.endsWith('*') ? path.startsWith(pattern.slice(0, -1)) : pattern === path;
+
+export const covers = (held: Right, right: Right): boolean =>
   matches(held.verb, right.verb) &&
+  matches(held.group, right.group) &&
+  (held.clusterWide || (!right.clusterWide && held.namespace === right.namespace)) &&
+  held.isUrl === right.isUrl &&
+  (held.isUrl ? coversUrl(held, right) : resourcePatterns(right.resource).includes(held.resource)) &&
   (!held.names || (right.names?.every((name) => held.names?.includes(name)) ?? false));
 
 export function beyond(rights: Right[], held: Right[]): Right[] {
-  const byResource = new Map<string, Right[]>();
-  for (const right of held)
-    byResource.set(right.resource, [...(byResource.get(right.resource) ?? []), right]);
+  const byResource = groupBy(held, ({ resource, isUrl }) => (isUrl ? '*' : resource));
   return rights.filter(
     (right) =>
-      ![right.resource, '*'].some((key) => byResource.get(key)?.some((other) => covers(other, right))),
+      !resourcePatterns(right.resource).some((key) =>
+        byResource.get(key)?.some((other) => covers(other, right)),
+      ),
   );
 }
 
 const READING = ['get', 'list', 'watch'];
 
-function escalationOf({ group, resource, verb, names }: Right): string | undefined {
+export function escalationOf({ group, resource, verb, names, isUrl }: Right): string | undefined {
+  if (isUrl) return undefined;
   const on = (wantedGroup: string, ...resources: string[]) =>
-    matches(group, wantedGroup) && resources.some((name) => matches(resource, name));
+    matches(group, wantedGroup) && resources.some((name) => resourcePatterns(name).includes(resource));
   const does = (...verbs: string[]) => verbs.some((name) => matches(verb, name));
   const writes = does('create', 'update', 'patch');
   if (verb === HOLDS_ROLE)
@@ -122,36 +114,50 @@ function verbWords(verbs: Set<string>): string {
   );
 }
 
-/** One sentence for each set of resources that get the same verbs, escalations first. */
+function whereWords(rights: [Right, ...Right[]]): string {
+  if (rights[0].clusterWide) return t('across the cluster');
+  const namespaces = distinct(rights.flatMap(({ namespace }) => namespace ?? [])).sort();
+  if (namespaces.length === 0) return t('in its namespace');
+  return namespaces.length === 1
+    ? t('in namespace {{namespace}}', { namespace: namespaces[0] })
+    : t('in namespaces {{namespaces}}', { namespaces: someOf(namespaces, 10) });
+}
+
+function whatWords({ group, resource, names, isUrl }: Right): string {
+  if (isUrl) return t('URL {{path}}', { path: resource });
+  const what =
+    (resource === '*' ? t('every resource') : resource) + (group && group !== '*' ? ` (${group})` : '');
+  return names ? t('{{what}} named {{names}}', { what, names: listOf(names) }) : what;
+}
+
+/** One sentence for each set of resources that get the same verbs in the same places, escalations first. */
 export function inWords(rights: Right[]): PermissionLine[] {
-  const perResource = new Map<string, Right[]>();
-  for (const right of rights) {
-    const key = JSON.stringify([right.clusterWide, right.group, right.resource, right.names]);
-    perResource.set(key, [...(perResource.get(key) ?? []), right]);
-  }
-  const lines = new Map<string, { verbs: string; where: string; escalation?: string; resources: string[] }>();
-  for (const same of perResource.values()) {
-    const [{ clusterWide, group, resource, names }] = same as [Right];
-    const line = {
-      verbs: verbWords(new Set(same.map(({ verb }) => verb).sort())),
-      where: clusterWide ? t('across the cluster') : t('in the namespaces that it watches'),
-      escalation: same.map(escalationOf).find(Boolean),
-    };
-    const what =
-      (resource === '*' ? t('every resource') : resource) + (group && group !== '*' ? ` (${group})` : '');
-    const key = JSON.stringify(line);
-    lines.set(key, {
-      ...line,
-      resources: [
-        ...(lines.get(key)?.resources ?? []),
-        names ? t('{{what}} named {{names}}', { what, names: listOf(names) }) : what,
-      ],
-    });
-  }
-  return [...lines.values()]
-    .map(({ verbs, where, escalation, resources }) => ({
-      text: t('{{verbs}} {{resources}} {{where}}', { verbs, resources: listOf(resources), where }),
-      escalation,
-    }))
+  const groups = <T>(items: T[], keyOf: (item: T) => unknown[]) => [
+    ...groupBy(items, (item) => JSON.stringify(keyOf(item))).values(),
+  ];
+  const target = ({ clusterWide, group, resource, names, isUrl }: Right) => [
+    clusterWide,
+    group,
+    resource,
+    names,
+    isUrl,
+  ];
+  const perPlace = groups(rights, (right) => [target(right), right.namespace]).map((same) => ({
+    right: same[0],
+    verbs: verbWords(new Set(same.map(({ verb }) => verb).sort())),
+    escalation: same.map(escalationOf).find(Boolean),
+  }));
+  const perResource = groups(perPlace, ({ right, verbs }) => [target(right), verbs]).map(
+    ([first, ...rest]) => ({
+      ...first,
+      where: whereWords([first.right, ...rest.map(({ right }) => right)]),
+    }),
+  );
+  return groups(perResource, ({ verbs, where, escalation }) => [verbs, where, escalation])
+    .map((same) => {
+      const [{ verbs, where, escalation }] = same;
+      const resources = listOf(same.map(({ right }) => whatWords(right)));
+      return { text: t('{{verbs}} {{resources}} {{where}}', { verbs, resources, where }), escalation };
+    })
     .sort((a, b) => Number(!a.escalation) - Number(!b.escalation));
 }

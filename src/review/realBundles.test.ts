@@ -33,7 +33,8 @@ test.skipIf(!hasShared)(
         instances: new Map(),
         misfits: new Map(),
         sharers: new Map(),
-        bindings: [],
+        rbac: { objects: [], unread: [] },
+        targets: [''],
         absentApis: [],
         unread: [],
       };

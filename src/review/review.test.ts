@@ -90,6 +90,14 @@ describe.skipIf(!hasShared)('on plans recorded from real OLM', () => {
     expect(concerns).toMatchObject([{ code: 'wider-permissions', level: 'note' }]);
   });
 
+  test('RBAC that may not be listed leaves the verdict unknown, and stops nothing', async () => {
+    const objects = objectsOf('upgrade-awaiting-approval');
+    expect((await review(objects)).operators[0].verdict.clusterAdmin).toBe(false);
+    const blind = await review(objects, { forbidden: /(roles|rolebindings|operatorgroups)$/ });
+    expect(blind.operators[0].verdict.clusterAdmin).toBeNull();
+    expect(stops(blind)).toEqual([]);
+  });
+
   test('says why each operator is in the plan', async () => {
     const reasons = ({ operators }) => operators.map(({ csvName, reason }) => `${csvName} ${reason}`).sort();
     expect(reasons(await review(objectsOf('dependency-awaiting-approval')))).toEqual([

@@ -10,13 +10,13 @@ import { note, stop, type Concern } from './concern.ts';
 import { changeOf, crdConcerns, type CrdChange } from './crds.ts';
 import { objectId, type Evidence, type Incoming } from './evidence.ts';
 import { deploymentConcerns, overwriteConcerns } from './overwrites.ts';
-import { beyond, grantedRights, inWords, type PermissionLine } from './permissions.ts';
+import type { PermissionLine } from './permissions.ts';
+import { changeOfRights, type RightsChange } from './rights/report.ts';
 
-export interface OperatorReview {
+export interface OperatorReview extends RightsChange {
   csvName: string;
   replaces?: string;
   reason: 'asked' | 'dependency' | 'neighbour';
-  permissions: { added: PermissionLine[]; removed: PermissionLine[] };
   crds: CrdChange[];
   images: { added: string[]; removed: string[] };
 }
@@ -57,7 +57,7 @@ export function reviewPlan(evidence: Evidence, asker?: string): Review {
 }
 
 function reviewOperator(incoming: Incoming, evidence: Evidence, asker: string | undefined) {
-  const { csvName, csv, installed, manifests = [], shippedBefore, subscription } = incoming;
+  const { csvName, csv, installed, manifests = [], subscription } = incoming;
   const crds = manifests
     .filter(({ kind }) => kind === Crds.kind)
     .map((next: Crd) => {
@@ -65,16 +65,13 @@ function reviewOperator(incoming: Incoming, evidence: Evidence, asker: string | 
       const change = changeOf(live, next);
       return { change, concerns: live ? crdConcerns(live, next, change, evidence) : [] };
     });
-  const [had, has] = [
-    grantedRights(installed, shippedBefore),
-    csv ? grantedRights(csv, manifests) : undefined,
-  ];
+  const { rbac, plan, targets } = evidence;
   const [oldImages, newImages] = [installed ? imagesOf(installed) : [], csv && imagesOf(csv)];
   const operator: OperatorReview = {
     csvName,
     replaces: installed && nameOf(installed),
     reason: !subscription ? 'dependency' : !asker || nameOf(subscription) === asker ? 'asked' : 'neighbour',
-    permissions: { added: inWords(beyond(has ?? [], had)), removed: inWords(beyond(had, has ?? had)) },
+    ...changeOfRights(incoming, rbac, { namespace: namespaceOf(plan), targets }),
     crds: crds.map(({ change }) => change),
     images: {
       added: newImages?.filter((image) => image && !oldImages.includes(image)) ?? [],

@@ -1,20 +1,16 @@
 import { PageSection } from '@patternfly/react-core';
 import { useQuery } from '@tanstack/react-query';
-import { headerOf, ServiceAccounts } from '../../kube/kinds.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import { Csvs } from '../../olm/kinds.ts';
-import type { Csv, Permission } from '../../olm/types.ts';
-import { inWords, rightsOf } from '../../review/permissions.ts';
-import { distinct } from '../../text/groupBy.ts';
+import type { Csv } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
-import { ObjectLink } from '../components/ObjectLink.tsx';
-import { SimpleTable } from '../components/SimpleTable.tsx';
 import { useHost } from '../host.ts';
 import { Settings } from '../settings/Settings.tsx';
 import { InstallationTabs, withCsv } from './InstallationTabs.tsx';
 import { OperatorExport } from './OperatorExport.tsx';
 import { OperatorFacts } from './OperatorFacts.tsx';
 import { OperatorYaml } from './OperatorYaml.tsx';
+import { Permissions } from './Permissions.tsx';
 import { Progress } from './Progress.tsx';
 import { StatusSummary, type OperatorProps } from './StatusSummary.tsx';
 
@@ -61,34 +57,5 @@ export function OperatorTabs(props: OperatorProps) {
       <StatusSummary {...props} />
       <InstallationTabs installation={operator} csv={csv} overview={overview} more={tabs} />
     </PageSection>
-  );
-}
-
-function Permissions({ csv }: { csv: Csv }) {
-  const { permissions = [], clusterPermissions = [] } = csv.spec.install?.spec ?? {};
-  const accounts = distinct(
-    [...permissions, ...clusterPermissions].map(({ serviceAccountName }) => serviceAccountName),
-  );
-  const rows = accounts.flatMap((account) => {
-    const rules = (all: Permission[]) =>
-      all.flatMap((found) => (found.serviceAccountName === account ? (found.rules ?? []) : []));
-    return inWords([
-      ...rightsOf(rules(permissions), false),
-      ...rightsOf(rules(clusterPermissions), true),
-    ]).map(({ text, escalation }) => ({
-      key: account + text,
-      cells: [
-        <ObjectLink key="account" object={headerOf(ServiceAccounts, account, namespaceOf(csv))} />,
-        <span key="text" className="oh-wrap">
-          {text}
-        </span>,
-        escalation,
-      ],
-    }));
-  });
-  return rows.length > 0 ? (
-    <SimpleTable label={t('Permissions')} columns={[t('ServiceAccount'), t('May'), t('So it')]} rows={rows} />
-  ) : (
-    <p>{t('Its CSV asks for no rights.')}</p>
   );
 }

@@ -4,6 +4,7 @@ import type { CrdChange } from '../../review/crds.ts';
 import type { OperatorReview, Review } from '../../review/review.ts';
 import { someOf, t } from '../../text/translate.ts';
 import { Facts } from '../components/Facts.tsx';
+import { VerdictAlert } from './VerdictAlert.tsx';
 
 const FIELDS_SHOWN = 15;
 
@@ -12,7 +13,7 @@ export function ReviewDetails({ review }: { review: Review }) {
 }
 
 function OperatorChanges({ operator }: { operator: OperatorReview }) {
-  const { csvName, replaces, reason, permissions, crds, images } = operator;
+  const { csvName, replaces, reason, verdict, permissions, crds, images } = operator;
   const reasons = {
     asked: replaces ? t('replaces {{replaces}}', { replaces }) : t('asked for'),
     dependency: t('a dependency'),
@@ -44,7 +45,8 @@ function OperatorChanges({ operator }: { operator: OperatorReview }) {
       <CardTitle component="h2">
         {csvName} <span className="oh-subtle">({reasons[reason]})</span>
       </CardTitle>
-      <CardBody>
+      <CardBody className="oh-stack">
+        {verdict && <VerdictAlert verdict={verdict} />}
         <Facts
           facts={[
             [replaces ? t('It may now also') : t('It may'), lines(added)],
