@@ -109,12 +109,13 @@ test('an extension is installed in a range, upgraded, and uninstalled only after
   );
   await expect(button(dialog(page), 'Uninstall')).toBeDisabled();
   await page.getByLabel('Type acorn to confirm').fill('acorn');
-  const unseen = await cluster.instance('acorn', namespace);
+  await expect(button(dialog(page), 'Uninstall')).toBeEnabled();
+  await cluster.instance('acorn', namespace);
   await button(dialog(page), 'Uninstall').click();
-  await expect(dialog(page)).toContainText(
-    `still has objects, which would go with it: ${namespace}/production`,
-  );
-  expect(await cluster.list(instanceKind('acorn'), namespace)).toEqual([unseen]);
+  await expect(dialog(page)).toContainText('are newer than your backup: Acorn production');
+  await expect(button(dialog(page), 'Uninstall')).toBeDisabled();
+  expect(await cluster.list(instanceKind('acorn'), namespace)).toHaveLength(2);
+  await button(dialog(page), 'Cancel').click();
 
   expect(await cli(`uninstall acorn -n ${namespace} --yes`)).toMatchObject({
     code: 1,

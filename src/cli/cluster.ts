@@ -22,7 +22,7 @@ export const connectToOlm = (choice: Choice) => (connecting ??= connectOnce(choi
 
 /** Connects, and turns each way that this fails into one sentence with the cause and the next step. */
 async function connectOnce(choice: Choice): Promise<Connection & { hasClassic: boolean }> {
-  const connection = await connect(choice);
+  const connection = await connect(choice, choice.timeout ? AbortSignal.timeout(Math.ceil(choice.timeout)) : undefined);
   const timeoutMs = Math.min(TIMEOUT_MS, choice.timeout ?? Infinity);
   try {
     const serves = ({ apiVersion }: Kind) =>

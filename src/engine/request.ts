@@ -63,8 +63,8 @@ interface Requests {
     deleteInstances?: boolean;
     /** Takes every instance too, wherever it is. */
     deleteCrds?: boolean;
-    /** The user is saving a backup, which keeps the operator's Secrets and ConfigMaps. */
-    backedUp?: boolean;
+    /** The `revisions` of a backup that the user has saved, or true if one is saved as they agree. */
+    backedUp?: boolean | string[];
   };
   reinstall: OnOperator;
   restore: { objects: Manifest[]; keepExisting?: boolean };

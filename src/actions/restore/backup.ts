@@ -2,17 +2,10 @@ import pLimit from 'p-limit';
 import { annotated, copyOf, FROM_BUNDLE } from '../../engine/owners.ts';
 import { uidOf, type Seen } from '../../engine/plan.ts';
 import { readerOf, type Cluster, type ClusterReader } from '../../engine/proposal.ts';
-import { holdsData, isConfiguration, isGenerated, isLabelledAsBundled } from '../../engine/worth.ts';
+import { holdsData } from '../../engine/worth.ts';
 import { KubeClient } from '../../kube/client.ts';
 import { headerOf, Namespaces, type Kind } from '../../kube/kinds.ts';
-import {
-  isNamespaceName,
-  nameOf,
-  namespaceOf,
-  type Crd,
-  type KubeObject,
-  type Manifest,
-} from '../../kube/objects.ts';
+import { isNamespaceName, nameOf, namespaceOf, type Crd, type KubeObject, type Manifest } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
 import { asWritten } from '../../olm/asWritten.ts';
@@ -28,6 +21,7 @@ import { contentsOfExtension, findExtension } from '../extension/remove.ts';
 import { withSpec } from '../gateSteps.ts';
 import { belongingsOf, uidsOf } from '../removal/belongings.ts';
 import { surveyOperator } from '../removal/survey.ts';
+import { belongsInBackup, revisionOf } from './contents.ts';
 
 /** On a ClusterExtension in a backup, whose own spec may name only a range. */
 export const RUNNING_VERSION = 'operator-hub/running-version';
@@ -36,6 +30,8 @@ export interface Backup {
   objects: Manifest[];
   /** What should be in it and could not be read. */
   missing: string[];
+  /** Of its instances, Secrets and ConfigMaps, to tell later whether it is still whole. */
+  revisions: string[];
 }
 
 interface Contents {
@@ -47,9 +43,6 @@ interface Contents {
   bundled?: Seen[];
   missing?: string[];
 }
-
-// An empty volume in place of a full one would pass for the data.
-const VOLUMES = /^(PersistentVolume|VolumeSnapshot)/;
 
 /** All that it takes to put an operator and its instances back, whatever an uninstall goes on to delete. */
 export async function takeBackup(cluster: Cluster, namespace: string, name: string): Promise<Backup> {
@@ -77,11 +70,7 @@ async function backupOf(context: ClusterReader, contents: Contents, namespace: s
   const { install, owners, crds, instances, bundled = [], missing = [] } = contents;
   const cascade = await context.dependents.of([...owners, ...instances]);
   const isFromBundle = new Set(uidsOf(bundled));
-  const isWanted = (seen: Seen) =>
-    isFromBundle.has(uidOf(seen.object)) ||
-    (isConfiguration(seen) && !isGenerated(seen) && !isLabelledAsBundled(seen)) ||
-    (holdsData(seen) && !VOLUMES.test(seen.kind.kind) && seen.kind.kind !== Namespaces.kind);
-  const wanted = cascade.objects.filter(isWanted);
+  const wanted = cascade.objects.filter((seen) => isFromBundle.has(uidOf(seen.object)) || belongsInBackup(seen));
   const limit = pLimit(16);
   const read = async ({ kind, object }: Seen) => {
     const live = await limit(() => client.find(kind, nameOf(object), object.metadata.namespace)).catch(
@@ -109,6 +98,7 @@ async function backupOf(context: ClusterReader, contents: Contents, namespace: s
       ...crds.map((crd) => asWritten({ ...crd })),
       ...objects,
     ],
+    revisions: [...instances, ...wanted.map(({ object }) => object)].map(revisionOf),
     missing: [...missing, ...cascade.unread.map((kind) => t('any {{kind}} that it owns', { kind }))],
   };
 }
@@ -155,7 +145,7 @@ async function ofExtension(client: KubeClient, extension: ClusterExtension): Pro
 }
 
 /** What a backup holds and what it does not, a sentence each. */
-export function describeBackup({ objects, missing }: Backup): string[] {
+export function describeBackup({ objects, missing }: Omit<Backup, 'revisions'>): string[] {
   const counts = [...groupBy(objects, ({ kind }) => kind)].map(([kind, all]) => `${all.length} ${kind}`);
   return [
     t('It holds {{contents}}.', { contents: listOf(counts) }),

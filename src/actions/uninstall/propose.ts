@@ -13,14 +13,17 @@ import { CLUSTER, Consoles } from '../../olm/openShift.ts';
 import { installedCsvs } from '../../olm/ownership.ts';
 import type { Csv } from '../../olm/types.ts';
 import { consolePluginsOf } from '../../olm/wishes.ts';
+import { stop } from '../../review/concern.ts';
+import { objectId } from '../../review/evidence.ts';
 import { distinct } from '../../text/groupBy.ts';
-import { t } from '../../text/translate.ts';
+import { someOf, t } from '../../text/translate.ts';
 import { draftExtensionRemoval, findExtension } from '../extension/remove.ts';
 import { pluginStep } from '../plugins/propose.ts';
 import { reattachStep } from '../reinstall/unfinished.ts';
 import { belongingsOf, uidsOf } from '../removal/belongings.ts';
 import { csvRemovalStep, goneFirst, instanceRemovalStep, planClearingStep } from '../removal/steps.ts';
 import { surveyOperator, type Survey } from '../removal/survey.ts';
+import { belongsInBackup, revisionOf } from '../restore/contents.ts';
 import { earlierConcerns, uninstallConcerns } from './concerns.ts';
 
 export async function draftUninstall(context: Context, request: RequestOf<'uninstall'>): Promise<Draft> {
@@ -28,9 +31,20 @@ export async function draftUninstall(context: Context, request: RequestOf<'unins
   const draft = await (extension
     ? draftExtensionRemoval(context, request, extension)
     : draftClassic(context, request));
-  if (!request.backedUp) return draft;
-  const { objects } = await context.dependents.of(deletedBy(draft.steps).map(({ object }) => object));
-  return { ...draft, kept: uidsOf(objects.filter(isConfiguration)) };
+  const { backedUp } = request;
+  if (!backedUp) return draft;
+  const deleted = deletedBy(draft.steps);
+  const { objects } = await context.dependents.of(deleted.map(({ object }) => object));
+  const saved = new Set(backedUp === true ? [] : backedUp);
+  const unsaved = [...deleted, ...objects].filter((seen) => backedUp !== true && belongsInBackup(seen) && !saved.has(revisionOf(seen.object)));
+  const outdated = t('These would be deleted, and are newer than your backup: {{objects}}. Save another.', {
+    objects: someOf(unsaved.map(({ object }) => objectId(object)), 10),
+  });
+  return {
+    ...draft,
+    kept: uidsOf(objects.filter(isConfiguration)),
+    concerns: [...draft.concerns, ...(unsaved.length > 0 ? [stop('owned-data', outdated)] : [])],
+  };
 }
 
 async function draftClassic(context: Context, request: RequestOf<'uninstall'>): Promise<Draft> {

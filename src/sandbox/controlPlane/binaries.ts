@@ -13,11 +13,6 @@ const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 type Program = (typeof PROGRAMS)[number];
 export type Binaries = Record<Program, string>;
 
-export interface Setup {
-  report: (line: string) => void;
-  signal: AbortSignal;
-}
-
 /** From KUBEBUILDER_ASSETS or PATH, else from the cache, which is filled on first use. */
 export async function findBinaries(setup: Setup): Promise<Binaries> {
   const cache = join(envPaths('operator-hub', { suffix: '' }).cache, `kubernetes-${KUBERNETES_VERSION}`);

@@ -73,7 +73,7 @@ function Dialog({
           </Notice>
         ) : proposal ? (
           <>
-            {hasChanged && <ChangedAlert proposal={proposal} />}
+            {hasChanged && <ChangedAlert />}
             {alerts}
             {Boolean(proposal.clashes?.length) && (
               <ClashTable

@@ -1,7 +1,6 @@
 import { Alert, Button, List, ListItem } from '@patternfly/react-core';
 import type { ReactNode } from 'react';
 import type { Step } from '../../engine/plan.ts';
-import type { Proposal } from '../../engine/proposal.ts';
 import { t } from '../../text/translate.ts';
 import { StateIcon } from '../components/StateLabel.tsx';
 import { ReviewDetails } from '../plans/ReviewDetails.tsx';
@@ -59,13 +58,9 @@ export function Stopped({ ending }: { ending: Exclude<Ended, { state: 'done' }> 
   );
 }
 
-export const ChangedAlert = ({ proposal }: { proposal?: Proposal }) => (
+export const ChangedAlert = () => (
   <Alert variant="warning" role="alert" isInline component="h2" title={t('The cluster has changed')}>
-    {t('What would happen is no longer what you saw. Read it again before you go on.')}{' '}
-    {proposal &&
-      'backedUp' in proposal.request &&
-      proposal.request.backedUp &&
-      t('Your backup may be out of date too.')}
+    {t('What would happen is no longer what you saw. Read it again before you go on.')}
   </Alert>
 );
 
@@ -73,7 +68,7 @@ function Asked({ concerns, review, rest, answer }: Asking) {
   const { cleared, alerts } = useConcerns(concerns);
   return (
     <section className="oh-stack" aria-label={t('Plan review')}>
-      {rest && <ChangedAlert proposal={rest} />}
+      {rest && <ChangedAlert />}
       {alerts}
       {rest && <Steps steps={rest.steps} />}
       {rest && <Going proposal={rest} />}

@@ -21,7 +21,7 @@ export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
   // Deleting data is chosen anew each time, also when resuming.
   const [choices, setChoices] = useState<UninstallChoices>({});
   const [typed, setTyped] = useState('');
-  const [backedUp, setBackedUp] = useState(false);
+  const [backedUp, setBackedUp] = useState<string[]>();
   const { deleteCrds = false, deleteInstances = false } = choices;
   return (
     <ActionDialog
@@ -35,7 +35,7 @@ export function UninstallDialog({ namespace, name, onClose }: DialogProps) {
       <BackupButton
         name={packageName}
         take={(cluster) => takeBackup(cluster, namespace, name)}
-        onSaved={() => setBackedUp(true)}
+        onSaved={setBackedUp}
       />
       <Checkbox
         id="delete-instances"

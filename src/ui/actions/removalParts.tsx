@@ -10,7 +10,7 @@ import { download } from './download.ts';
 interface BackupProps {
   name: string;
   take: (cluster: Cluster) => Backup | Promise<Backup>;
-  onSaved?: () => void;
+  onSaved?: (revisions: string[]) => void;
 }
 
 export function BackupButton({ name, take, onSaved }: BackupProps) {
@@ -19,7 +19,7 @@ export function BackupButton({ name, take, onSaved }: BackupProps) {
     mutationFn: async () => take(host),
     onSuccess(backup) {
       download(`${name}-backup.yaml`, backupText(backup));
-      if (backup.missing.length === 0) onSaved?.();
+      if (backup.missing.length === 0) onSaved?.(backup.revisions);
     },
   });
   return (

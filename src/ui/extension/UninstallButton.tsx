@@ -26,7 +26,7 @@ export function UninstallButton({ extension }: { extension: ClusterExtension }) 
 function RemovalDialog({ extension, onClose }: { extension: ClusterExtension; onClose: () => void }) {
   const paths = usePaths();
   const navigate = useNavigate();
-  const [backedUp, setBackedUp] = useState(false);
+  const [backedUp, setBackedUp] = useState<string[]>();
   const { namespace } = extension.spec;
   const [typed, setTyped] = useState('');
   const name = nameOf(extension);
@@ -47,7 +47,7 @@ function RemovalDialog({ extension, onClose }: { extension: ClusterExtension; on
       <BackupButton
         name={name}
         take={(cluster) => takeBackup(cluster, namespace, name)}
-        onSaved={() => setBackedUp(true)}
+        onSaved={setBackedUp}
       />
       <TypedName name={name} value={typed} onChange={setTyped} />
     </ActionDialog>

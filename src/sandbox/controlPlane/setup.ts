@@ -1,0 +1,4 @@
+export interface Setup {
+  report: (line: string) => void;
+  signal: AbortSignal;
+}
