@@ -85,19 +85,7 @@ module.exports = {
       from: { path: '^src/', pathNot: layer('ui', 'hosts') },
       to: { path: 'node_modules/(@types/)?(react|@patternfly|@tanstack)' },
     },
-    {
-      name: 'no-cycles',
-      severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
-    },
-    {
-      name: 'no-cycles-of-types',
-      severity: 'error',
-      // These still have one each. Once none has, this rule replaces the one above.
-      from: { pathNot: [layer('ui/install', 'actions/install', 'sandbox/controlPlane')] },
-      to: { circular: true },
-    },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

@@ -22,9 +22,15 @@ import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/
 import { note, stop, type Concern } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { pluginTrust } from '../plugins/propose.ts';
-import type { InstallRequest } from './request.ts';
 
 export type Wishes = ReturnType<typeof wishesOf>;
+
+/** A bundle's wishes, and what the user grants of them. */
+export interface Granted {
+  namespace: string;
+  wishes: Wishes;
+  extras: Extras;
+}
 
 const RED_HAT = 'redhat-operators';
 const MONITORING = 'openshift.io/cluster-monitoring';
@@ -86,17 +92,14 @@ export function grantedExtras(
   };
 }
 
-export function namespaceMarks({
-  wishes,
-  extras,
-}: InstallRequest): Pick<ObjectMeta, 'labels' | 'annotations'> {
+export function namespaceMarks({ wishes, extras }: Granted): Pick<ObjectMeta, 'labels' | 'annotations'> {
   const template = extras.template ? wishes.template : undefined;
   const labels = { ...template?.labels, ...(extras.monitoring && { [MONITORING]: 'true' }) };
   const orNone = (marks: Labels = {}) => (Object.keys(marks).length > 0 ? marks : undefined);
   return { labels: orNone(labels), annotations: orNone(template?.annotations) };
 }
 
-export function monitoringSteps({ namespace, extras }: InstallRequest): StepOf<'create'>[] {
+export function monitoringSteps({ namespace, extras }: Granted): StepOf<'create'>[] {
   const name = `${namespace}-prometheus`;
   const rules = [
     { apiGroups: [''], resources: ['services', 'endpoints', 'pods'], verbs: ['get', 'list', 'watch'] },
@@ -120,7 +123,7 @@ export function monitoringSteps({ namespace, extras }: InstallRequest): StepOf<'
     : [];
 }
 
-export function extrasConcerns({ wishes, extras, namespace }: InstallRequest): Concern[] {
+export function extrasConcerns({ wishes, extras, namespace }: Granted): Concern[] {
   const { template, tokenAuth } = wishes;
   const risky = extras.template ? (template?.marks.filter((mark) => LOWERS_SECURITY.test(mark)) ?? []) : [];
   const unset = tokenAuth?.variables.filter((name) => !extras.cloud[name]) ?? [];

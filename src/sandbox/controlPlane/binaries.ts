@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, copyFile, rename, rm } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import envPaths from 'env-paths';
@@ -8,6 +8,7 @@ import which from 'which';
 import { messageOf } from '../../kube/transport.ts';
 import { condaCreateArgs, findConda } from './conda.ts';
 import { downloadRelease, KUBERNETES_VERSION } from './releases.ts';
+import type { Setup } from './setup.ts';
 
 const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 type Program = (typeof PROGRAMS)[number];

@@ -3,7 +3,7 @@ import { createWriteStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { extract } from 'tar';
-import type { Setup } from './binaries.ts';
+import type { Setup } from './setup.ts';
 
 export const KUBERNETES_VERSION = '1.34.3';
 const ETCD_VERSION = '3.6.5';

@@ -59,7 +59,7 @@ const TITLES: Record<Code, () => string> = {
   'blocks-cluster-upgrade': () => t("Blocks the cluster's upgrade"),
   deprecated: () => t('Deprecated'),
   'approval-needed': () => t('Needs approval'),
-  'gitops-managed': () => t('Managed from Git'),
+  'gitops-managed': () => t('Managed by something else'),
   leftovers: () => t('Leftovers'),
 };
 

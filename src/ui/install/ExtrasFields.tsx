@@ -1,7 +1,7 @@
 import { Checkbox, FormGroup, TextInput } from '@patternfly/react-core';
 import type { Extras } from '../../engine/request.ts';
 import { t } from '../../text/translate.ts';
-import type { FieldProps } from './InstallFields.tsx';
+import type { FieldProps } from './fieldProps.ts';
 
 /** What the bundle asks for, each shown and granted apart. */
 export function ExtrasFields({ request: { wishes, extras }, onChange }: FieldProps) {

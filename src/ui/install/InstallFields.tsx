@@ -1,8 +1,6 @@
 import { FormGroup, FormSelect, FormSelectOption, Radio } from '@patternfly/react-core';
-import { isHead, type InstallRequest } from '../../actions/install/request.ts';
-import type { InstallChoices } from '../../engine/request.ts';
+import { isHead } from '../../actions/install/request.ts';
 import { nameOf } from '../../kube/objects.ts';
-import type { Snapshot } from '../../kube/snapshot.ts';
 import type { InstallMode } from '../../model/bundle.ts';
 import { chosenApproval } from '../../olm/gate.ts';
 import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/installModes.ts';
@@ -12,12 +10,7 @@ import { Hint } from '../components/Hint.tsx';
 import { ChannelSelect } from '../package/ChannelSelect.tsx';
 import { ExtrasFields } from './ExtrasFields.tsx';
 import { NamespaceField, WatchedField } from './NamespaceFields.tsx';
-
-export interface FieldProps {
-  request: InstallRequest;
-  snapshot: Snapshot;
-  onChange: (changes: InstallChoices) => void;
-}
+import type { FieldProps } from './fieldProps.ts';
 
 const MODE_MEANINGS: Record<InstallMode, () => string> = {
   AllNamespaces: () => t('It manages its resources in every namespace.'),

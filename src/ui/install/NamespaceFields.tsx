@@ -8,7 +8,7 @@ import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';
 import { NamespaceInput } from '../components/NamespaceInput.tsx';
-import type { FieldProps } from './InstallFields.tsx';
+import type { FieldProps } from './fieldProps.ts';
 
 export function NamespaceField({ request: { namespace, channel }, snapshot, onChange }: FieldProps) {
   const [group] = snapshot.list(OperatorGroups, namespace);
