@@ -21,7 +21,7 @@ module.exports = {
     only('olm', KUBE_DATA),
     only('catalog', layer('olm', 'kube')),
     only('review', layer('olm'), KUBE_DATA, '^src/kube/(lookup|transport)\\.ts$'),
-    only('instances', layer('olm'), KUBE_DATA),
+    only('instances', layer('olm', 'kube')),
     only('doctor', layer('review', 'olm'), KUBE_DATA, '^src/kube/lookup\\.ts$'),
     only('saved', layer('doctor', 'review', 'olm', 'kube')),
     only('observer', layer('saved', 'doctor', 'review', 'olm', 'kube')),
@@ -69,7 +69,7 @@ module.exports = {
     {
       name: 'only-the-sandbox-command-knows-the-sandbox',
       severity: 'error',
-      from: { pathNot: [layer('sandbox'), '^src/cli/sandbox\\.ts$'] },
+      from: { pathNot: [layer('sandbox'), '^src/cli/commands/sandbox\\.ts$'] },
       to: { path: layer('sandbox') },
     },
     {

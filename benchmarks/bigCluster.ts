@@ -2,9 +2,9 @@ import pLimit from 'p-limit';
 import type { KubeClient } from '../src/kube/client.ts';
 import { headerOf, Namespaces } from '../src/kube/kinds.ts';
 import { pause } from '../src/kube/pause.ts';
-import { COPIED_FROM } from '../src/olm/csv.ts';
+import { COPIED_FROM } from '../src/olm/classic/csv.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
-import { csvsQuery } from '../src/olm/operators.ts';
+import { csvsQuery } from '../src/olm/classic/operators.ts';
 
 export const BIG = { namespaces: 500, operators: 200, global: 20 };
 

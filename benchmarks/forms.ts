@@ -1,7 +1,7 @@
 import type { Browser } from '@playwright/test';
 import { keyOf } from '../src/kube/objects.ts';
 import { connect } from '../src/kubeconfig/connect.ts';
-import { csvsQuery } from '../src/olm/operators.ts';
+import { csvsQuery } from '../src/olm/classic/operators.ts';
 import { runHub, startHub } from '../tests/support/hub.ts';
 import { hasShared, realCatalogFolder } from '../tests/support/shared.ts';
 import { print, timed } from './figures.ts';

@@ -7,7 +7,7 @@ import {
   type Manifest,
   type ObjectMeta,
 } from '../src/kube/objects.ts';
-import { deploymentsOf } from '../src/olm/csv.ts';
+import { deploymentsOf } from '../src/olm/classic/csv.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
 import type { Csv } from '../src/olm/types.ts';
 import { manifestsOf } from '../src/sandbox/catalog/invent.ts';

@@ -227,7 +227,9 @@ test('a reinstall that is killed at each step in turn ends with nothing forgotte
     'readiness',
   ];
   for (const index of steps.keys()) {
-    const { printed, stop } = spawnHub(argsOf(`reinstall killed -n ${namespace} --yes --accept may-be-running`));
+    const { printed, stop } = spawnHub(
+      argsOf(`reinstall killed -n ${namespace} --yes --accept may-be-running`),
+    );
     // The last kill may have come a step late.
     await printed(new RegExp(`^\\[(${steps.slice(index).join('|')})\\]`, 'm'));
     await stop('SIGKILL');

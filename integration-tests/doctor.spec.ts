@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { nameOf } from '../src/kube/objects.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../src/olm/kinds.ts';
-import { isWaiting } from '../src/olm/plans.ts';
+import { isWaiting } from '../src/olm/classic/plans.ts';
 import { instanceKind } from './support/cluster.ts';
 import { button, dialog, rows, status, test } from './support/test.ts';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InstallPlans, OperatorGroups } from '../src/olm/kinds.ts';
-import { isWaiting } from '../src/olm/plans.ts';
+import { isWaiting } from '../src/olm/classic/plans.ts';
 import { ClusterExtensions } from '../src/olm/v1/types.ts';
 import { invent } from '../src/sandbox/catalog/invent.ts';
 import { startHub } from '../tests/support/hub.ts';

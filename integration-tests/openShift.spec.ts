@@ -7,7 +7,7 @@ import {
   Consoles,
   Infrastructures,
   OperatorHubs,
-} from '../src/olm/openShift.ts';
+} from '../src/olm/openshift/settings.ts';
 import { expectAccessible } from './support/accessible.ts';
 import { cli, succeeds } from './support/cli.ts';
 import {

@@ -12,7 +12,7 @@ import {
 } from '../src/kube/kinds.ts';
 import { nameOf, ownerReferenceTo } from '../src/kube/objects.ts';
 import { InstallPlans, Subscriptions } from '../src/olm/kinds.ts';
-import { isWaiting } from '../src/olm/plans.ts';
+import { isWaiting } from '../src/olm/classic/plans.ts';
 import { timestamp } from '../src/sandbox/kubelet/podStatus.ts';
 import { cli, succeeds } from './support/cli.ts';
 import { CATALOG, CATALOG_NAMESPACE, instanceKind } from './support/cluster.ts';

@@ -1,7 +1,7 @@
 import { Deployments, headerOf } from '../src/kube/kinds.ts';
 import { ignoring } from '../src/kube/transport.ts';
 import { Subscriptions } from '../src/olm/kinds.ts';
-import { configProblems } from '../src/olm/subscriptionConfig.ts';
+import { configProblems } from '../src/olm/classic/subscriptionConfig.ts';
 import { expectAccessibleEverywhere } from './support/accessible.ts';
 import { button, dialog, expect, test } from './support/test.ts';
 

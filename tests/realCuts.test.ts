@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { Crds } from '../src/kube/kinds.ts';
 import { connect } from '../src/kubeconfig/connect.ts';
 import { Csvs } from '../src/olm/kinds.ts';
-import { CLUSTER, Consoles, OperatorHubs } from '../src/olm/openShift.ts';
+import { CLUSTER, Consoles, OperatorHubs } from '../src/olm/openshift/settings.ts';
 import { invent } from '../src/sandbox/catalog/invent.ts';
 import { crdFor } from '../src/sandbox/olm/crds.ts';
 import { expectApiServerRules } from './memory/cluster/apiServerRules.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIFECYCLE_SCHEMA } from '../../src/olm/lifecycle.ts';
+import { LIFECYCLE_SCHEMA } from '../../src/olm/openshift/lifecycle.ts';
 import { invent } from '../../src/sandbox/catalog/invent.ts';
 import { ROOT } from '../../tests/support/shared.ts';
 

@@ -12,7 +12,7 @@ import {
 import { resourcePath } from '../../src/kube/query.ts';
 import { ignoring } from '../../src/kube/transport.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds.ts';
-import { isPlanRunning } from '../../src/olm/status/installPlan.ts';
+import { isPlanRunning } from '../../src/olm/classic/status/installPlan.ts';
 import { object } from '../../tests/support/fixtures.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';

@@ -4,7 +4,7 @@ import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
 import { Snapshot } from '../kube/snapshot.ts';
 import { ignoring } from '../kube/transport.ts';
-import { csvsQuery, operatorsIn, subscriptionsQuery } from '../olm/operators.ts';
+import { csvsQuery, operatorsIn, subscriptionsQuery } from '../olm/classic/operators.ts';
 import { ClusterExtensions, EXTENSION_LABEL, packageOfExtension } from '../olm/v1/types.ts';
 import type { Rbac } from '../review/evidence.ts';
 import { accountOf } from '../review/rights/installed.ts';

@@ -4,7 +4,7 @@ import { nameOf, trueCondition } from '../kube/objects.ts';
 import { resourcePath } from '../kube/query.ts';
 import { expectOk, ignoring } from '../kube/transport.ts';
 import { linesOf } from '../kube/watch.ts';
-import { catalogDocument } from '../olm/fileCatalog.ts';
+import { catalogDocument } from '../olm/bundle/fileCatalog.ts';
 import type { Csv } from '../olm/types.ts';
 import { CatalogIndex, csvOfBundle, type IndexedPackage } from '../olm/v1/catalogIndex.ts';
 import { ClusterCatalogs, type ClusterCatalog } from '../olm/v1/types.ts';

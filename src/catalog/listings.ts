@@ -1,7 +1,7 @@
 import type { Installation } from '../model/installation.ts';
 import { catalogKey } from '../model/package.ts';
+import { runsOn, USUAL_PLATFORMS } from '../olm/bundle/platforms.ts';
 import { isClassicPackage } from '../olm/classic/package.ts';
-import { runsOn, USUAL_PLATFORMS } from '../olm/platforms.ts';
 import { groupBy } from '../text/groupBy.ts';
 import type { PackageSummary } from './summary.ts';
 

@@ -3,7 +3,7 @@ import { nameOf, type LabelSelector } from '../kube/objects.ts';
 import type { Installation } from '../model/installation.ts';
 import { packageKey } from '../model/package.ts';
 import { isClassic } from '../olm/classic/installation.ts';
-import { subscribedPackage } from '../olm/operators.ts';
+import { subscribedPackage } from '../olm/classic/operators.ts';
 import type { Csv } from '../olm/types.ts';
 import { isExtension, targetsOfExtension } from '../olm/v1/extensions.ts';
 import { selectedCatalogs, type Offer } from '../olm/v1/resolve.ts';

@@ -3,9 +3,9 @@ import { namespaceOf } from '../kube/objects.ts';
 import { resourcePath, type Query } from '../kube/query.ts';
 import { expectOk } from '../kube/transport.ts';
 import { packageKey, type PackageId } from '../model/package.ts';
+import { subscribedPackage } from '../olm/classic/operators.ts';
 import { isClassicPackage, packageOfManifest, type ClassicPackage } from '../olm/classic/package.ts';
 import { PackageManifests } from '../olm/kinds.ts';
-import { subscribedPackage } from '../olm/operators.ts';
 import type { Subscription } from '../olm/types.ts';
 import type { CatalogReader, PartReaders } from './reader.ts';
 

@@ -1,5 +1,5 @@
 import type { Package, PackageId } from '../model/package.ts';
-import type { Lifecycle } from '../olm/lifecycle.ts';
+import type { Lifecycle } from '../olm/openshift/lifecycle.ts';
 import type { Csv } from '../olm/types.ts';
 import type { PackageSummary } from './summary.ts';
 

@@ -1,10 +1,10 @@
 import type { InstallMode } from '../model/bundle.ts';
 import { channelOf, packageKey, titleOf, type Package, type PackageId } from '../model/package.ts';
-import { looseList } from '../olm/annotations.ts';
-import { apisOf } from '../olm/csv.ts';
-import { editionsOf, featuresOf, type Feature } from '../olm/features.ts';
-import { supportedModes } from '../olm/installModes.ts';
-import { USUAL_PLATFORMS } from '../olm/platforms.ts';
+import { looseList } from '../olm/bundle/annotations.ts';
+import { editionsOf, featuresOf, type Feature } from '../olm/bundle/features.ts';
+import { supportedModes } from '../olm/bundle/installModes.ts';
+import { USUAL_PLATFORMS } from '../olm/bundle/platforms.ts';
+import { apisOf } from '../olm/classic/csv.ts';
 import { fieldOf } from '../text/json.ts';
 
 /** What a tile shows, and what search and facets read. */

@@ -1,6 +1,6 @@
 import { Catalogs } from '../catalog/catalogs.ts';
 import type { Cluster } from '../engine/proposal.ts';
-import { KubeClient } from '../kube/client.ts';
+import type { KubeClient } from '../kube/client.ts';
 import { CollectionStore } from '../kube/collectionStore.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { apiVersionPath } from '../kube/query.ts';
@@ -22,7 +22,10 @@ export const connectToOlm = (choice: Choice) => (connecting ??= connectOnce(choi
 
 /** Connects, and turns each way that this fails into one sentence with the cause and the next step. */
 async function connectOnce(choice: Choice): Promise<Connection & { hasClassic: boolean }> {
-  const connection = await connect(choice, choice.timeout ? AbortSignal.timeout(Math.ceil(choice.timeout)) : undefined);
+  const connection = await connect(
+    choice,
+    choice.timeout ? AbortSignal.timeout(Math.ceil(choice.timeout)) : undefined,
+  );
   const timeoutMs = Math.min(TIMEOUT_MS, choice.timeout ?? Infinity);
   try {
     const serves = ({ apiVersion }: Kind) =>

@@ -37,7 +37,7 @@ const program = new Command('operator-hub')
   .version(version)
   .enablePositionalOptions();
 
-withPages(withCluster(program)).action(run(async () => (await import('./serve.ts')).serve));
+withPages(withCluster(program)).action(run(async () => (await import('./commands/serve.ts')).serve));
 
 const onOperator = (name: string, description: string) =>
   withCluster(
@@ -98,14 +98,14 @@ action('install', 'install an operator, checking its plan first', [
     'install nothing; print the end state as YAML, or write it as a Kustomize folder',
   )
   .option('--force', `with --export, ${FORCE}`)
-  .action(run(async () => (await import('./install.ts')).install));
+  .action(run(async () => (await import('./commands/install.ts')).install));
 
 action('approve', 'check the plan that an operator waits for, and approve it', [
   'approval',
   'upgrades',
   'finish',
   'readiness',
-]).action(run(async () => (await import('./operatorActions.ts')).approve));
+]).action(run(async () => (await import('./commands/operatorActions.ts')).approve));
 
 action('uninstall', 'remove an operator, keeping its instances and CRDs', [
   'intent',
@@ -121,7 +121,7 @@ action('uninstall', 'remove an operator, keeping its instances and CRDs', [
   .option('--delete-crds', 'also delete its CRDs, and with them every instance')
   .option('--confirm <package>', "the package's name again, instead of typing it for --delete-crds")
   .option('--backup <file>', 'first save the operator, its instances and their Secrets, for "restore"')
-  .action(run(async () => (await import('./uninstall.ts')).uninstall));
+  .action(run(async () => (await import('./commands/uninstall.ts')).uninstall));
 
 action('reinstall', 'install an operator again, at the same version and with the same settings', [
   'intent',
@@ -135,13 +135,13 @@ action('reinstall', 'install an operator again, at the same version and with the
   'upgrades',
   'readiness',
   'finish',
-]).action(run(async () => (await import('./operatorActions.ts')).reinstall));
+]).action(run(async () => (await import('./commands/operatorActions.ts')).reinstall));
 
 withPlan(withCluster(program.command('restore')))
   .description('put back an operator and its instances from a backup that uninstall saved')
   .argument('<file>')
   .option('--keep-existing', 'leave objects that exist with other content as they are')
-  .action(run(async () => (await import('./restore.ts')).restore));
+  .action(run(async () => (await import('./commands/restore.ts')).restore));
 
 for (const [name, description] of [
   ['resume', 'finish an action that was cut short'],
@@ -149,13 +149,13 @@ for (const [name, description] of [
   ['discard', 'forget an action that was cut short, and leave what it changed'],
 ] as const)
   withPlan(onOperator(name, description)).action(
-    run(async () => (await import('./operatorActions.ts'))[name]),
+    run(async () => (await import('./commands/operatorActions.ts'))[name]),
   );
 
 onOperator('export', "print an installed operator's end state as YAML, for GitOps")
   .option('--kustomize <folder>', 'write a Kustomize folder instead')
   .option('--force', FORCE)
-  .action(run(async () => (await import('./export.ts')).exportCommand));
+  .action(run(async () => (await import('./commands/export.ts')).exportCommand));
 
 // Here 1 means that something is wrong with the cluster, so whatever keeps the doctor from running is 2.
 withPlan(withCluster(program.command('doctor')))
@@ -167,13 +167,13 @@ withPlan(withCluster(program.command('doctor')))
   .option('--upgrade-to <version>', 'also name the operators that block this OpenShift or Kubernetes version')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .hook('preAction', () => void (failureCode = 2))
-  .action(run(async () => (await import('./doctor.ts')).doctor));
+  .action(run(async () => (await import('./commands/doctor.ts')).doctor));
 
 withCluster(program.command('audit'))
   .description('show what each operator may do, and which are in effect cluster admins')
   .option('-n, --namespace <name>', 'only the operators in this namespace')
   .option('--json', 'print the result as JSON')
-  .action(run(async () => (await import('./audit.ts')).audit));
+  .action(run(async () => (await import('./commands/audit.ts')).audit));
 
 withCluster(program.command('snapshot'))
   .description('save what the doctor reads, without secrets, to send to support')
@@ -181,14 +181,14 @@ withCluster(program.command('snapshot'))
   .option('-o, --output <file>', 'JSON, or YAML if the name ends so (default: standard output)')
   .option('--include <what>', 'also what may hold secrets: env, instances, logs', commaList)
   .option('--force', FORCE)
-  .action(run(async () => (await import('./snapshot.ts')).snapshot));
+  .action(run(async () => (await import('./commands/snapshot.ts')).snapshot));
 
 withPages(program.command('sandbox'))
   .description('serve a throwaway local cluster with a stand-in for OLM')
   .option('--catalog <dir>', 'a file-based catalog in JSON or YAML (default: invented operators)')
   .option('--v1', 'also play OLM v1; with --no-olm, only that')
   .option('--no-olm', 'leave OLM out, so that real OLM can run against this cluster')
-  .action(run(async () => (await import('./sandbox.ts')).sandbox));
+  .action(run(async () => (await import('./commands/sandbox.ts')).sandbox));
 
 program
   .command('server')
@@ -210,12 +210,12 @@ program
   .option('--oidc-issuer <url>', 'offer a login through this issuer')
   .option('--oidc-client-id <id>', 'the client whose ID tokens the API server accepts')
   .option('--oidc-scopes <scopes>', 'the scopes to ask for', 'openid profile email')
-  .action(run(async () => (await import('./server.ts')).server));
+  .action(run(async () => (await import('./commands/server.ts')).server));
 
 withCluster(program.command('console-plugin'))
   .description("switch the plugin on or off in OpenShift's console, leaving other plugins as they are")
   .addArgument(new Argument('<action>').choices(['enable', 'disable']))
-  .action(run(async () => (await import('./consolePlugin.ts')).consolePlugin));
+  .action(run(async () => (await import('./commands/consolePlugin.ts')).consolePlugin));
 
 refuseAccidentalValues(program);
 outliveReaders();

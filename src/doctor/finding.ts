@@ -2,8 +2,8 @@ import { Deployments, Namespaces } from '../kube/kinds.ts';
 import { conditionOf, nameOf, namespaceOf, type Conditioned, type KubeObject } from '../kube/objects.ts';
 import type { Cause } from '../model/health.ts';
 import { installationId, type InstallationId } from '../model/installation.ts';
+import type { Operator, OperatorName } from '../olm/classic/operators.ts';
 import { Csvs, Subscriptions } from '../olm/kinds.ts';
-import type { Operator, OperatorName } from '../olm/operators.ts';
 import type { Csv } from '../olm/types.ts';
 import type { Repair } from './repair.ts';
 

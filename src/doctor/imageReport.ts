@@ -1,6 +1,6 @@
 import { nameOf } from '../kube/objects.ts';
 import { installationId, type Installation } from '../model/installation.ts';
-import { imagesIn, type ImageUse } from '../olm/images.ts';
+import { imagesIn, type ImageUse } from '../olm/bundle/images.ts';
 import type { Diagnosis } from './diagnose.ts';
 
 export interface ImageOwner {

@@ -1,11 +1,11 @@
 import { Deployments, Events, Pods } from '../kube/kinds.ts';
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
-import { isCopied } from '../olm/csv.ts';
+import { isCopied } from '../olm/classic/csv.ts';
+import { csvsQuery } from '../olm/classic/operators.ts';
 import { intentsQuery } from '../olm/intents.ts';
 import { CatalogSources, Csvs, PACKAGE_API_QUERY } from '../olm/kinds.ts';
-import { MARKETPLACE } from '../olm/openShift.ts';
-import { csvsQuery } from '../olm/operators.ts';
+import { MARKETPLACE } from '../olm/openshift/settings.ts';
 import type { Csv } from '../olm/types.ts';
 import { ClusterCatalogs, ClusterExtensions, EXTENSION_LABEL } from '../olm/v1/types.ts';
 import { t } from '../text/translate.ts';

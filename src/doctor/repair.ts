@@ -1,6 +1,6 @@
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, Manifest } from '../kube/objects.ts';
-import type { Operator, OperatorName } from '../olm/operators.ts';
+import type { Operator, OperatorName } from '../olm/classic/operators.ts';
 import type { Concern } from '../review/concern.ts';
 import { t } from '../text/translate.ts';
 

@@ -15,7 +15,7 @@ import {
 import { HELD_CSV } from '../olm/gate.ts';
 import { INTENT_LABEL, intentName } from '../olm/intents.ts';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
-import { ClusterVersions } from '../olm/openShift.ts';
+import { ClusterVersions } from '../olm/openshift/settings.ts';
 import { imageReport } from './imageReport.ts';
 
 const NAMESPACE = 'amberly-system';

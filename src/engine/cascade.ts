@@ -15,7 +15,7 @@ import {
 import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
 import { ApiError, hasCode } from '../kube/transport.ts';
-import { COPIED_FROM } from '../olm/csv.ts';
+import { COPIED_FROM } from '../olm/classic/csv.ts';
 import { Csvs } from '../olm/kinds.ts';
 import { objectId } from '../review/evidence.ts';
 import { distinct, groupBy } from '../text/groupBy.ts';

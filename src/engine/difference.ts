@@ -1,6 +1,6 @@
 import { Crds, Secrets } from '../kube/kinds.ts';
+import { isSameJson } from '../kube/merge/sameJson.ts';
 import { contentOf } from '../kube/objects.ts';
-import { isSameJson } from '../kube/sameJson.ts';
 import { textAt } from '../text/json.ts';
 import { uidOf, type Seen, type Step } from './plan.ts';
 import type { Proposal } from './proposal.ts';

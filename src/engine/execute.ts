@@ -1,6 +1,7 @@
-import { KubeClient } from '../kube/client.ts';
+import type { KubeClient } from '../kube/client.ts';
 import { pause } from '../kube/pause.ts';
 import { hasCode, messageOf } from '../kube/transport.ts';
+import { readNamespace } from '../observer/readNamespace.ts';
 import { describeAction, harmOf, type PackageIn } from '../olm/intents.ts';
 import { CONCERN_CODES, unaccepted } from '../review/concern.ts';
 import { sentences, t } from '../text/translate.ts';
@@ -12,7 +13,6 @@ import { uidOf, type Step, type StepName } from './plan.ts';
 import { isRefused, proposalOf, type Cluster, type Drafter, type Proposal } from './proposal.ts';
 import type { ActionRequest } from './request.ts';
 import { LEAVE, type Question, type Run, type RunEvent } from './run.ts';
-import { readNamespace } from './steps/namespace.ts';
 import { runStep } from './steps/runStep.ts';
 import { TIMINGS } from './timings.ts';
 

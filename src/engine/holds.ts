@@ -1,4 +1,4 @@
-import { KubeClient } from '../kube/client.ts';
+import type { KubeClient } from '../kube/client.ts';
 import { ConfigMaps } from '../kube/kinds.ts';
 import type { ConfigMap, Labels } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { KubeClient } from '../kube/client.ts';
+import type { KubeClient } from '../kube/client.ts';
 import { ConfigMaps, headerOf } from '../kube/kinds.ts';
 import type { ConfigMap, Labels } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
-import { INSTALL_MODES } from '../olm/installModes.ts';
+import { INSTALL_MODES } from '../olm/bundle/installModes.ts';
 import {
   INTENT_LABEL,
   intentName,

@@ -1,4 +1,4 @@
-import { KubeClient } from '../kube/client.ts';
+import type { KubeClient } from '../kube/client.ts';
 import { ConfigMaps, headerOf, Secrets } from '../kube/kinds.ts';
 import { nameOf, ownerReferenceTo, type ConfigMap } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';

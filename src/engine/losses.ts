@@ -2,7 +2,7 @@ import { InstallPlans } from '../olm/kinds.ts';
 import { stop, type Concern } from '../review/concern.ts';
 import { objectId } from '../review/evidence.ts';
 import { listOf, someOf, t } from '../text/translate.ts';
-import { Dependents } from './cascade.ts';
+import type { Dependents } from './cascade.ts';
 import { uidOf, type Doomed, type Seen, type Step } from './plan.ts';
 import {
   holdsData,

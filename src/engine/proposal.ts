@@ -1,7 +1,7 @@
 import type { CatalogReader } from '../catalog/reader.ts';
-import { KubeClient } from '../kube/client.ts';
-import { CollectionStore } from '../kube/collectionStore.ts';
-import { mergeThreeWay, type Clash } from '../kube/merge.ts';
+import type { KubeClient } from '../kube/client.ts';
+import type { CollectionStore } from '../kube/collectionStore.ts';
+import { mergeThreeWay, type Clash } from '../kube/merge/merge.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import {
   describeAction,

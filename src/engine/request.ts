@@ -1,5 +1,5 @@
 import type { Kind } from '../kube/kinds.ts';
-import type { Side } from '../kube/merge.ts';
+import type { Side } from '../kube/merge/merge.ts';
 import type { Labels, Manifest } from '../kube/objects.ts';
 import type { InstallMode } from '../model/bundle.ts';
 import type { SourceForm, SourceName } from '../model/source.ts';

@@ -1,5 +1,5 @@
-import { KubeClient } from '../kube/client.ts';
-import { CollectionStore } from '../kube/collectionStore.ts';
+import type { KubeClient } from '../kube/client.ts';
+import type { CollectionStore } from '../kube/collectionStore.ts';
 import { hasCode, messageOf } from '../kube/transport.ts';
 import { until } from '../observer/until.ts';
 import type { PackageIn } from '../olm/intents.ts';

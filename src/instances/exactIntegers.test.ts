@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KubeClient } from '../kube/client.ts';
-import { mergePatchBetween, mergeThreeWay } from '../kube/merge.ts';
+import { mergePatchBetween, mergeThreeWay } from '../kube/merge/merge.ts';
 import { fromYaml, toYaml } from '../kube/yaml.ts';
-import { looseJson } from '../olm/annotations.ts';
+import { looseJson } from '../olm/bundle/annotations.ts';
 import { prunedFields } from '../review/schema.ts';
 import { validatorFor } from '../review/validation.ts';
 import { parseExact } from '../text/exactJson.ts';

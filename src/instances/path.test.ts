@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergePatchBetween } from '../kube/merge.ts';
+import { mergePatchBetween } from '../kube/merge/merge.ts';
 import { fromYaml, toYaml } from '../kube/yaml.ts';
 import { isRecord } from '../text/json.ts';
 import { specField } from './field.ts';

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal';
-import { distinct } from '../text/groupBy.ts';
 import { isMap } from '../text/exactJson.ts';
+import { distinct } from '../text/groupBy.ts';
 
 export type Path = (string | number)[];
 

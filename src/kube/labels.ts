@@ -1,4 +1,4 @@
-import type { LabelSelector, Labels } from './objects.ts';
+import type { Labels, LabelSelector } from './objects.ts';
 
 export function matchesSelector(selector: LabelSelector, labels: Labels = {}): boolean {
   const equal = Object.entries(selector.matchLabels ?? {}).every(([key, value]) => labels[key] === value);

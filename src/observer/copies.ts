@@ -1,7 +1,7 @@
 import type { Query } from '../kube/query.ts';
-import { COPIED_FROM } from '../olm/csv.ts';
+import { COPIED_FROM } from '../olm/classic/csv.ts';
+import { subscriptionsQuery } from '../olm/classic/operators.ts';
 import { Csvs } from '../olm/kinds.ts';
-import { subscriptionsQuery } from '../olm/operators.ts';
 import { ClusterExtensions } from '../olm/v1/types.ts';
 import { look, type Live, type Reader } from './view.ts';
 

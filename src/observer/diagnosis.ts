@@ -3,7 +3,7 @@ import type { Answer, Need, Scope } from '../doctor/examination.ts';
 import { Memory } from '../doctor/memory.ts';
 import { doctorQueries } from '../doctor/queries.ts';
 import { installationKey, type InstallationId } from '../model/installation.ts';
-import { findOperator } from '../olm/operators.ts';
+import { findOperator } from '../olm/classic/operators.ts';
 import { questionOf } from './needs.ts';
 import { lookAtOperators, type MoreQueries } from './operators.ts';
 import type { Live, View } from './view.ts';

@@ -3,7 +3,7 @@ import { liveLookup } from '../kube/lookup.ts';
 import { ApiError } from '../kube/transport.ts';
 import type { Health } from '../model/health.ts';
 import type { InstallationId } from '../model/installation.ts';
-import type { UpgradeTarget } from '../olm/compatibility.ts';
+import type { UpgradeTarget } from '../olm/openshift/compatibility.ts';
 import { ClusterExtensions } from '../olm/v1/types.ts';
 import { NotInFile } from '../saved/fileLookup.ts';
 import type { SavedCluster } from '../saved/read.ts';

@@ -2,9 +2,9 @@ import { LOADING } from '../kube/collection.ts';
 import { Crds } from '../kube/kinds.ts';
 import type { Query } from '../kube/query.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
+import { operatorQueries, podQueries } from '../olm/classic/operators.ts';
+import { neededApis, servedId } from '../olm/classic/status/apis.ts';
 import { Csvs } from '../olm/kinds.ts';
-import { operatorQueries, podQueries } from '../olm/operators.ts';
-import { neededApis, servedId } from '../olm/status/apis.ts';
 import { look, type Live, type Question, type Reader } from './view.ts';
 
 const DISCOVERY_MS = { watched: 120_000, unwatched: 15_000, waiting: 2000 };

@@ -1,6 +1,6 @@
 import type { Lookup } from '../kube/lookup.ts';
+import type { OperatorName } from '../olm/classic/operators.ts';
 import { InstallPlans } from '../olm/kinds.ts';
-import type { OperatorName } from '../olm/operators.ts';
 import type { Concern } from '../review/concern.ts';
 import { loadReview } from '../review/load.ts';
 import { gainedRights } from '../review/review.ts';

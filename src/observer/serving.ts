@@ -1,10 +1,10 @@
 import type { Diagnosed } from '../doctor/diagnose.ts';
 import { healthOf } from '../model/health.ts';
 import type { Installation } from '../model/installation.ts';
+import { ALL_NAMESPACES } from '../olm/bundle/installModes.ts';
 import { operatorsFromCopies } from '../olm/classic/installation.ts';
-import { ALL_NAMESPACES } from '../olm/installModes.ts';
+import { subscriptionsQuery } from '../olm/classic/operators.ts';
 import { Csvs } from '../olm/kinds.ts';
-import { subscriptionsQuery } from '../olm/operators.ts';
 import { distinct } from '../text/groupBy.ts';
 import { lookAtCopies } from './copies.ts';
 import type { Live, View } from './view.ts';

@@ -1,5 +1,5 @@
 import { KubeClient } from '../kube/client.ts';
-import { CollectionStore, queryKey } from '../kube/collectionStore.ts';
+import { queryKey, type CollectionStore } from '../kube/collectionStore.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { pause } from '../kube/pause.ts';

@@ -1,12 +1,12 @@
 import { Crds, Deployments, Jobs, Pods } from '../kube/kinds.ts';
 import type { Container, Crd, Deployment, Job, KubeObject, Labels, Pod, PodSpec } from '../kube/objects.ts';
 import type { ApiDescriptions } from '../model/bundle.ts';
-import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './csv.ts';
+import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './bundle/wishes.ts';
+import { ALONGSIDE, deploymentsOf, imagesOf, PROPERTIES } from './classic/csv.ts';
+import { propertiesOfStep, stepsOf } from './classic/plans.ts';
 import { Csvs, InstallPlans, PackageManifests } from './kinds.ts';
-import { propertiesOfStep, stepsOf } from './plans.ts';
 import type { Csv, InstallPlan, PackageManifest } from './types.ts';
 import { EXTENSION_LABEL } from './v1/types.ts';
-import { CONSOLE_PLUGINS, INTERNAL_OBJECTS } from './wishes.ts';
 
 /** Drops what neither lists nor status read. Most of a real CSV is description, icon and examples. */
 export function brief(object: KubeObject): KubeObject {

@@ -1,10 +1,10 @@
-import type { Query } from '../kube/query.ts';
 import { Crds } from '../kube/kinds.ts';
+import type { Query } from '../kube/query.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
 import type { Installation } from '../model/installation.ts';
 import { checkedOperatorsIn } from './classic/installation.ts';
+import { csvsQuery, subscriptionsQuery } from './classic/operators.ts';
 import { OperatorGroups } from './kinds.ts';
-import { csvsQuery, subscriptionsQuery } from './operators.ts';
 import { extensionsIn } from './v1/extensions.ts';
 import { ClusterExtensions } from './v1/types.ts';
 

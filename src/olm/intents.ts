@@ -1,13 +1,13 @@
 import { ConfigMaps } from '../kube/kinds.ts';
 import { nameOf, namespaceOf, type ConfigMap } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
-import { Snapshot } from '../kube/snapshot.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
 import { jsonOrUndefined, listAt, textAt } from '../text/json.ts';
 import { sentences, t } from '../text/translate.ts';
-import { isCopied, packageOfCsv } from './csv.ts';
+import { isCopied, packageOfCsv } from './classic/csv.ts';
+import { packageByName } from './classic/plans.ts';
 import { gatedApproval, HELD_CSV } from './gate.ts';
 import { Csvs, Subscriptions } from './kinds.ts';
-import { packageByName } from './plans.ts';
 import type { Subscription } from './types.ts';
 
 /** On the ConfigMap in which an action of several steps saves its request. It holds the action's name. */

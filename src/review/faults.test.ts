@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { recordedClient } from '../../tests/support/recordedClient.ts';
 import { hasShared, sharedPath } from '../../tests/support/shared.ts';
 import { liveLookup } from '../kube/lookup.ts';
-import { upgradeTarget } from '../olm/compatibility.ts';
 import { examineFile } from '../observer/examine.ts';
+import { upgradeTarget } from '../olm/openshift/compatibility.ts';
 import { contentsOf, savedCluster } from '../saved/read.ts';
 import { loadReview } from './load.ts';
 

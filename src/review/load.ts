@@ -10,20 +10,20 @@ import {
   type Schema,
 } from '../kube/objects.ts';
 import { hasCode, ignoring, messageOf } from '../kube/transport.ts';
-import { deploymentsOf, installedAlongside } from '../olm/csv.ts';
+import { deploymentsOf, installedAlongside } from '../olm/classic/csv.ts';
+import { targetsOf } from '../olm/classic/operatorGroups.ts';
+import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/classic/plans.ts';
+import { fixedKindOf } from '../olm/classic/writtenKinds.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
-import { targetsOf } from '../olm/operatorGroups.ts';
-import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/plans.ts';
 import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
-import { fixedKindOf } from '../olm/writtenKinds.ts';
+import { dropNulls, jsonOrUndefined, textAt } from '../text/json.ts';
+import { t } from '../text/translate.ts';
 import { decodeBundle } from './bundle.ts';
 import { changeOf, commonVersion } from './crds.ts';
 import { objectId, placeOf, type Evidence, type Incoming } from './evidence.ts';
 import { hasContent } from './overwrites.ts';
 import { reviewPlan, type Review } from './review.ts';
 import { loadRbac } from './rights/load.ts';
-import { dropNulls, jsonOrUndefined, textAt } from '../text/json.ts';
-import { t } from '../text/translate.ts';
 
 interface Options {
   /** The Subscription on whose behalf the plan would be approved. */

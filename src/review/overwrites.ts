@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import { Crds, Deployments, ServiceAccounts, Services } from '../kube/kinds.ts';
 import { nameOf, namespaceOf, type Manifest } from '../kube/objects.ts';
-import { deploymentsOf } from '../olm/csv.ts';
+import { deploymentsOf } from '../olm/classic/csv.ts';
 import { Csvs } from '../olm/kinds.ts';
 import { toBase64 } from '../text/base64.ts';
 import { fieldOf, textAt } from '../text/json.ts';

@@ -3,7 +3,7 @@ import { recordedClient } from '../../tests/support/recordedClient.ts';
 import { hasShared } from '../../tests/support/shared.ts';
 import { EXPECTED, objectsOf, snapshotOf } from '../../tests/support/states.ts';
 import { liveLookup } from '../kube/lookup.ts';
-import { currentPlan } from '../olm/plans.ts';
+import { currentPlan } from '../olm/classic/plans.ts';
 import { loadReview } from './load.ts';
 
 /** Reviews the newest plan of the scenario's own namespace. */

@@ -2,7 +2,7 @@ import coerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
 import { Crds } from '../kube/kinds.ts';
 import { nameOf, namespaceOf, type Crd } from '../kube/objects.ts';
-import { COPIED_FROM, imagesOf } from '../olm/csv.ts';
+import { COPIED_FROM, imagesOf } from '../olm/classic/csv.ts';
 import { chosenApproval } from '../olm/gate.ts';
 import type { InstallPlan } from '../olm/types.ts';
 import { listOf, t } from '../text/translate.ts';

@@ -1,7 +1,7 @@
 import { Deployments, Jobs, Pods, Secrets } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { kindKey } from '../kube/snapshot.ts';
-import { isCopied } from '../olm/csv.ts';
+import { isCopied } from '../olm/classic/csv.ts';
 import { CatalogSources, Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
 import type { Csv, InstallPlan } from '../olm/types.ts';
 import { ClusterCatalogs, ClusterExtensions } from '../olm/v1/types.ts';

@@ -1,4 +1,8 @@
-import { FOLLOWS_FROM_EARLIER, IS_AN_ERROR, STOPS_A_CONTROLLER } from '../doctor/causes/containerLog.ts';
+import {
+  FOLLOWS_FROM_EARLIER,
+  IS_AN_ERROR,
+  STOPS_A_CONTROLLER,
+} from '../doctor/causes/running/containerLog.ts';
 import { denialsIn, missingKindIn } from '../doctor/denials.ts';
 import type { Answer } from '../doctor/examination.ts';
 import { Events, Pods } from '../kube/kinds.ts';

@@ -16,8 +16,8 @@ import {
   type Kind,
 } from '../kube/kinds.ts';
 import { kindKey } from '../kube/snapshot.ts';
-import { maxOpenShiftVersion } from '../olm/compatibility.ts';
-import { PROPERTIES } from '../olm/csv.ts';
+import { PROPERTIES } from '../olm/classic/csv.ts';
+import { parseQuantity } from '../olm/classic/quantity.ts';
 import {
   CatalogSources,
   Csvs,
@@ -27,8 +27,8 @@ import {
   PackageManifests,
   Subscriptions,
 } from '../olm/kinds.ts';
-import { ClusterOperators, ClusterVersions } from '../olm/openShift.ts';
-import { parseQuantity } from '../olm/quantity.ts';
+import { maxOpenShiftVersion } from '../olm/openshift/compatibility.ts';
+import { ClusterOperators, ClusterVersions } from '../olm/openshift/settings.ts';
 import { ClusterCatalogs, ClusterExtensions } from '../olm/v1/types.ts';
 import { fieldOf, jsonOrUndefined, listAt, textAt } from '../text/json.ts';
 import { fields, json, keys, plain, scalar, wholeWithEnv, type Rule } from './fieldRules.ts';
@@ -48,6 +48,7 @@ const SAFE_ANNOTATION = anyOf(
   /olm\.(operatorGroup|operatorNamespace|targetNamespaces|providedAPIs|generated-by|skipRange)/,
   /operatorframework\.io\/(installed-alongside-.*|bundle-unpack-timeout)/,
   /operator-hub\/(approval-after-gate|renewed|version)/,
+  /meta\.helm\.sh\/release-name|release\.openshift\.io\/create-only/,
   /argocd\.argoproj\.io\/tracking-id|operatorpolicy\.policy\.open-cluster-management\.io\/managed/,
 );
 // These quote what a program printed.

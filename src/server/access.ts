@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import type { Upstream } from '../kubeconfig/upstream.ts';
 import type { KubeClient } from '../kube/client.ts';
 import type { OpenChanges } from '../kube/watch.ts';
+import type { Upstream } from '../kubeconfig/upstream.ts';
 
 /** The API server, as the user behind one request. */
 export interface Caller {

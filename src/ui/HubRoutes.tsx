@@ -5,8 +5,8 @@ import { t } from '../text/translate.ts';
 import { CatalogPage } from './catalog/CatalogPage.tsx';
 import { DialogLayer } from './components/DialogLayer.tsx';
 import { Crashed, Loading, Notice } from './components/PageStates.tsx';
-import './hub.css';
 import { usePaths } from './paths.ts';
+import './hub.css';
 
 // Only the catalog is part of the first download.
 const PackagePage = lazy(() => import('./package/PackagePage.tsx'));

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { putBack } from '../../src/engine/steps/putBack.ts';
+import { putBack } from '../../src/engine/steps/keeping/putBack.ts';
 import { ConfigMaps, headerOf } from '../../src/kube/kinds.ts';
 import { pause } from '../../src/kube/pause.ts';
 import { InstallPlans } from '../../src/olm/kinds.ts';
-import { isWaiting } from '../../src/olm/plans.ts';
+import { isWaiting } from '../../src/olm/classic/plans.ts';
 import { MINUTE } from './cluster/clock.ts';
 import { operatorNamed, WITH_UPGRADE } from './support/estate.ts';
 import { onStage } from './support/onStage.ts';

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { clusterCatalogOf, documentsOf, PACKAGE } from '../../../tests/support/operatorController.ts';
 import { CatalogIndex } from '../../olm/v1/catalogIndex.ts';
-
 import { draftExtensionChange } from './change.ts';
 
 const extension = {

@@ -8,8 +8,8 @@ import { Crds, Deployments, kindDefinedBy, Namespaces } from '../../kube/kinds.t
 import { keyOf, nameOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { readHealth } from '../../observer/examine.ts';
-import { csvsQuery } from '../../olm/operators.ts';
-import { crdNamesOf } from '../../olm/ownership.ts';
+import { csvsQuery } from '../../olm/classic/operators.ts';
+import { crdNamesOf } from '../../olm/classic/ownership.ts';
 import {
   ClusterExtensions,
   EXTENSION_LABEL,

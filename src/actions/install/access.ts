@@ -7,7 +7,7 @@ import type { Snapshot } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { catalogKey } from '../../model/package.ts';
 import { Csvs, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
-import { Consoles } from '../../olm/openShift.ts';
+import { Consoles } from '../../olm/openshift/settings.ts';
 import { t } from '../../text/translate.ts';
 import type { Blocker } from './blockers.ts';
 import type { InstallRequest } from './request.ts';

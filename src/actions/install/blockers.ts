@@ -2,17 +2,17 @@ import { Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import type { InstallationId } from '../../model/installation.ts';
-import { apiId, apisOf } from '../../olm/csv.ts';
-import { missingMode, modeLabel, supportedModes } from '../../olm/installModes.ts';
-import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
+import { missingMode, modeLabel, supportedModes } from '../../olm/bundle/installModes.ts';
+import { apiId, apisOf } from '../../olm/classic/csv.ts';
 import {
   describeTargets,
   hasTargets,
   overlaps,
   providedApisOf,
   targetsOf,
-} from '../../olm/operatorGroups.ts';
-import { operatorsIn } from '../../olm/operators.ts';
+} from '../../olm/classic/operatorGroups.ts';
+import { operatorsIn } from '../../olm/classic/operators.ts';
+import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types.ts';
 import { listOf, someOf, t } from '../../text/translate.ts';
 import type { InstallRequest } from './request.ts';

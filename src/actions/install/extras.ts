@@ -6,9 +6,10 @@ import type { Query } from '../../kube/query.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import type { BundleDescription } from '../../model/bundle.ts';
 import { catalogKey, type Package } from '../../model/package.ts';
-import { isLooselyTrue } from '../../olm/annotations.ts';
+import { isLooselyTrue } from '../../olm/bundle/annotations.ts';
+import { featuresOf } from '../../olm/bundle/features.ts';
+import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/bundle/wishes.ts';
 import type { ClassicPackage } from '../../olm/classic/package.ts';
-import { featuresOf } from '../../olm/features.ts';
 import {
   Authentications,
   CloudCredentials,
@@ -17,8 +18,7 @@ import {
   Infrastructures,
   MARKETPLACE,
   tokenAuthFor,
-} from '../../olm/openShift.ts';
-import { consolePluginsOf, namespaceTemplate, wantsMonitoring } from '../../olm/wishes.ts';
+} from '../../olm/openshift/settings.ts';
 import { note, stop, type Concern } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { pluginTrust } from '../plugins/propose.ts';

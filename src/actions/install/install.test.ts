@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { packageOf, object } from '../../../tests/support/fixtures.ts';
+import { object, packageOf } from '../../../tests/support/fixtures.ts';
 import { snapshotOf } from '../../../tests/support/states.ts';
 import { createdBy } from '../../engine/plan.ts';
 import { Namespaces } from '../../kube/kinds.ts';

@@ -3,9 +3,9 @@ import { finishStep, intentStep, type Prerequisite, type Step } from '../../engi
 import { headerOf, Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import { describeTargets } from '../../olm/classic/operatorGroups.ts';
 import { GATE } from '../../olm/gate.ts';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
-import { describeTargets } from '../../olm/operatorGroups.ts';
 import { t } from '../../text/translate.ts';
 import { gateSteps, readinessStep } from '../gateSteps.ts';
 import { pluginStep } from '../plugins/propose.ts';

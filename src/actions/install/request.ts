@@ -5,14 +5,14 @@ import type { Query } from '../../kube/query.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import type { InstallMode } from '../../model/bundle.ts';
 import { channelOf, type Channel, type ChannelEntry } from '../../model/package.ts';
+import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/bundle/installModes.ts';
+import { suggestedNamespace } from '../../olm/bundle/wishes.ts';
+import { isGlobal, targetsOf } from '../../olm/classic/operatorGroups.ts';
+import { csvsQuery, subscriptionsQuery } from '../../olm/classic/operators.ts';
 import type { ClassicPackage } from '../../olm/classic/package.ts';
-import { missingMode, modeOf, supportedModes, targetsFor } from '../../olm/installModes.ts';
 import { OperatorGroups } from '../../olm/kinds.ts';
-import { isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
-import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
 import type { Approval } from '../../olm/types.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';
-import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { grantedExtras, wishesOf, type Wishes } from './extras.ts';
 

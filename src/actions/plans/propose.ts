@@ -1,10 +1,10 @@
 import { removalStep } from '../../engine/plan.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
-import { readNamespace } from '../../engine/steps/namespace.ts';
 import { nameOf } from '../../kube/objects.ts';
+import { readNamespace } from '../../observer/readNamespace.ts';
+import { clearablePlans } from '../../olm/classic/ownership.ts';
 import { InstallPlans } from '../../olm/kinds.ts';
-import { clearablePlans } from '../../olm/ownership.ts';
 import { listOf, t } from '../../text/translate.ts';
 
 export async function draftClearing(

@@ -3,7 +3,7 @@ import type { Step } from '../../engine/plan.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { pluginsAfter } from '../../engine/steps/plugin.ts';
-import { CLUSTER, Consoles } from '../../olm/openShift.ts';
+import { CLUSTER, Consoles } from '../../olm/openshift/settings.ts';
 import { note, type Concern } from '../../review/concern.ts';
 import { listOf, t } from '../../text/translate.ts';
 

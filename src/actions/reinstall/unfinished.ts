@@ -1,6 +1,6 @@
 import { mayPass } from '../../engine/errors.ts';
 import type { Step } from '../../engine/plan.ts';
-import { readKept, type Kept } from '../../engine/steps/keep.ts';
+import { readKept, type Kept } from '../../engine/steps/keeping/keep.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { intentName, type PackageIn, type UnfinishedAction } from '../../olm/intents.ts';
 import { note, type Concern } from '../../review/concern.ts';

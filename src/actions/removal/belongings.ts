@@ -3,9 +3,9 @@ import type { ClusterReader } from '../../engine/proposal.ts';
 import { holdsData, isGenerated, isLabelledAsBundled, isOperator, ownerKindsOf } from '../../engine/worth.ts';
 import { ServiceAccounts } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
-import { deploymentsOf } from '../../olm/csv.ts';
+import { deploymentsOf } from '../../olm/classic/csv.ts';
+import { stepsOf } from '../../olm/classic/plans.ts';
 import { Csvs, InstallPlans } from '../../olm/kinds.ts';
-import { stepsOf } from '../../olm/plans.ts';
 import { objectId } from '../../review/evidence.ts';
 import type { Survey } from './survey.ts';
 

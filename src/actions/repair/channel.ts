@@ -1,8 +1,9 @@
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
-import { readNamespace, subscribed } from '../../engine/steps/namespace.ts';
+import { subscribed } from '../../engine/steps/subscribed.ts';
+import { readNamespace } from '../../observer/readNamespace.ts';
+import type { OperatorName } from '../../olm/classic/operators.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
-import type { OperatorName } from '../../olm/operators.ts';
 import { settingsOf } from '../change/settings.ts';
 import { draftEdits } from './edits.ts';
 

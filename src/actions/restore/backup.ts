@@ -3,9 +3,16 @@ import { annotated, copyOf, FROM_BUNDLE } from '../../engine/owners.ts';
 import { uidOf, type Seen } from '../../engine/plan.ts';
 import { readerOf, type Cluster, type ClusterReader } from '../../engine/proposal.ts';
 import { holdsData } from '../../engine/worth.ts';
-import { KubeClient } from '../../kube/client.ts';
+import type { KubeClient } from '../../kube/client.ts';
 import { headerOf, Namespaces, type Kind } from '../../kube/kinds.ts';
-import { isNamespaceName, nameOf, namespaceOf, type Crd, type KubeObject, type Manifest } from '../../kube/objects.ts';
+import {
+  isNamespaceName,
+  nameOf,
+  namespaceOf,
+  type Crd,
+  type KubeObject,
+  type Manifest,
+} from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
 import { asWritten } from '../../olm/asWritten.ts';
@@ -70,7 +77,9 @@ async function backupOf(context: ClusterReader, contents: Contents, namespace: s
   const { install, owners, crds, instances, bundled = [], missing = [] } = contents;
   const cascade = await context.dependents.of([...owners, ...instances]);
   const isFromBundle = new Set(uidsOf(bundled));
-  const wanted = cascade.objects.filter((seen) => isFromBundle.has(uidOf(seen.object)) || belongsInBackup(seen));
+  const wanted = cascade.objects.filter(
+    (seen) => isFromBundle.has(uidOf(seen.object)) || belongsInBackup(seen),
+  );
   const limit = pLimit(16);
   const read = async ({ kind, object }: Seen) => {
     const live = await limit(() => client.find(kind, nameOf(object), object.metadata.namespace)).catch(

@@ -4,7 +4,7 @@ import { copyOf, FROM_BUNDLE, recordedOwners, withoutRecords } from '../../engin
 import { finishStep, intentStep, type Step, type StepName } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
-import { KubeClient } from '../../kube/client.ts';
+import type { KubeClient } from '../../kube/client.ts';
 import { Crds, headerOf, Namespaces } from '../../kube/kinds.ts';
 import { liveLookup } from '../../kube/lookup.ts';
 import { isNamespaceName, nameOf, namespaceOf, type Manifest } from '../../kube/objects.ts';

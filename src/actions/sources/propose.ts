@@ -5,7 +5,7 @@ import { merging, refused, type Context, type Draft } from '../../engine/proposa
 import type { RequestOf } from '../../engine/request.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { headerOf, Secrets } from '../../kube/kinds.ts';
-import { mergePatchBetween } from '../../kube/merge.ts';
+import { mergePatchBetween } from '../../kube/merge/merge.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { sourceNamed, type SourceForm, type SourceId, type SourceName } from '../../model/source.ts';

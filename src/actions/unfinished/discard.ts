@@ -1,8 +1,8 @@
 import { finishStep } from '../../engine/plan.ts';
 import type { Context, Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
-import { readNamespace } from '../../engine/steps/namespace.ts';
 import { nameOf } from '../../kube/objects.ts';
+import { readNamespace } from '../../observer/readNamespace.ts';
 import { gatedApproval } from '../../olm/gate.ts';
 import { harmOf } from '../../olm/intents.ts';
 import { Subscriptions } from '../../olm/kinds.ts';

@@ -8,11 +8,11 @@ import { isConfiguration } from '../../engine/worth.ts';
 import { Crds } from '../../kube/kinds.ts';
 import { nameOf } from '../../kube/objects.ts';
 import { readHealth } from '../../observer/examine.ts';
+import { consolePluginsOf } from '../../olm/bundle/wishes.ts';
+import { installedCsvs } from '../../olm/classic/ownership.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
-import { CLUSTER, Consoles } from '../../olm/openShift.ts';
-import { installedCsvs } from '../../olm/ownership.ts';
+import { CLUSTER, Consoles } from '../../olm/openshift/settings.ts';
 import type { Csv } from '../../olm/types.ts';
-import { consolePluginsOf } from '../../olm/wishes.ts';
 import { stop } from '../../review/concern.ts';
 import { objectId } from '../../review/evidence.ts';
 import { distinct } from '../../text/groupBy.ts';
@@ -36,9 +36,14 @@ export async function draftUninstall(context: Context, request: RequestOf<'unins
   const deleted = deletedBy(draft.steps);
   const { objects } = await context.dependents.of(deleted.map(({ object }) => object));
   const saved = new Set(backedUp === true ? [] : backedUp);
-  const unsaved = [...deleted, ...objects].filter((seen) => backedUp !== true && belongsInBackup(seen) && !saved.has(revisionOf(seen.object)));
+  const unsaved = [...deleted, ...objects].filter(
+    (seen) => backedUp !== true && belongsInBackup(seen) && !saved.has(revisionOf(seen.object)),
+  );
   const outdated = t('These would be deleted, and are newer than your backup: {{objects}}. Save another.', {
-    objects: someOf(unsaved.map(({ object }) => objectId(object)), 10),
+    objects: someOf(
+      unsaved.map(({ object }) => objectId(object)),
+      10,
+    ),
   });
   return {
     ...draft,

@@ -1,6 +1,9 @@
 import { conditionOf, keyOf, nameOf } from '../../kube/objects.ts';
 import type { Installation, Release } from '../../model/installation.ts';
 import { isClassic } from '../../olm/classic/installation.ts';
+import { apiVersionOf, stepsOf } from '../../olm/classic/plans.ts';
+import { upgradePath } from '../../olm/classic/upgradePath.ts';
+import { fixedKindOf } from '../../olm/classic/writtenKinds.ts';
 import {
   allowsOpenShift,
   compareOpenShift,
@@ -9,11 +12,8 @@ import {
   maxOpenShiftVersion,
   openShiftVersion,
   type UpgradeTarget,
-} from '../../olm/compatibility.ts';
-import { ClusterOperators, ClusterVersions } from '../../olm/openShift.ts';
-import { apiVersionOf, stepsOf } from '../../olm/plans.ts';
-import { upgradePath } from '../../olm/upgradePath.ts';
-import { fixedKindOf } from '../../olm/writtenKinds.ts';
+} from '../../olm/openshift/compatibility.ts';
+import { ClusterOperators, ClusterVersions } from '../../olm/openshift/settings.ts';
 import { distinct } from '../../text/groupBy.ts';
 import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';

@@ -1,7 +1,7 @@
 import { installationKey } from '../../model/installation.ts';
+import type { Operator } from '../../olm/classic/operators.ts';
 import { managerOf } from '../../olm/gitOps.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
-import type { Operator } from '../../olm/operators.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { sentences, someOf, t } from '../../text/translate.ts';
 import { finding, subjectFor, type Finding } from '../finding.ts';

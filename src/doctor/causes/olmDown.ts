@@ -1,10 +1,10 @@
 import { ApiServices, Deployments } from '../../kube/kinds.ts';
 import { conditionOf, nameOf, namespaceOf, type Deployment } from '../../kube/objects.ts';
 import { healthOf } from '../../model/health.ts';
+import { imagesIn, type ImageUse } from '../../olm/bundle/images.ts';
 import type { CheckedOperator } from '../../olm/classic/installation.ts';
-import { imagesIn, type ImageUse } from '../../olm/images.ts';
+import { podsOf } from '../../olm/classic/operators.ts';
 import { PACKAGE_API, PackageManifests, Subscriptions } from '../../olm/kinds.ts';
-import { podsOf } from '../../olm/operators.ts';
 import { troubleOf } from '../../olm/status/podTrouble.ts';
 import { judgeDeployment } from '../../olm/status/workloads.ts';
 import { distinct, groupBy } from '../../text/groupBy.ts';
@@ -12,7 +12,7 @@ import { listOf, sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import { finding, quoteCondition, type Finding } from '../finding.ts';
 import { OLM_PROGRAMS } from '../queries.ts';
-import { causeOfDeployment, type PodCause } from './pods.ts';
+import { causeOfDeployment, type PodCause } from './running/pods.ts';
 
 export interface OlmPart {
   name: string;

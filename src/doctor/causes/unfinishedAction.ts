@@ -15,7 +15,7 @@ import type { Subscription } from '../../olm/types.ts';
 import { stop } from '../../review/concern.ts';
 import { fieldOf } from '../../text/json.ts';
 import { sentences, t } from '../../text/translate.ts';
-import { Examination } from '../examination.ts';
+import type { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
 import { deleting, type Repair } from '../repair.ts';
 

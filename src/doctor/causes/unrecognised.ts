@@ -1,7 +1,7 @@
 import { trueCondition } from '../../kube/objects.ts';
 import type { CheckedOperator } from '../../olm/classic/installation.ts';
+import { isPlanRunning } from '../../olm/classic/status/installPlan.ts';
 import { PATIENCE_SECONDS } from '../../olm/status/check.ts';
-import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
 import {

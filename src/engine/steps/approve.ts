@@ -1,10 +1,10 @@
 import type { KubeClient } from '../../kube/client.ts';
+import { isSameJson } from '../../kube/merge/sameJson.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import { readSnapshot } from '../../kube/readSnapshot.ts';
-import { isSameJson } from '../../kube/sameJson.ts';
 import { hasCode } from '../../kube/transport.ts';
+import { approvalObjection, stepsOf } from '../../olm/classic/plans.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import { approvalObjection, stepsOf } from '../../olm/plans.ts';
 import type { InstallPlan } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 import { Moved } from '../errors.ts';

@@ -1,7 +1,7 @@
-import { KubeClient } from '../../kube/client.ts';
+import type { KubeClient } from '../../kube/client.ts';
 import { Crds } from '../../kube/kinds.ts';
+import { isSameJson } from '../../kube/merge/sameJson.ts';
 import { contentOf, type KubeObject } from '../../kube/objects.ts';
-import { isSameJson } from '../../kube/sameJson.ts';
 import { hasCode } from '../../kube/transport.ts';
 import { objectId } from '../../review/evidence.ts';
 import { contains } from '../../review/overwrites.ts';

@@ -1,4 +1,4 @@
-import { KubeClient } from '../../kube/client.ts';
+import type { KubeClient } from '../../kube/client.ts';
 import { Crds, kindDefinedBy } from '../../kube/kinds.ts';
 import { nameOf, type Crd } from '../../kube/objects.ts';
 import { ClusterExtensions, EXTENSION_LABEL } from '../../olm/v1/types.ts';

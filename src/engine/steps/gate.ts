@@ -1,12 +1,13 @@
 import { liveLookup } from '../../kube/lookup.ts';
+import { isSameJson } from '../../kube/merge/sameJson.ts';
 import { nameOf, trueCondition } from '../../kube/objects.ts';
-import { isSameJson } from '../../kube/sameJson.ts';
-import { Snapshot } from '../../kube/snapshot.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
+import { readNamespace } from '../../observer/readNamespace.ts';
+import { installsFor, owns } from '../../olm/classic/ownership.ts';
+import { approvalObjection, currentPlan, isWaiting } from '../../olm/classic/plans.ts';
+import { isPlanRunning } from '../../olm/classic/status/installPlan.ts';
 import { approvalOf, GATE, gatedApproval, GENERATED_BY } from '../../olm/gate.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import { installsFor, owns } from '../../olm/ownership.ts';
-import { approvalObjection, currentPlan, isWaiting } from '../../olm/plans.ts';
-import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import type { InstallPlan, Subscription } from '../../olm/types.ts';
 import { unaccepted } from '../../review/concern.ts';
 import { loadReview } from '../../review/load.ts';
@@ -16,9 +17,9 @@ import { uidOf, type OnSubscription, type StepOf } from '../plan.ts';
 import { lastingFor, waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
 import { approve } from './approve.ts';
-import { healthJudge } from './health.ts';
-import { readNamespace, subscribed } from './namespace.ts';
-import { TOUCHED } from './recheck.ts';
+import { subscribed } from './subscribed.ts';
+import { healthJudge } from './waiting/health.ts';
+import { TOUCHED } from './waiting/recheck.ts';
 
 /** Checks a waiting plan and approves that very revision, asking first if it would do harm. False if it has changed meanwhile. */
 export async function passGate(

@@ -1,6 +1,6 @@
+import { isSameJson } from '../../kube/merge/sameJson.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { pause } from '../../kube/pause.ts';
-import { isSameJson } from '../../kube/sameJson.ts';
 import { objectId } from '../../review/evidence.ts';
 import { contains } from '../../review/overwrites.ts';
 import { isMap } from '../../text/exactJson.ts';

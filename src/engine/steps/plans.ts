@@ -1,16 +1,17 @@
 import { nameOf } from '../../kube/objects.ts';
 import { pause } from '../../kube/pause.ts';
+import { readNamespace } from '../../observer/readNamespace.ts';
+import { installsFor, isStale } from '../../olm/classic/ownership.ts';
+import { holds, isWaiting, packagesOf } from '../../olm/classic/plans.ts';
 import type { PackageIn } from '../../olm/intents.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import { installsFor, isStale } from '../../olm/ownership.ts';
-import { holds, isWaiting, packagesOf } from '../../olm/plans.ts';
 import type { InstallPlan, Subscription } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 import { Hopeless, Moved } from '../errors.ts';
 import type { StepOf } from '../plan.ts';
 import type { Run } from '../run.ts';
-import { csvsOfPackage, readNamespace } from './namespace.ts';
 import { remove } from './remove.ts';
+import { csvsOfPackage } from './subscribed.ts';
 
 /** The plans of a package whose Subscription has gone: the stale ones, and those that can never be approved. */
 export function plansLeftBy(

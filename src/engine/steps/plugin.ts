@@ -1,6 +1,6 @@
 import type { KubeClient } from '../../kube/client.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { CLUSTER, Consoles, type ConsoleConfig } from '../../olm/openShift.ts';
+import { CLUSTER, Consoles, type ConsoleConfig } from '../../olm/openshift/settings.ts';
 import { t } from '../../text/translate.ts';
 
 const ATTEMPTS = 10;

@@ -1,11 +1,12 @@
-import { KubeClient } from '../../kube/client.ts';
+import type { KubeClient } from '../../kube/client.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import { nameOf, type KubeObject } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
+import { readNamespace } from '../../observer/readNamespace.ts';
+import { packagesOf } from '../../olm/classic/plans.ts';
+import { isPlanRunning } from '../../olm/classic/status/installPlan.ts';
 import type { PackageIn } from '../../olm/intents.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import { packagesOf } from '../../olm/plans.ts';
-import { isPlanRunning } from '../../olm/status/installPlan.ts';
 import type { InstallPlan } from '../../olm/types.ts';
 import { objectId, placeOf } from '../../review/evidence.ts';
 import { textAt } from '../../text/json.ts';
@@ -17,8 +18,8 @@ import { lastingFor, waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
 import { isGenerated, mayOwnData } from '../worth.ts';
 import { asReviewed, changedSince } from './asReviewed.ts';
-import { keep } from './keep.ts';
-import { csvsOfPackage, readNamespace } from './namespace.ts';
+import { keep } from './keeping/keep.ts';
+import { csvsOfPackage } from './subscribed.ts';
 
 type Removal = Pick<StepOf<'delete'>, 'objects' | 'takes' | 'awaitGone' | 'csvsOf' | 'keeping'>;
 

@@ -7,17 +7,17 @@ import { approve } from './approve.ts';
 import { create } from './create.ts';
 import { expectEmpty } from './extension.ts';
 import { gate, openGate } from './gate.ts';
-import { keep, readKept, reattach, resubscribe } from './keep.ts';
+import { keep, readKept, reattach, resubscribe } from './keeping/keep.ts';
+import { link, put } from './keeping/put.ts';
+import { putBack } from './keeping/putBack.ts';
 import { patch } from './patch.ts';
 import { clearPlans } from './plans.ts';
 import { switchConsolePlugin } from './plugin.ts';
-import { link, put } from './put.ts';
-import { putBack } from './putBack.ts';
-import { awaitExtension, awaitReady } from './readiness.ts';
-import { recheck, touch } from './recheck.ts';
 import { remove } from './remove.ts';
-import { awaitSource } from './source.ts';
 import { subscribeHeld } from './subscribe.ts';
+import { awaitExtension, awaitReady } from './waiting/readiness.ts';
+import { recheck, touch } from './waiting/recheck.ts';
+import { awaitSource } from './waiting/source.ts';
 
 const WRITERS: { [Do in Step['do']]: (run: Run, step: StepOf<Do>) => Promise<void> } = {
   'save-intent': saveIntent,

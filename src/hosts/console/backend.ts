@@ -9,7 +9,7 @@ import { ApiError, ignoring, messageOf, type KubeRequest } from '../../kube/tran
 import { watchOver } from '../../kube/watch.ts';
 import type { PackageId } from '../../model/package.ts';
 import { Observer } from '../../observer/observer.ts';
-import type { Lifecycle } from '../../olm/lifecycle.ts';
+import type { Lifecycle } from '../../olm/openshift/lifecycle.ts';
 import { catalogsOver } from '../../server/protocol.ts';
 import { fieldOf, textAt } from '../../text/json.ts';
 import { changesOverSockets } from './socketChanges.ts';
@@ -44,7 +44,7 @@ async function fetchLifecycle({
   // 503 is also its answer for a catalog that is too old to be asked.
   const response = await viaConsole(`api/olm/lifecycle/${path}`).catch(ignoring(404, 503));
   if (!response) return null;
-  const { lifecycleDocument } = await import('../../olm/lifecycle.ts');
+  const { lifecycleDocument } = await import('../../olm/openshift/lifecycle.ts');
   return lifecycleDocument.safeParse(await response.json()).data ?? null;
 }
 

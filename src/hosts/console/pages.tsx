@@ -1,8 +1,8 @@
 import { NamespaceBar } from '@openshift-console/dynamic-plugin-sdk';
 import { lazy, Suspense } from 'react';
 import type { KubeObject } from '../../kube/objects.ts';
-import { DialogLayer } from '../../ui/components/DialogLayer.tsx';
 import { HubRoutes } from '../../ui/HubRoutes.tsx';
+import { DialogLayer } from '../../ui/components/DialogLayer.tsx';
 import { ConsoleHost } from './ConsoleHost.tsx';
 
 const ObjectStatus = lazy(() => import('../../ui/operator/ObjectStatus.tsx'));

@@ -2,11 +2,11 @@ import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, useEffect, useMemo, useState } from 'react';
 import type { Session } from '../../server/protocol.ts';
 import { t } from '../../text/translate.ts';
+import { HubRoutes } from '../../ui/HubRoutes.tsx';
 import { Notice } from '../../ui/components/PageStates.tsx';
 import { HostContext, type Host } from '../../ui/host.ts';
-import { HubRoutes } from '../../ui/HubRoutes.tsx';
-import { createBackend, fetchSession } from './backend.ts';
 import { Shell } from './Shell.tsx';
+import { createBackend, fetchSession } from './backend.ts';
 import { useStored } from './useStored.ts';
 
 const LoginPage = lazy(() => import('./LoginPage.tsx'));

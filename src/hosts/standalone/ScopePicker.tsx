@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { isNamespaceName } from '../../kube/objects.ts';
 import { t } from '../../text/translate.ts';
-import { NamespaceInput } from '../../ui/components/NamespaceInput.tsx';
+import { NamespaceInput } from '../../ui/components/inputs/NamespaceInput.tsx';
 import { useHost } from '../../ui/host.ts';
 
 export default function ScopePicker({ onNamespace }: { onNamespace: (name: string | undefined) => void }) {

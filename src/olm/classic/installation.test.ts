@@ -3,8 +3,8 @@ import { hasShared } from '../../../tests/support/shared.ts';
 import { EXPECTED, objectsOf, snapshotOf } from '../../../tests/support/states.ts';
 import { healthOf } from '../../model/health.ts';
 import { brief } from '../brief.ts';
-import { operatorsIn } from '../operators.ts';
 import { checkOperator } from './installation.ts';
+import { operatorsIn } from './operators.ts';
 
 function statuses(objects, facts) {
   const snapshot = snapshotOf(objects, facts);

@@ -5,24 +5,24 @@ import { catalogKey, titleOf } from '../../model/package.ts';
 import { verdict, type Check } from '../../model/state.ts';
 import { distinct, groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
-import { maxOpenShiftVersion } from '../compatibility.ts';
-import { imagesOf, isCopied, packageOfCsv } from '../csv.ts';
+import { consolePluginsOf, offeredApisOf } from '../bundle/wishes.ts';
 import { Csvs, OperatorGroups } from '../kinds.ts';
-import { targetsOf } from '../operatorGroups.ts';
+import { maxOpenShiftVersion } from '../openshift/compatibility.ts';
+import { checkWorkloads } from '../status/workloads.ts';
+import type { Csv } from '../types.ts';
+import { imagesOf, isCopied, packageOfCsv } from './csv.ts';
+import { targetsOf } from './operatorGroups.ts';
 import {
   homeNamespaceOf,
   operatorsIn,
   podsOfOperator,
   subscribedPackage,
   type Operator,
-} from '../operators.ts';
-import { checkApis } from '../status/apis.ts';
-import { checkCsv, isSymptom } from '../status/csv.ts';
-import { checkInstallPlan, isPlanRunning } from '../status/installPlan.ts';
-import { checkOperatorGroup, checkSubscription } from '../status/subscription.ts';
-import { checkWorkloads } from '../status/workloads.ts';
-import type { Csv } from '../types.ts';
-import { consolePluginsOf, offeredApisOf } from '../wishes.ts';
+} from './operators.ts';
+import { checkApis } from './status/apis.ts';
+import { checkCsv, isSymptom } from './status/csv.ts';
+import { checkInstallPlan, isPlanRunning } from './status/installPlan.ts';
+import { checkOperatorGroup, checkSubscription } from './status/subscription.ts';
 
 /** An installation of classic OLM, with its objects. */
 export interface CheckedOperator extends Installation, Operator {

@@ -1,5 +1,5 @@
 import type { Channel, Package, PackageId } from '../../model/package.ts';
-import { platformsOf } from '../platforms.ts';
+import { platformsOf } from '../bundle/platforms.ts';
 import type { ManifestChannel, PackageManifest } from '../types.ts';
 
 export type ClassicPackage = Package & Required<PackageId>;

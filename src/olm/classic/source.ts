@@ -1,9 +1,9 @@
 import { namespaceOf } from '../../kube/objects.ts';
-import { CATALOG_STATES, catalogHealth } from '../catalogHealth.ts';
 import { CatalogSources, Subscriptions } from '../kinds.ts';
-import { CLUSTER, OperatorHubs, type OperatorHubConfig } from '../openShift.ts';
+import { CLUSTER, OperatorHubs, type OperatorHubConfig } from '../openshift/settings.ts';
 import type { SourceAdapter } from '../sources.ts';
 import type { CatalogSource } from '../types.ts';
+import { CATALOG_STATES, catalogHealth } from './catalogHealth.ts';
 
 const MINUTES = { h: 60, m: 1, s: 1 / 60 };
 

@@ -10,8 +10,8 @@ import {
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
-import { deploymentsOf } from '../csv.ts';
-import { podsOf, type Operator } from '../operators.ts';
+import { deploymentsOf } from '../classic/csv.ts';
+import { podsOf, type Operator } from '../classic/operators.ts';
 import { troubleOf } from './podTrouble.ts';
 
 /** Each Deployment's pods, then the Deployment: a pod's trouble is the cause of its Deployment's. */

@@ -4,8 +4,8 @@ import type { Labels } from '../../kube/objects.ts';
 import type { BundleDescription, BundleFacts } from '../../model/bundle.ts';
 import type { Channel, Obstacle, Package } from '../../model/package.ts';
 import { dropNulls, jsonOrUndefined } from '../../text/json.ts';
-import { csvFromMetadata, embeddedCsv, versionOfBundle, type Property } from '../bundleCsv.ts';
-import { describeCsv } from '../describeCsv.ts';
+import { csvFromMetadata, embeddedCsv, versionOfBundle, type Property } from '../bundle/bundleCsv.ts';
+import { describeCsv } from '../bundle/describeCsv.ts';
 import {
   catalogDocument,
   deprecationOf,
@@ -13,12 +13,12 @@ import {
   type ChannelDocument,
   type Deprecation,
   type PackageDocument,
-} from '../fileCatalog.ts';
-import { supportedModes } from '../installModes.ts';
-import { LIFECYCLE_SCHEMA, lifecycleDocument, type Lifecycle } from '../lifecycle.ts';
-import { platformsOf } from '../platforms.ts';
+} from '../bundle/fileCatalog.ts';
+import { supportedModes } from '../bundle/installModes.ts';
+import { platformsOf } from '../bundle/platforms.ts';
+import { isVersion } from '../bundle/versionRange.ts';
+import { LIFECYCLE_SCHEMA, lifecycleDocument, type Lifecycle } from '../openshift/lifecycle.ts';
 import type { Csv, Icon } from '../types.ts';
-import { isVersion } from '../versionRange.ts';
 
 interface IndexedBundle {
   version: string;

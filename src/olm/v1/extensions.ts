@@ -14,9 +14,9 @@ import type { Snapshot } from '../../kube/snapshot.ts';
 import type { Installation } from '../../model/installation.ts';
 import { verdict, type Check, type Verdict } from '../../model/state.ts';
 import { t } from '../../text/translate.ts';
-import { maxOpenShiftVersion } from '../compatibility.ts';
-import { ALL_NAMESPACES } from '../installModes.ts';
-import { podsOf } from '../operators.ts';
+import { ALL_NAMESPACES } from '../bundle/installModes.ts';
+import { podsOf } from '../classic/operators.ts';
+import { maxOpenShiftVersion } from '../openshift/compatibility.ts';
 import { checkDeployment } from '../status/workloads.ts';
 import { ClusterExtensions, EXTENSION_LABEL, packageOfExtension, type ClusterExtension } from './types.ts';
 

@@ -1,6 +1,6 @@
-import parse from 'semver/functions/parse.js';
 import type SemVer from 'semver/classes/semver.js';
-import type { VersionRange } from '../versionRange.ts';
+import parse from 'semver/functions/parse.js';
+import type { VersionRange } from '../bundle/versionRange.ts';
 
 // OLM v1 reads ranges with Masterminds' semver. It differs from npm's in commas, `!=` and prereleases.
 

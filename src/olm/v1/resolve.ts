@@ -3,7 +3,7 @@ import valid from 'semver/functions/valid.js';
 import { matchesSelector } from '../../kube/labels.ts';
 import { nameOf, type LabelSelector } from '../../kube/objects.ts';
 import type { ChannelEntry, Package } from '../../model/package.ts';
-import { skips } from '../upgradePath.ts';
+import { skips } from '../classic/upgradePath.ts';
 import { extensionRange } from './range.ts';
 import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from './types.ts';
 

@@ -1,7 +1,7 @@
 import { ClusterRoleBindings, ClusterRoles, RoleBindings, Roles, ServiceAccounts } from '../../kube/kinds.ts';
 import { nameOf, type DeploymentSpec, type Manifest } from '../../kube/objects.ts';
-import { deploymentsOf } from '../../olm/csv.ts';
-import { ALL_NAMESPACES } from '../../olm/installModes.ts';
+import { ALL_NAMESPACES } from '../../olm/bundle/installModes.ts';
+import { deploymentsOf } from '../../olm/classic/csv.ts';
 import type { Csv, Permission } from '../../olm/types.ts';
 import { distinct } from '../../text/groupBy.ts';
 import type { Rbac } from '../evidence.ts';

@@ -9,11 +9,11 @@ import {
   encodedObjects,
   versionOfBundle,
   type Property,
-} from '../../olm/bundleCsv.ts';
-import { describeCsv } from '../../olm/describeCsv.ts';
-import type { BundleDocument } from '../../olm/fileCatalog.ts';
+} from '../../olm/bundle/bundleCsv.ts';
+import { describeCsv } from '../../olm/bundle/describeCsv.ts';
+import type { BundleDocument } from '../../olm/bundle/fileCatalog.ts';
+import { isVersion } from '../../olm/bundle/versionRange.ts';
 import type { Icon } from '../../olm/types.ts';
-import { isVersion } from '../../olm/versionRange.ts';
 
 /** What stays in memory of a bundle. Its manifests are read again when it is installed. */
 export interface Bundle {

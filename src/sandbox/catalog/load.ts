@@ -4,7 +4,7 @@ import { globby } from 'globby';
 import { config, core, locales } from 'zod';
 import type { Manifest } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
-import { catalogDocument, KNOWN_SCHEMAS } from '../../olm/fileCatalog.ts';
+import { catalogDocument, KNOWN_SCHEMAS } from '../../olm/bundle/fileCatalog.ts';
 import { textAt } from '../../text/json.ts';
 import { manifestsOf, readBundle } from './bundle.ts';
 import { documentsOf, type RawDocument } from './documents.ts';

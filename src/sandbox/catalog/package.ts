@@ -1,5 +1,5 @@
-import type { ChannelDocument, Deprecation, PackageDocument } from '../../olm/fileCatalog.ts';
-import { parseVersionRange, type VersionRange } from '../../olm/versionRange.ts';
+import type { ChannelDocument, Deprecation, PackageDocument } from '../../olm/bundle/fileCatalog.ts';
+import { parseVersionRange, type VersionRange } from '../../olm/bundle/versionRange.ts';
 import type { Bundle } from './bundle.ts';
 
 export interface Entry {

@@ -1,7 +1,7 @@
 import rcompare from 'semver/functions/rcompare.js';
 import { nameOf, namespaceOf, type Labels } from '../../kube/objects.ts';
-import { omitEmpty, stringValues } from '../../olm/describeCsv.ts';
-import { deprecationOf } from '../../olm/fileCatalog.ts';
+import { omitEmpty, stringValues } from '../../olm/bundle/describeCsv.ts';
+import { deprecationOf } from '../../olm/bundle/fileCatalog.ts';
 import { PackageManifests } from '../../olm/kinds.ts';
 import type { CatalogSource, Icon, ManifestChannel, PackageManifest } from '../../olm/types.ts';
 import type { Bundle } from './bundle.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Crds, headerOf, ServiceAccounts } from '../../kube/kinds.ts';
 import { nameOf, namespaceOf, type KubeObject, type Manifest } from '../../kube/objects.ts';
-import { PROPERTIES } from '../../olm/csv.ts';
-import { stringValues, withProperCase } from '../../olm/describeCsv.ts';
+import { stringValues, withProperCase } from '../../olm/bundle/describeCsv.ts';
+import { PROPERTIES } from '../../olm/classic/csv.ts';
 import { Csvs, Subscriptions } from '../../olm/kinds.ts';
 import type { Csv, Permission } from '../../olm/types.ts';
 import { dropNulls } from '../../text/json.ts';

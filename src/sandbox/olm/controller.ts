@@ -1,6 +1,6 @@
 import { ClusterRoleBindings, ClusterRoles, Crds, Deployments, Jobs, Namespaces } from '../../kube/kinds.ts';
 import { nameOf, namespaceOf, type KubeObject } from '../../kube/objects.ts';
-import { COPIED_FROM } from '../../olm/csv.ts';
+import { COPIED_FROM } from '../../olm/classic/csv.ts';
 import { CatalogSources, Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { follow } from '../follow.ts';
 import { WorkQueue } from '../workQueue.ts';

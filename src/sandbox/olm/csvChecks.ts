@@ -2,10 +2,10 @@ import semverCoerce from 'semver/functions/coerce.js';
 import lt from 'semver/functions/lt.js';
 import { Crds, ServiceAccounts } from '../../kube/kinds.ts';
 import { namespaceOf, trueCondition } from '../../kube/objects.ts';
-import { apiId, apisOf } from '../../olm/csv.ts';
-import { missingMode } from '../../olm/installModes.ts';
+import { missingMode } from '../../olm/bundle/installModes.ts';
+import { apiId, apisOf } from '../../olm/classic/csv.ts';
+import { overlaps, providedApisOf, targetsOf } from '../../olm/classic/operatorGroups.ts';
 import { OperatorGroups } from '../../olm/kinds.ts';
-import { overlaps, providedApisOf, targetsOf } from '../../olm/operatorGroups.ts';
 import type { Csv, CsvPhase, OperatorGroup, Requirement } from '../../olm/types.ts';
 import type { World } from './world.ts';
 

@@ -1,9 +1,9 @@
 import { Namespaces } from '../../kube/kinds.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { COPIED_FROM } from '../../olm/csv.ts';
+import { COPIED_FROM } from '../../olm/classic/csv.ts';
+import { isGlobal, targetsOf } from '../../olm/classic/operatorGroups.ts';
 import { Csvs } from '../../olm/kinds.ts';
-import { isGlobal, targetsOf } from '../../olm/operatorGroups.ts';
 import type { Csv } from '../../olm/types.ts';
 import { GROUP_FAILURES } from './groups.ts';
 import type { NamespaceState } from './namespaceState.ts';

@@ -1,8 +1,8 @@
 import { nameOf } from '../../kube/objects.ts';
 import { hasCode, messageOf } from '../../kube/transport.ts';
+import { targetsOf } from '../../olm/classic/operatorGroups.ts';
+import { isMet } from '../../olm/classic/status/csv.ts';
 import { Csvs } from '../../olm/kinds.ts';
-import { targetsOf } from '../../olm/operatorGroups.ts';
-import { isMet } from '../../olm/status/csv.ts';
 import type { Csv, CsvPhase } from '../../olm/types.ts';
 import { timestamp } from '../kubelet/podStatus.ts';
 import { groupFailure, requirementsOf } from './csvChecks.ts';

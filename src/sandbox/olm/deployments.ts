@@ -3,11 +3,11 @@ import {
   conditionOf,
   nameOf,
   namespaceOf,
+  ownerReferenceTo,
   type Deployment,
   type PodSpec,
-  ownerReferenceTo,
 } from '../../kube/objects.ts';
-import { deploymentsOf } from '../../olm/csv.ts';
+import { deploymentsOf } from '../../olm/classic/csv.ts';
 import type { Csv, Subscription } from '../../olm/types.ts';
 import { shortHash } from './bundleObjects.ts';
 import { ownerLabels, type World } from './world.ts';

@@ -1,9 +1,9 @@
 import { Namespaces } from '../../kube/kinds.ts';
 import { matchesSelector } from '../../kube/labels.ts';
 import { nameOf } from '../../kube/objects.ts';
-import { apiId, apisOf } from '../../olm/csv.ts';
+import { apiId, apisOf } from '../../olm/classic/csv.ts';
+import { hasSelector, PROVIDED_APIS, providedApisOf, targetsOf } from '../../olm/classic/operatorGroups.ts';
 import { OperatorGroups } from '../../olm/kinds.ts';
-import { hasSelector, PROVIDED_APIS, providedApisOf, targetsOf } from '../../olm/operatorGroups.ts';
 import type { Csv } from '../../olm/types.ts';
 import type { NamespaceState } from './namespaceState.ts';
 import { setStatus, type World } from './world.ts';

@@ -1,5 +1,5 @@
 import type { KubeClient } from '../../kube/client.ts';
-import { COPIED_FROM } from '../../olm/csv.ts';
+import { COPIED_FROM } from '../../olm/classic/csv.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 
 export type NamespaceState = Awaited<ReturnType<typeof readNamespace>>;

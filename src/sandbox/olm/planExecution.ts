@@ -1,11 +1,11 @@
 import { discoverKind } from '../../kube/discovery.ts';
 import { Crds, headerOf, ServiceAccounts, type Kind } from '../../kube/kinds.ts';
-import { nameOf, type Crd, type KubeObject, ownerReferenceTo } from '../../kube/objects.ts';
+import { nameOf, ownerReferenceTo, type Crd, type KubeObject } from '../../kube/objects.ts';
 import { hasCode, messageOf } from '../../kube/transport.ts';
-import { packageInProperties } from '../../olm/csv.ts';
+import { packageInProperties } from '../../olm/classic/csv.ts';
+import { stepsOf } from '../../olm/classic/plans.ts';
 import { GENERATED_BY } from '../../olm/gate.ts';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import { stepsOf } from '../../olm/plans.ts';
 import type { InstallPlan, PlanStep } from '../../olm/types.ts';
 import { jsonOrUndefined, textAt } from '../../text/json.ts';
 import { bundlesOf } from '../catalog/package.ts';

@@ -1,5 +1,5 @@
 import { groupOf } from '../../kube/kinds.ts';
-import { nameOf, namespaceOf, type KubeObject, ownerReferenceTo } from '../../kube/objects.ts';
+import { nameOf, namespaceOf, ownerReferenceTo, type KubeObject } from '../../kube/objects.ts';
 import { InstallPlans } from '../../olm/kinds.ts';
 import type { InstallPlan, PlanStep, Subscription } from '../../olm/types.ts';
 import { dependencySubscription, objectsOf, propertiesOf } from './bundleObjects.ts';

@@ -1,9 +1,9 @@
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { GroupVersionKind } from '../../model/bundle.ts';
-import type { Property } from '../../olm/bundleCsv.ts';
-import { apiGroup, apisOf, packageOfCsv } from '../../olm/csv.ts';
+import type { Property } from '../../olm/bundle/bundleCsv.ts';
+import { parseVersionRange } from '../../olm/bundle/versionRange.ts';
+import { apiGroup, apisOf, packageOfCsv } from '../../olm/classic/csv.ts';
 import type { CatalogSource, Csv, Subscription } from '../../olm/types.ts';
-import { parseVersionRange } from '../../olm/versionRange.ts';
 import { textAt } from '../../text/json.ts';
 import type { Bundle } from '../catalog/bundle.ts';
 import type { Catalog, CatalogChannel } from '../catalog/package.ts';

@@ -1,5 +1,5 @@
 import { nameOf, namespaceOf, type Condition } from '../../kube/objects.ts';
-import { deprecationOf } from '../../olm/fileCatalog.ts';
+import { deprecationOf } from '../../olm/bundle/fileCatalog.ts';
 import { GENERATED_BY } from '../../olm/gate.ts';
 import { CatalogSources, Subscriptions } from '../../olm/kinds.ts';
 import type { CatalogSource, InstallPlan, Subscription } from '../../olm/types.ts';

@@ -3,7 +3,7 @@ import { ConfigMaps, headerOf, Jobs } from '../../kube/kinds.ts';
 import { namespaceOf, ownerReferenceTo } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
 import type { Choice } from './resolver.ts';
-import { type World } from './world.ts';
+import type { World } from './world.ts';
 
 export const UNPACK_LABEL = 'operatorframework.io/bundle-unpack-ref';
 

@@ -3,7 +3,7 @@ import { discoverKind } from '../../kube/discovery.ts';
 import { Deployments, headerOf } from '../../kube/kinds.ts';
 import { nameOf, ownerReferenceTo } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
-import { deploymentsOf } from '../../olm/csv.ts';
+import { deploymentsOf } from '../../olm/classic/csv.ts';
 import type { Csv } from '../../olm/types.ts';
 import { ClusterCatalogs, EXTENSION_LABEL, type ClusterExtension } from '../../olm/v1/types.ts';
 import type { Bundle } from '../catalog/bundle.ts';

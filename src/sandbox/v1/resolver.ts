@@ -1,7 +1,7 @@
 import compare from 'semver/functions/compare.js';
 import { matchesSelector } from '../../kube/labels.ts';
 import { nameOf, trueCondition } from '../../kube/objects.ts';
-import { deprecationOf } from '../../olm/fileCatalog.ts';
+import { deprecationOf } from '../../olm/bundle/fileCatalog.ts';
 import { extensionRange } from '../../olm/v1/range.ts';
 import { CATALOG_NAME_LABEL, type ClusterCatalog, type ExtensionSource } from '../../olm/v1/types.ts';
 import type { Bundle } from '../catalog/bundle.ts';

@@ -1,6 +1,6 @@
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { Subscriptions } from '../../olm/kinds.ts';
 import { ApiError, hasCode, ignoring, messageOf } from '../../kube/transport.ts';
+import { Subscriptions } from '../../olm/kinds.ts';
 import { textAt } from '../../text/json.ts';
 import type { Caller, Identify } from '../access.ts';
 import { AUTH_PATHS, SESSION_PATH, type Session } from '../protocol.ts';

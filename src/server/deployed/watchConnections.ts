@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { connect, type ClientHttp2Session, type IncomingHttpStatusHeader } from 'node:http2';
 import type { IncomingHttpHeaders } from 'node:http';
+import { connect, type ClientHttp2Session, type IncomingHttpStatusHeader } from 'node:http2';
 import type { Readable } from 'node:stream';
 import type { SecureContext } from 'node:tls';
 

@@ -1,10 +1,10 @@
 import { Button, Modal, ModalBody, ModalFooter, ModalHeader } from '@patternfly/react-core';
 import { useId, useState, type ReactNode } from 'react';
 import type { ActionRequest } from '../../engine/request.ts';
-import type { Side } from '../../kube/merge.ts';
+import type { Side } from '../../kube/merge/merge.ts';
 import { t } from '../../text/translate.ts';
-import { ClashTable } from '../components/ClashTable.tsx';
 import { Loading, Notice } from '../components/PageStates.tsx';
+import { ClashTable } from '../components/tables/ClashTable.tsx';
 import { useConcerns } from './Concerns.tsx';
 import { Going } from './Going.tsx';
 import { ChangedAlert, Steps } from './Steps.tsx';

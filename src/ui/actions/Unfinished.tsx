@@ -1,5 +1,6 @@
 import { Alert, AlertActionLink, PageSection } from '@patternfly/react-core';
 import { keyOf } from '../../kube/objects.ts';
+import { csvsQuery, subscriptionsQuery } from '../../olm/classic/operators.ts';
 import {
   canUndo,
   describeAction,
@@ -10,7 +11,6 @@ import {
   unfinishedIn,
   type UnfinishedAction,
 } from '../../olm/intents.ts';
-import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
 import { useDialog } from '../components/DialogLayer.tsx';

@@ -10,7 +10,7 @@ import { sentences, t } from '../../text/translate.ts';
 import { useSnapshot, useStable } from '../cluster/useSnapshot.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { CatalogError, Loading, Notice } from '../components/PageStates.tsx';
-import { SearchBox } from '../components/SearchBox.tsx';
+import { SearchBox } from '../components/inputs/SearchBox.tsx';
 import { useUrlParams } from '../components/useUrlParams.ts';
 import { usePaths } from '../paths.ts';
 import { FacetPanel } from './FacetPanel.tsx';

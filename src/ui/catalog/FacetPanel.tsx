@@ -4,8 +4,8 @@ import { FACETS, type Facet, type FacetCounts, type Selection } from '../../cata
 import type { PackageSummary } from '../../catalog/summary.ts';
 import type { InstallMode } from '../../model/bundle.ts';
 import { catalogKey } from '../../model/package.ts';
-import { featureLabel, isFeature, SEPARATE_SUBSCRIPTION } from '../../olm/features.ts';
-import { modeLabel } from '../../olm/installModes.ts';
+import { featureLabel, isFeature, SEPARATE_SUBSCRIPTION } from '../../olm/bundle/features.ts';
+import { modeLabel } from '../../olm/bundle/installModes.ts';
 import { t } from '../../text/translate.ts';
 
 const SHOWN_AT_FIRST = 6;

@@ -6,8 +6,8 @@ import { InstallPlans } from '../../olm/kinds.ts';
 import { t } from '../../text/translate.ts';
 import { useDialog } from '../components/DialogLayer.tsx';
 import { usePaths } from '../paths.ts';
-import { codeTitle } from './codeTitle.ts';
 import { RepairDialog } from './RepairDialog.tsx';
+import { codeTitle } from './codeTitle.ts';
 
 const VARIANTS = { error: 'danger', warning: 'warning', info: 'info' } as const;
 const SHOWN_OPERATORS = 20;

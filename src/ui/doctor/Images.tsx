@@ -1,12 +1,12 @@
 import { Button, Label } from '@patternfly/react-core';
 import { useState } from 'react';
 import { ownerName, type ImageOwner } from '../../doctor/imageReport.ts';
-import { mirrorList } from '../../olm/images.ts';
+import { mirrorList } from '../../olm/bundle/images.ts';
 import { t } from '../../text/translate.ts';
 import { download } from '../actions/download.ts';
 import { Notice } from '../components/PageStates.tsx';
-import { ShowMore } from '../components/ShowMore.tsx';
-import { SimpleTable } from '../components/SimpleTable.tsx';
+import { ShowMore } from '../components/tables/ShowMore.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 
 const PAGE = 300;
 

@@ -1,11 +1,11 @@
 import type { Diagnosis } from '../../doctor/diagnose.ts';
 import { operatorKey } from '../../doctor/finding.ts';
 import { sourceKey } from '../../model/source.ts';
-import type { ImageUse } from '../../olm/images.ts';
+import type { ImageUse } from '../../olm/bundle/images.ts';
 import { sourceOf } from '../../olm/sourceAdapters.ts';
 import { t } from '../../text/translate.ts';
-import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateLabel } from '../components/StateLabel.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 
 export function OlmHealth({ diagnosis: { olm, catalogs, findings } }: { diagnosis: Diagnosis }) {
   const images = (uses: ImageUse[]) => (

@@ -1,5 +1,5 @@
 import { FormGroup, TextInput } from '@patternfly/react-core';
-import { upgradeTarget, type UpgradeTarget } from '../../olm/compatibility.ts';
+import { upgradeTarget, type UpgradeTarget } from '../../olm/openshift/compatibility.ts';
 import { t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';
 import { Loading, Notice } from '../components/PageStates.tsx';

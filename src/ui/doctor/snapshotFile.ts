@@ -1,7 +1,7 @@
-import { takeSnapshot } from '../../actions/takeSnapshot.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import { observeFile } from '../../observer/examine.ts';
 import type { Observer } from '../../observer/observer.ts';
+import { takeSnapshot } from '../../observer/takeSnapshot.ts';
 import { contentsOf, expectWithinLimit, savedCluster } from '../../saved/read.ts';
 import { download } from '../actions/download.ts';
 

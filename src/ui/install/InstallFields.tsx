@@ -2,8 +2,8 @@ import { FormGroup, FormSelect, FormSelectOption, Radio } from '@patternfly/reac
 import { isHead } from '../../actions/install/request.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { InstallMode } from '../../model/bundle.ts';
+import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/bundle/installModes.ts';
 import { chosenApproval } from '../../olm/gate.ts';
-import { INSTALL_MODES, modeLabel, supportedModes } from '../../olm/installModes.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import { listOf, t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';

@@ -4,7 +4,7 @@ import type { Blocker } from '../../actions/install/blockers.ts';
 import { endStateOf } from '../../actions/install/plan.ts';
 import type { Step } from '../../engine/plan.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
-import { apisOf } from '../../olm/csv.ts';
+import { apisOf } from '../../olm/classic/csv.ts';
 import { t } from '../../text/translate.ts';
 import { download } from '../actions/download.ts';
 import { usePaths } from '../paths.ts';

@@ -2,12 +2,12 @@ import { FormGroup, Label, LabelGroup } from '@patternfly/react-core';
 import { useState } from 'react';
 import { namespaceExists } from '../../actions/install/request.ts';
 import { nameOf } from '../../kube/objects.ts';
+import { suggestedNamespace } from '../../olm/bundle/wishes.ts';
+import { describeTargets, targetsOf } from '../../olm/classic/operatorGroups.ts';
 import { OperatorGroups } from '../../olm/kinds.ts';
-import { describeTargets, targetsOf } from '../../olm/operatorGroups.ts';
-import { suggestedNamespace } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { Hint } from '../components/Hint.tsx';
-import { NamespaceInput } from '../components/NamespaceInput.tsx';
+import { NamespaceInput } from '../components/inputs/NamespaceInput.tsx';
 import type { FieldProps } from './fieldProps.ts';
 
 export function NamespaceField({ request: { namespace, channel }, snapshot, onChange }: FieldProps) {

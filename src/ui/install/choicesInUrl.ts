@@ -1,6 +1,6 @@
 import type { InstallRequest } from '../../actions/install/request.ts';
 import type { InstallChoices } from '../../engine/request.ts';
-import { INSTALL_MODES } from '../../olm/installModes.ts';
+import { INSTALL_MODES } from '../../olm/bundle/installModes.ts';
 
 /** So that a reload during an install comes back to that install, and not to the defaults for a second one. */
 export function paramsOf({

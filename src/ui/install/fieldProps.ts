@@ -1,6 +1,6 @@
 import type { InstallRequest } from '../../actions/install/request.ts';
 import type { InstallChoices } from '../../engine/request.ts';
-import { Snapshot } from '../../kube/snapshot.ts';
+import type { Snapshot } from '../../kube/snapshot.ts';
 
 export interface FieldProps {
   request: InstallRequest;

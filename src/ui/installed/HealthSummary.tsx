@@ -7,8 +7,8 @@ import { groupBy } from '../../text/groupBy.ts';
 import { t } from '../../text/translate.ts';
 import { useStaleCollection } from '../cluster/useSnapshot.ts';
 import { StateIcon } from '../components/StateLabel.tsx';
-import { codeTitle } from '../doctor/codeTitle.ts';
 import { isOfOlmItself } from '../doctor/Findings.tsx';
+import { codeTitle } from '../doctor/codeTitle.ts';
 import { useServing } from '../doctor/useDiagnosis.ts';
 import { usePaths } from '../paths.ts';
 

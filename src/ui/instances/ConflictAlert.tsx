@@ -1,14 +1,14 @@
 import { Alert, Button } from '@patternfly/react-core';
 import { useState } from 'react';
-import { editablePart } from '../../actions/instances/save.ts';
 import type { Field } from '../../instances/field.ts';
 import { masked, unmasked } from '../../instances/passwords.ts';
 import { differences, pathKey, valueAt } from '../../instances/path.ts';
-import { mergeThreeWay, type Side } from '../../kube/merge.ts';
+import { editablePart } from '../../instances/save.ts';
+import { mergeThreeWay, type Side } from '../../kube/merge/merge.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { t } from '../../text/translate.ts';
-import { ClashTable, Value } from '../components/ClashTable.tsx';
-import { SimpleTable } from '../components/SimpleTable.tsx';
+import { ClashTable, Value } from '../components/tables/ClashTable.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 
 interface Props {
   base: Manifest;

@@ -1,7 +1,8 @@
 import { Alert, AlertActionLink, Button, Form, ToggleGroup, ToggleGroupItem } from '@patternfly/react-core';
 import { useMutation } from '@tanstack/react-query';
 import { lazy, Suspense, useMemo, useState } from 'react';
-import { rootFieldsOf, type InstanceApi } from '../../actions/instances/describeApi.ts';
+import { rootFieldsOf, type InstanceApi } from '../../instances/describeApi.ts';
+import { masked, unmasked, withoutPasswords, type Masked } from '../../instances/passwords.ts';
 import {
   Conflict,
   editablePart,
@@ -9,8 +10,7 @@ import {
   saveInstance,
   Unconfirmed,
   type FieldError,
-} from '../../actions/instances/save.ts';
-import { masked, unmasked, withoutPasswords, type Masked } from '../../instances/passwords.ts';
+} from '../../instances/save.ts';
 import type { Manifest } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
 import { fromYaml, toYaml } from '../../kube/yaml.ts';

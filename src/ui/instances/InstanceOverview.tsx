@@ -10,9 +10,9 @@ import { isMap } from '../../text/exactJson.ts';
 import { isRecord, listAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
 import { findKind, useListableKinds } from '../cluster/useListableKinds.ts';
-import { ConditionTable } from '../components/ConditionTable.tsx';
 import { Facts } from '../components/Facts.tsx';
 import { ObjectLink } from '../components/ObjectLink.tsx';
+import { ConditionTable } from '../components/tables/ConditionTable.tsx';
 import { ExternalLink } from '../package/ExternalLink.tsx';
 
 /** `object` has its passwords masked. */

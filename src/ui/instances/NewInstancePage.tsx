@@ -1,12 +1,12 @@
 import { FormGroup, FormSelect, FormSelectOption, PageSection } from '@patternfly/react-core';
 import { useState } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
-import { editablePart } from '../../actions/instances/save.ts';
 import { textOfValue, withValue } from '../../instances/path.ts';
+import { editablePart } from '../../instances/save.ts';
 import { headerOf } from '../../kube/kinds.ts';
 import { namespaceOf, type Manifest } from '../../kube/objects.ts';
+import { initializationOf } from '../../olm/bundle/wishes.ts';
 import type { Csv } from '../../olm/types.ts';
-import { initializationOf } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Trail } from '../components/Trail.tsx';

@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams, useSearchParams } from 'react-router';
-import { describeApi, type InstanceApi } from '../../actions/instances/describeApi.ts';
 import { csvOfExtension } from '../../catalog/offerOf.ts';
+import { describeApi, type InstanceApi } from '../../instances/describeApi.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import { ignoring } from '../../kube/transport.ts';
-import { titleOf } from '../../model/package.ts';
 import type { Provider } from '../../model/installation.ts';
-import { isCopied } from '../../olm/csv.ts';
+import { titleOf } from '../../model/package.ts';
+import { isCopied } from '../../olm/classic/csv.ts';
 import { Csvs } from '../../olm/kinds.ts';
 import type { Csv } from '../../olm/types.ts';
 import { ClusterExtensions } from '../../olm/v1/types.ts';

@@ -1,9 +1,9 @@
 import { Alert } from '@patternfly/react-core';
 import { Link } from 'react-router';
 import type { Provider } from '../../model/installation.ts';
-import { resourceName } from '../../olm/status/apis.ts';
+import { initializationOf } from '../../olm/bundle/wishes.ts';
+import { resourceName } from '../../olm/classic/status/apis.ts';
 import type { Csv } from '../../olm/types.ts';
-import { initializationOf } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { useHost } from '../host.ts';
 import { useInstances } from '../instances/Instances.tsx';

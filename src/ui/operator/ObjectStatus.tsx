@@ -2,7 +2,7 @@ import { PageSection } from '@patternfly/react-core';
 import { Link } from 'react-router';
 import { hasObjects } from '../../kube/collection.ts';
 import type { KubeObject } from '../../kube/objects.ts';
-import { homeNamespaceOf, operatorsOfObject } from '../../olm/operators.ts';
+import { homeNamespaceOf, operatorsOfObject } from '../../olm/classic/operators.ts';
 import { t } from '../../text/translate.ts';
 import { OutOfDate } from '../components/PageHeader.tsx';
 import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';

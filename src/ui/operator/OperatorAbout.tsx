@@ -1,15 +1,15 @@
 import { Switch } from '@patternfly/react-core';
 import { pluginStep } from '../../actions/plugins/propose.ts';
-import { maxOpenShiftVersion } from '../../olm/compatibility.ts';
-import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openShift.ts';
+import { consolePluginsOf } from '../../olm/bundle/wishes.ts';
+import { maxOpenShiftVersion } from '../../olm/openshift/compatibility.ts';
+import { CLUSTER, CONSOLE_QUERY, Consoles } from '../../olm/openshift/settings.ts';
 import type { Csv } from '../../olm/types.ts';
-import { consolePluginsOf } from '../../olm/wishes.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { useSnapshot } from '../cluster/useSnapshot.ts';
-import { ConditionTable } from '../components/ConditionTable.tsx';
 import { useDialog } from '../components/DialogLayer.tsx';
 import { Facts } from '../components/Facts.tsx';
+import { ConditionTable } from '../components/tables/ConditionTable.tsx';
 import { Description } from '../package/Description.tsx';
 import { linkList } from '../package/ExternalLink.tsx';
 

@@ -1,5 +1,5 @@
-import { exportOperator } from '../../actions/exportOperator.ts';
 import { toYamlStream } from '../../kube/yaml.ts';
+import { exportOperator } from '../../observer/exportOperator.ts';
 import { t } from '../../text/translate.ts';
 import { useOnce } from '../actions/useOnce.ts';
 import { YamlView } from '../components/YamlView.tsx';

@@ -1,6 +1,6 @@
 import { Link } from 'react-router';
 import { catalogKey } from '../../model/package.ts';
-import { subscribedPackage } from '../../olm/operators.ts';
+import { subscribedPackage } from '../../olm/classic/operators.ts';
 import { t } from '../../text/translate.ts';
 import { Facts } from '../components/Facts.tsx';
 import { usePaths } from '../paths.ts';

@@ -2,8 +2,8 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Kind } from '../../kube/kinds.ts';
 import { nameOf, type KubeObject } from '../../kube/objects.ts';
 import { toYaml } from '../../kube/yaml.ts';
+import type { Operator } from '../../olm/classic/operators.ts';
 import { Csvs, InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import type { Operator } from '../../olm/operators.ts';
 import { YamlView } from '../components/YamlView.tsx';
 import { useHost } from '../host.ts';
 

@@ -9,7 +9,7 @@ import { reportOnCsv } from '../../review/rights/report.ts';
 import { t } from '../../text/translate.ts';
 import { ObjectLink } from '../components/ObjectLink.tsx';
 import { Loading, Notice } from '../components/PageStates.tsx';
-import { SimpleTable } from '../components/SimpleTable.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 import { useHost } from '../host.ts';
 import { VerdictAlert } from '../plans/VerdictAlert.tsx';
 

@@ -3,13 +3,13 @@ import { useState, type ReactNode } from 'react';
 import { Crds } from '../../kube/kinds.ts';
 import type { Crd } from '../../kube/objects.ts';
 import type { Check } from '../../model/state.ts';
-import { isWaiting, stepsOf } from '../../olm/plans.ts';
-import { isMet } from '../../olm/status/csv.ts';
-import { isStepDone } from '../../olm/status/installPlan.ts';
+import { isWaiting, stepsOf } from '../../olm/classic/plans.ts';
+import { isMet } from '../../olm/classic/status/csv.ts';
+import { isStepDone } from '../../olm/classic/status/installPlan.ts';
 import type { InstallPlan, Requirement } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
-import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateIcon } from '../components/StateLabel.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 import type { OperatorProps } from './StatusSummary.tsx';
 
 /** Each object of an install, in the order in which they come to be. */

@@ -1,7 +1,7 @@
-import { isHarmCode } from '../../doctor/causes/waitingPlan.ts';
+import { isHarmCode } from '../../doctor/causes/plans/waitingPlan.ts';
 import { nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
-import { approvalObjection, isWaiting } from '../../olm/plans.ts';
+import { approvalObjection, isWaiting } from '../../olm/classic/plans.ts';
 import { StatusAlert } from '../components/StatusAlert.tsx';
 import { Findings } from '../doctor/Findings.tsx';
 import type { DiagnosedOperator } from '../doctor/useDiagnosis.ts';

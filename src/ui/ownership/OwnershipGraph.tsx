@@ -1,5 +1,5 @@
 import { t } from '../../text/translate.ts';
-import { layOut, NODE } from './graph.ts';
+import { NODE, type layOut } from './graph.ts';
 
 const NAME_LENGTH = 29;
 

@@ -4,14 +4,20 @@ import { Link, useParams } from 'react-router';
 import { hasObjects } from '../../kube/collection.ts';
 import { keyOf, nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
+import {
+  clearablePlans,
+  crdNamesOf,
+  dependsOn,
+  installedCsvs,
+  ownershipIn,
+} from '../../olm/classic/ownership.ts';
 import { Csvs, Subscriptions } from '../../olm/kinds.ts';
-import { clearablePlans, crdNamesOf, dependsOn, installedCsvs, ownershipIn } from '../../olm/ownership.ts';
 import { someOf, t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Loading, Notice, Unreadable } from '../components/PageStates.tsx';
-import { SimpleTable } from '../components/SimpleTable.tsx';
 import { Trail } from '../components/Trail.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 import { usePaths } from '../paths.ts';
 import { usePlans } from '../plans/usePlans.ts';
 import { OwnershipGraph } from './OwnershipGraph.tsx';

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { PlanOwnership } from '../../olm/ownership.ts';
+import type { PlanOwnership } from '../../olm/classic/ownership.ts';
 import { t } from '../../text/translate.ts';
 
 export const NODE = { width: 220, height: 46 };

@@ -1,6 +1,6 @@
 import { Alert, PageSection } from '@patternfly/react-core';
 import { channelOf, deprecationIn, titleOf, type Package } from '../../model/package.ts';
-import { apisOf } from '../../olm/csv.ts';
+import { apisOf } from '../../olm/classic/csv.ts';
 import { describeObstacle } from '../../olm/v1/obstacles.ts';
 import { sentences, t } from '../../text/translate.ts';
 import { LinkButton } from '../components/LinkButton.tsx';

@@ -1,9 +1,9 @@
 import { Label, LabelGroup } from '@patternfly/react-core';
 import type { BundleFacts } from '../../model/bundle.ts';
 import type { Package } from '../../model/package.ts';
-import { apiGroup, apisOf } from '../../olm/csv.ts';
+import { apiGroup, apisOf } from '../../olm/classic/csv.ts';
 import { t } from '../../text/translate.ts';
-import { SimpleTable } from '../components/SimpleTable.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 
 export function ChannelTable({ offer }: { offer: Package }) {
   const rows = offer.channels.map((channel) => {

@@ -1,9 +1,9 @@
 import { Button } from '@patternfly/react-core';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
+import { subscriptionsQuery } from '../../olm/classic/operators.ts';
+import { holds } from '../../olm/classic/plans.ts';
 import { intentsQuery, unfinishedIn } from '../../olm/intents.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
-import { subscriptionsQuery } from '../../olm/operators.ts';
-import { holds } from '../../olm/plans.ts';
 import type { InstallPlan } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
 import { useConcerns } from '../actions/Concerns.tsx';

@@ -1,10 +1,10 @@
 import { Link } from 'react-router';
 import { namespaceOf } from '../../kube/objects.ts';
-import { operatorsOfObject } from '../../olm/operators.ts';
+import { operatorsOfObject } from '../../olm/classic/operators.ts';
 import type { InstallPlan } from '../../olm/types.ts';
 import { t } from '../../text/translate.ts';
-import { SimpleTable } from '../components/SimpleTable.tsx';
 import { StateLabel } from '../components/StateLabel.tsx';
+import { SimpleTable } from '../components/tables/SimpleTable.tsx';
 import { findDiagnosed, useDiagnosis } from '../doctor/useDiagnosis.ts';
 import { usePaths } from '../paths.ts';
 

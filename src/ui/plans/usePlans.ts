@@ -1,5 +1,5 @@
+import { csvsQuery, subscriptionsQuery } from '../../olm/classic/operators.ts';
 import { InstallPlans } from '../../olm/kinds.ts';
-import { csvsQuery, subscriptionsQuery } from '../../olm/operators.ts';
 import { useLastComplete, useSnapshot } from '../cluster/useSnapshot.ts';
 
 /** Plans, and what tells whose they are. Undefined until all of it has arrived. */

@@ -1,9 +1,9 @@
 import { Button, FormGroup, FormHelperText, HelperText, HelperTextItem } from '@patternfly/react-core';
 import { MinusCircleIcon, PlusCircleIcon } from '@patternfly/react-icons';
 import { useId } from 'react';
-import { textOf, type Row, type RowProblem } from '../../olm/subscriptionConfig.ts';
+import { textOf, type Row, type RowProblem } from '../../olm/classic/subscriptionConfig.ts';
 import { t } from '../../text/translate.ts';
-import { LinesInput } from '../components/LinesInput.tsx';
+import { LinesInput } from '../components/inputs/LinesInput.tsx';
 
 interface Props {
   label: string;

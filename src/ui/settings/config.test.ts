@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { mergePatchBetween } from '../../kube/merge.ts';
-import { rowsOf } from '../../olm/subscriptionConfig.ts';
+import { mergePatchBetween } from '../../kube/merge/merge.ts';
+import { rowsOf } from '../../olm/classic/subscriptionConfig.ts';
 import { configOf, formProblems } from './config.ts';
 
 const fromSecret = { name: 'KEY', valueFrom: { secretKeyRef: { name: 's', key: 'k' } } };

@@ -1,4 +1,4 @@
-import { isSameJson } from '../../kube/sameJson.ts';
+import { isSameJson } from '../../kube/merge/sameJson.ts';
 import {
   BOUNDS,
   rowProblems,
@@ -8,7 +8,7 @@ import {
   type ConfigRows,
   type Row,
   type RowProblem,
-} from '../../olm/subscriptionConfig.ts';
+} from '../../olm/classic/subscriptionConfig.ts';
 
 const withoutBlanks = (row: Row): Row =>
   Object.fromEntries(Object.entries(row).filter(([, value]) => value !== '' && value !== undefined));

@@ -13,12 +13,12 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useId, useState, type FormEvent } from 'react';
 import { formOfSource, problemsIn } from '../../actions/sources/form.ts';
 import { findSource } from '../../catalog/findSource.ts';
-import { mergeKeepingMine } from '../../kube/merge.ts';
+import { mergeKeepingMine } from '../../kube/merge/merge.ts';
 import { sourceNamed, spellNamespace, type Source, type SourceForm } from '../../model/source.ts';
 import { t } from '../../text/translate.ts';
 import { ActionDialog } from '../actions/ActionDialog.tsx';
 import { Hint } from '../components/Hint.tsx';
-import { NamespaceInput } from '../components/NamespaceInput.tsx';
+import { NamespaceInput } from '../components/inputs/NamespaceInput.tsx';
 import { useHost } from '../host.ts';
 
 /** Where this cluster can have catalogs. */

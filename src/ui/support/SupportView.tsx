@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Support } from '../../olm/support.ts';
+import type { Support } from '../../olm/openshift/support.ts';
 import { t } from '../../text/translate.ts';
 import { StateIcon } from '../components/StateLabel.tsx';
 

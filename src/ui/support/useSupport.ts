@@ -2,9 +2,9 @@ import { useQueries, useQuery } from '@tanstack/react-query';
 import { lifecycleReader } from '../../catalog/offerOf.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { installationKey, type Installation } from '../../model/installation.ts';
-import { openShiftVersion } from '../../olm/compatibility.ts';
-import { ClusterVersions } from '../../olm/openShift.ts';
-import { supportOf, type Support } from '../../olm/support.ts';
+import { openShiftVersion } from '../../olm/openshift/compatibility.ts';
+import { ClusterVersions } from '../../olm/openshift/settings.ts';
+import { supportOf, type Support } from '../../olm/openshift/support.ts';
 import { groupBy } from '../../text/groupBy.ts';
 import { useHost } from '../host.ts';
 

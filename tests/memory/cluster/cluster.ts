@@ -5,7 +5,7 @@ import type { Manifest } from '../../../src/kube/objects.ts';
 import { pause } from '../../../src/kube/pause.ts';
 import { ignoring, type Transport } from '../../../src/kube/transport.ts';
 import { CatalogSources, OperatorGroups, PackageManifests } from '../../../src/olm/kinds.ts';
-import { CLUSTER, Consoles, OperatorHubs } from '../../../src/olm/openShift.ts';
+import { CLUSTER, Consoles, OperatorHubs } from '../../../src/olm/openshift/settings.ts';
 import { ClusterCatalogs, ClusterExtensions } from '../../../src/olm/v1/types.ts';
 import { invent, inventedFile, type Invention } from '../../../src/sandbox/catalog/invent.ts';
 import { loadCatalog } from '../../../src/sandbox/catalog/load.ts';

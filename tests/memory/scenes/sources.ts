@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { CatalogSources, PackageManifests } from '../../../src/olm/kinds.ts';
-import { CLUSTER, Consoles, MARKETPLACE, OperatorHubs } from '../../../src/olm/openShift.ts';
+import { CLUSTER, Consoles, MARKETPLACE, OperatorHubs } from '../../../src/olm/openshift/settings.ts';
 import { ClusterCatalogs } from '../../../src/olm/v1/types.ts';
 import { CATALOG_ADDRESS } from '../../../src/sandbox/olm/world.ts';
 import { CATALOG_IMAGE } from '../../../src/sandbox/v1/catalogd.ts';

@@ -1,7 +1,6 @@
 import { Button, TextInput } from '@patternfly/react-core';
 import { AngleDownIcon, AngleRightIcon, PlusCircleIcon } from '@patternfly/react-icons';
 import { memo, useContext, useMemo, useState, type ReactNode } from 'react';
-import type { FieldError } from '../../../actions/instances/save.ts';
 import {
   appliesTo,
   blankValue,
@@ -16,13 +15,14 @@ import {
 } from '../../../instances/field.ts';
 import { argumentsOf } from '../../../instances/hints.ts';
 import { childOf, pathKey } from '../../../instances/path.ts';
+import type { FieldError } from '../../../instances/save.ts';
 import { groupBy } from '../../../text/groupBy.ts';
 import { isRecord, listAt } from '../../../text/json.ts';
 import { t } from '../../../text/translate.ts';
 import { useStable } from '../../cluster/useSnapshot.ts';
 import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp.tsx';
-import { DecidingContext, FormContext } from './formContext.ts';
 import { ValueField } from './ValueField.tsx';
+import { DecidingContext, FormContext } from './formContext.ts';
 
 interface Props {
   field: Field;

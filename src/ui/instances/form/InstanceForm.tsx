@@ -1,14 +1,14 @@
 import { FormGroup } from '@patternfly/react-core';
 import { useMemo, useState } from 'react';
-import type { FieldError } from '../../../actions/instances/save.ts';
 import { decidingPaths, decidingValues, type Field } from '../../../instances/field.ts';
 import { withValue, type Path } from '../../../instances/path.ts';
+import type { FieldError } from '../../../instances/save.ts';
 import type { Kind } from '../../../kube/kinds.ts';
 import type { Manifest } from '../../../kube/objects.ts';
 import { isRecord } from '../../../text/json.ts';
 import { t } from '../../../text/translate.ts';
 import { useStable } from '../../cluster/useSnapshot.ts';
-import { NamespaceInput } from '../../components/NamespaceInput.tsx';
+import { NamespaceInput } from '../../components/inputs/NamespaceInput.tsx';
 import { FieldHelp } from './FieldHelp.tsx';
 import { AnyField, Fields } from './Fields.tsx';
 import { DecidingContext, FormContext, type FormState } from './formContext.ts';

@@ -13,10 +13,10 @@ import { argumentsOf } from '../../../instances/hints.ts';
 import { pathKey, textOfValue } from '../../../instances/path.ts';
 import { distinct } from '../../../text/groupBy.ts';
 import { t } from '../../../text/translate.ts';
-import { LinesInput } from '../../components/LinesInput.tsx';
+import { LinesInput } from '../../components/inputs/LinesInput.tsx';
 import { FieldHelp, isRemovable, RemoveButton } from './FieldHelp.tsx';
-import { FormContext, useFieldError } from './formContext.ts';
 import { NameSuggestions } from './NameSuggestions.tsx';
+import { FormContext, useFieldError } from './formContext.ts';
 
 interface Props {
   field: Field;

@@ -1,7 +1,7 @@
 import { createContext, useContext } from 'react';
-import type { FieldError } from '../../../actions/instances/save.ts';
 import type { Field } from '../../../instances/field.ts';
 import { pathKey, type Path } from '../../../instances/path.ts';
+import type { FieldError } from '../../../instances/save.ts';
 import type { Labels } from '../../../kube/objects.ts';
 
 export interface FormState {
