@@ -143,7 +143,8 @@ test('a discarded reinstall gives nothing back to an owner that the garbage coll
     await stage.patch(Csvs, 'alder.v1.0.0', {
       metadata: { finalizers: ['operators.coreos.com/csv-cleanup'] },
     });
-    await new Tab(stage, 'killed', death(writing('delete', Csvs.plural), 'after')).run(reinstalling(stage));
+    await leaveAt(stage, reinstalling(stage), 'old-csv');
+    await stage.user.delete(Csvs, await stage.find(Csvs, 'alder.v1.0.0'));
     await succeed(stage, { action: 'discard', ...onPackage(stage) });
     await stage.patch(Csvs, 'alder.v1.0.0', { metadata: { finalizers: null } });
     await cluster.settle();

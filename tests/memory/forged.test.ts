@@ -108,7 +108,9 @@ test("a forged Secret puts back nothing but the operator's own objects", () =>
         object(ClusterRoleBindings, undefined, 'planted', { subjects }),
         object(RoleBindings, 'alder', 'planted', { subjects }),
         object(RoleBindings, 'alder', 'admins', { subjects }),
-        object(Deployments, 'alder', 'planted', { spec: {} }),
+        object(Deployments, 'alder', 'planted', {
+          spec: { template: { metadata: {}, spec: { containers: [] } } },
+        }),
         object(ConfigMaps, 'alder', 'bystander', { data: { of: 'forger' } }),
         object(Secrets, 'olm', 'elsewhere', { data: {} }),
       );

@@ -6,7 +6,8 @@ import type { Scene } from './scenes/scene.ts';
 import { isCheck } from './support/faults.ts';
 import { audit, onStage } from './support/onStage.ts';
 import { Tab, told } from './support/tab.ts';
-import { TRIALS, type Setting } from './trials.ts';
+import { TRIALS } from './trials/all.ts';
+import type { Setting } from './trials/setting.ts';
 
 const SEED = Number(process.env.OPERATOR_HUB_TEST_SEED ?? 1);
 /** `all`, or a part of the titles of the trials to run. Without it, the seed picks one of each family. */

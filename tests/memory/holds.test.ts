@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { pause } from '../../src/kube/pause.ts';
 import { MINUTE } from './cluster/clock.ts';
 import { SCENES } from './scenes/all.ts';
-import { changing, installing, reinstalling, uninstalling } from './scenes/operators.ts';
+import { changing, installing, leaveAt, reinstalling, uninstalling } from './scenes/operators.ts';
 import { databasesOf, expectRunning, installLivedIn, makeNamespace, onPackage } from './support/estate.ts';
 import { atWrite, death, once } from './support/faults.ts';
 import { audit, onStage } from './support/onStage.ts';
@@ -47,6 +47,24 @@ test('an action keeps its hold for as long as it runs, and a second is told who 
     cluster.startOlm();
     expect(await running).toMatchObject({ state: 'done' });
     await audit(stage, cluster);
+  }));
+
+test('of two who take over at once, the later is told so and writes nothing', () =>
+  onStage(async (stage, cluster) => {
+    await installLivedIn(stage);
+    await leaveAt(stage, reinstalling(stage), 'subscription');
+    const resume = (tab: Tab) =>
+      tab.run({ action: 'resume', ...onPackage(stage) }, { declines: ['may-be-running'] });
+    let earlier;
+    const overtaken = once(atWrite(1), async (send) => {
+      earlier = resume(new Tab(stage, 'ann'));
+      await pause(3000);
+      return send();
+    });
+    const later = await resume(new Tab(stage, 'bob', overtaken));
+    expect([later.state, told(later)]).toEqual(['refused', expect.stringContaining('ann is running it')]);
+    expect(await earlier).toMatchObject({ state: 'done' });
+    expect(cluster.store.journal.filter(({ actor }) => actor === 'bob')).toEqual([]);
   }));
 
 test('an action that is run step by step lets go after each, and reaches the same end', () =>

@@ -3,10 +3,11 @@ import { Secrets } from '../../src/kube/kinds.ts';
 import { pause } from '../../src/kube/pause.ts';
 import { CatalogSources, Subscriptions } from '../../src/olm/kinds.ts';
 import { CATALOG_ADDRESS } from '../../src/sandbox/olm/world.ts';
-import { changing, reinstalling, uninstalling } from './scenes/operators.ts';
+import { changing, NEW_CONFIG, reinstalling, uninstalling } from './scenes/operators.ts';
 import { addSource, expectServing, formOf } from './scenes/sources.ts';
 import { writesBy } from './support/audit.ts';
 import {
+  databasesOf,
   ENV,
   expectAbsent,
   expectRunning,
@@ -67,6 +68,20 @@ test.each([1, 2, 3])('an uninstall leaves no successor running when an upgrade b
   }),
 );
 
+test.each([
+  ['a Secret', (stage) => stage.patch(Secrets, 'root-ca', secretData('renewed'))],
+  ['an owned instance', (stage) => stage.patch(databasesOf(stage), 'replica', { spec: { size: 2 } })],
+])('%s that would go, and was edited at the prompt, is shown again', (_name, edit) =>
+  onStage(async (stage) => {
+    await installLivedIn(stage);
+    const tab = new Tab(stage);
+    const proposal = await tab.propose(uninstalling(stage, { deleteInstances: true }));
+    await edit(stage);
+    expect(await tab.execute(proposal)).toMatchObject({ state: 'changed' });
+    expect(tab.writes).toBe(0);
+  }),
+);
+
 test('settings are merged with what was changed while their dialog was open, down to list items', () =>
   onStage(async (stage) => {
     await installLivedIn(stage);
@@ -78,6 +93,20 @@ test('settings are merged with what was changed while their dialog was open, dow
     await succeed(stage, changing(stage, { config: { env: [...ENV, mine] } }));
     expect(new Set((await stage.find(Subscriptions)).spec.config.env)).toEqual(
       new Set([...ENV, theirs, mine]),
+    );
+  }));
+
+test('a variable that is added while a change waits at the gate is not overwritten', () =>
+  onStage(async (stage) => {
+    await installLivedIn(stage);
+    const theirs = { name: 'THEIRS', value: '1' };
+    setTimeout(
+      () => stage.patch(Subscriptions, 'alder', { spec: { config: { env: [...ENV, theirs] } } }),
+      3000,
+    );
+    await succeed(stage, changing(stage));
+    expect(new Set((await stage.find(Subscriptions)).spec.config.env)).toEqual(
+      new Set([...NEW_CONFIG.env, theirs]),
     );
   }));
 

@@ -9,7 +9,7 @@ import { setStatus } from '../olm/world.ts';
 import { retryUntil } from '../retry.ts';
 import { WorkQueue } from '../workQueue.ts';
 import { CATALOG_IMAGE, catalogStatus, startCatalogd } from './catalogd.ts';
-import { reconcileExtension } from './extensions.ts';
+import { reconcileExtension, type V1World } from './extensions.ts';
 
 const CRDS = [
   crdFor(ClusterCatalogs, [], {}, { required: ['source'] }),
@@ -40,24 +40,28 @@ export async function prepareV1(
   });
 
   return async () => {
-    const world = { client, catalog };
     await startCatalogd(plane, files, signal);
-    const queue = new WorkQueue(
-      async () => {
-        for (const found of await client.list({ kind: ClusterCatalogs }))
-          await setStatus(world, ClusterCatalogs, found, catalogStatus(found));
-        for (const found of await client.list({ kind: ClusterExtensions }))
-          await setStatus(world, ClusterExtensions, found, await reconcileExtension(world, found));
-      },
-      report,
-      signal,
-    );
-    for (const kind of [ClusterCatalogs, ClusterExtensions, Namespaces] as Kind[])
-      follow(client, { kind }, signal, () => queue.add('OLM v1'));
+    startV1Controller({ client, catalog }, report, signal);
     await retryUntil(
       'The ClusterCatalog',
       signal,
       async () => (await client.find(ClusterCatalogs, 'demo'))?.status,
     );
   };
+}
+
+export function startV1Controller(world: V1World, report: (line: string) => void, signal: AbortSignal): void {
+  const { client } = world;
+  const queue = new WorkQueue(
+    async () => {
+      for (const found of await client.list({ kind: ClusterCatalogs }))
+        await setStatus(world, ClusterCatalogs, found, catalogStatus(found));
+      for (const found of await client.list({ kind: ClusterExtensions }))
+        await setStatus(world, ClusterExtensions, found, await reconcileExtension(world, found));
+    },
+    report,
+    signal,
+  );
+  for (const kind of [ClusterCatalogs, ClusterExtensions, Namespaces] as Kind[])
+    follow(client, { kind }, signal, () => queue.add('OLM v1'));
 }

@@ -9,15 +9,13 @@ import { CLUSTER, Consoles, OperatorHubs } from '../../../src/olm/openshift/sett
 import { ClusterCatalogs, ClusterExtensions } from '../../../src/olm/v1/types.ts';
 import { invent, inventedFile, type Invention } from '../../../src/sandbox/catalog/invent.ts';
 import { loadCatalog } from '../../../src/sandbox/catalog/load.ts';
-import { follow } from '../../../src/sandbox/follow.ts';
 import { startKubelet } from '../../../src/sandbox/kubelet/kubelet.ts';
 import { startController } from '../../../src/sandbox/olm/controller.ts';
 import { crdFor, OLM_CRDS } from '../../../src/sandbox/olm/crds.ts';
 import { packageApi } from '../../../src/sandbox/olm/packageApi.ts';
-import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed, setStatus } from '../../../src/sandbox/olm/world.ts';
-import { CATALOG_IMAGE, catalogStatus } from '../../../src/sandbox/v1/catalogd.ts';
-import { reconcileExtension } from '../../../src/sandbox/v1/extensions.ts';
-import { WorkQueue } from '../../../src/sandbox/workQueue.ts';
+import { CATALOG_ADDRESS, GLOBAL_NAMESPACE, isServed } from '../../../src/sandbox/olm/world.ts';
+import { CATALOG_IMAGE } from '../../../src/sandbox/v1/catalogd.ts';
+import { startV1Controller } from '../../../src/sandbox/v1/standIn.ts';
 import { answer, KUBERNETES_VERSION, type Call, type User } from './api.ts';
 import { onFakeClock, seeded } from './clock.ts';
 import { collectGarbage } from './garbage.ts';
@@ -120,20 +118,7 @@ async function startCluster(options: ClusterOptions, signal: AbortSignal) {
     setMaxListeners(0, running);
     const client = direct('OLM');
     startController({ client, catalog, kubernetesVersion: KUBERNETES_VERSION }, report, running);
-    if (!options.v1) return;
-    const world = { client, catalog };
-    const queue = new WorkQueue(
-      async () => {
-        for (const found of await client.list({ kind: ClusterCatalogs }))
-          await setStatus(world, ClusterCatalogs, found, catalogStatus(found));
-        for (const found of await client.list({ kind: ClusterExtensions }))
-          await setStatus(world, ClusterExtensions, found, await reconcileExtension(world, found));
-      },
-      report,
-      running,
-    );
-    for (const kind of [ClusterCatalogs, ClusterExtensions, Namespaces])
-      follow(client, { kind }, running, () => queue.add('OLM v1'));
+    if (options.v1) startV1Controller({ client, catalog }, report, running);
   }
 
   /** Waits until no controller has anything left to do. */

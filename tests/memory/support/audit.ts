@@ -80,7 +80,7 @@ export function expectNothingWentUnseen({ tabs, consents }: Stage, journal: Chan
 }
 
 /** While an intent names a holder, no other tab writes anything. */
-export function expectOneAtATime({ tabs }: Stage, journal: Change[]): void {
+export function expectOneAtATime({ tabs, heldUp }: Stage, journal: Change[]): void {
   const holderOf = (intent?: Manifest) =>
     JSON.parse(intent?.metadata.annotations?.['operator-hub/holder'] ?? '{}').id;
   const intruders = [];
@@ -90,7 +90,13 @@ export function expectOneAtATime({ tabs }: Stage, journal: Change[]): void {
     const object = after ?? before;
     if (object.kind === ConfigMaps.kind && isIntent(object)) {
       if (holderOf(after) !== holderOf(before)) hold = holderOf(after) && change;
-    } else if (hold && tabs.has(actor) && actor !== hold.actor && at > hold.at + IN_FLIGHT_MS)
+    } else if (
+      hold &&
+      tabs.has(actor) &&
+      actor !== hold.actor &&
+      at > hold.at + IN_FLIGHT_MS &&
+      !heldUp.has(change.version)
+    )
       intruders.push(`${actor} wrote ${idOf(object)} while ${hold.actor} held it`);
   }
   expect(intruders).toEqual([]);

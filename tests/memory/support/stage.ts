@@ -32,6 +32,8 @@ export class Stage {
   possessions: Possession[] = [];
   readonly consents: Consent[] = [];
   readonly tabs = new Set<string>();
+  /** The versions of writes that a test held up on their way, after their tab had checked its hold. */
+  readonly heldUp = new Set<number>();
   proposals = 0;
 
   constructor(name: string, { user, connect }: Pick<Stage, 'user' | 'connect'>) {
