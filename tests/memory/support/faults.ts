@@ -67,12 +67,15 @@ export const LOSSES: Record<string, Fault> = {
 /** The tab sleeps with the reply to that request on its way, until `meanwhile` has ended. */
 export function sleep(isIt: (request: Request) => boolean, meanwhile: () => Promise<unknown>): Armed {
   let asleep: Promise<unknown> | undefined;
+  let since = Infinity;
   const fault: Armed = async (send, request) => {
-    await asleep;
+    // A tab falls asleep between two tasks, so what the last task sends still goes out.
+    if (Date.now() > since) await asleep;
     const fallsAsleep = isIt(request);
     const response = await send();
     if (fallsAsleep) {
       fault.happened = true;
+      since = Date.now();
       asleep = pause(5000).then(meanwhile);
     }
     await asleep;
