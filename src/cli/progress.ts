@@ -3,8 +3,9 @@ import type { Step, StepName } from '../engine/plan.ts';
 import type { Question, RunEvent } from '../engine/run.ts';
 import { nameOf } from '../kube/objects.ts';
 import { unaccepted, type Concern, type ConcernCode } from '../review/concern.ts';
+import { isSurprise } from '../review/surprises.ts';
 import { distinct } from '../text/groupBy.ts';
-import { reportConcerns, reportReview } from './dialogue.ts';
+import { agrees, reportConcerns, reportReview } from './dialogue.ts';
 import { report } from './terminal.ts';
 
 /** What `--json` prints. */
@@ -30,7 +31,12 @@ export const howToAccept = (open: Concern[]): string =>
 
 /** Reports a run on standard error, and records it in `result`. */
 export function sessionOf(
-  { timeout, step: only, accept = [] }: { timeout: number; step?: StepName; accept?: ConcernCode[] },
+  {
+    timeout,
+    step: only,
+    accept = [],
+    yes,
+  }: { timeout: number; yes?: boolean; step?: StepName; accept?: ConcernCode[] },
   result: Outcome,
   interrupted: AbortSignal,
   confirm: Session['confirm'],
@@ -54,14 +60,17 @@ export function sessionOf(
         return report(`    ${event.message}`);
     }
   }
-  function decide({ concerns, review }: Question): Promise<boolean> {
+  async function decide({ concerns, review }: Question): Promise<boolean> {
     if (!review) {
       result.concerns = [...result.concerns, ...concerns];
       reportConcerns(concerns);
     }
     const open = unaccepted(concerns, accept);
     if (open.length > 0) report(howToAccept(open));
-    return Promise.resolve(open.length === 0);
+    if (open.length > 0 || yes || !concerns.some(isSurprise)) return open.length === 0;
+    const agreed = await agrees('Approve this plan?', interrupted);
+    if (!agreed) report('To approve it, answer y or pass --yes.');
+    return agreed;
   }
   return { where: 'terminal', signal: interrupted, timeoutMs: timeout, only, emit, decide, confirm };
 }

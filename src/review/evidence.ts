@@ -1,4 +1,5 @@
 import type { KubeObject, Manifest } from '../kube/objects.ts';
+import type { Snapshot } from '../kube/snapshot.ts';
 import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
 
 /** A cluster's roles and bindings, as far as they could be read. */
@@ -36,6 +37,8 @@ export interface Evidence {
   rbac: Rbac;
   /** What the namespace's OperatorGroup watches, if that is known. */
   targets?: string[];
+  /** The OperatorGroups in sight, and the CSVs that may provide the same APIs as the plan's. */
+  rivals?: Snapshot;
   absentApis: string[];
   kubernetesVersion?: string;
   /** What the user may not read, in words. */

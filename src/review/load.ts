@@ -9,19 +9,23 @@ import {
   type Manifest,
   type Schema,
 } from '../kube/objects.ts';
+import { Snapshot } from '../kube/snapshot.ts';
 import { hasCode, ignoring, messageOf } from '../kube/transport.ts';
-import { deploymentsOf, installedAlongside } from '../olm/classic/csv.ts';
-import { targetsOf } from '../olm/classic/operatorGroups.ts';
-import { apiVersionOf, holds, newestPlan, stepsOf } from '../olm/classic/plans.ts';
+import { deploymentsOf, installedAlongside, packageOfCsv } from '../olm/classic/csv.ts';
+import { overlaps, providedApisOf, targetsOf } from '../olm/classic/operatorGroups.ts';
+import { csvsQuery } from '../olm/classic/operators.ts';
+import { apiVersionOf, holds, newestPlan, packageByName, packagesOf, stepsOf } from '../olm/classic/plans.ts';
 import { fixedKindOf } from '../olm/classic/writtenKinds.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../olm/kinds.ts';
-import type { Csv, InstallPlan, Subscription } from '../olm/types.ts';
+import type { Csv, InstallPlan, OperatorGroup, Subscription } from '../olm/types.ts';
+import { distinct } from '../text/groupBy.ts';
 import { dropNulls, jsonOrUndefined, textAt } from '../text/json.ts';
 import { t } from '../text/translate.ts';
 import { decodeBundle } from './bundle.ts';
 import { changeOf, commonVersion } from './crds.ts';
 import { objectId, placeOf, type Evidence, type Incoming } from './evidence.ts';
 import { hasContent } from './overwrites.ts';
+import { ownedApis } from './providers.ts';
 import { reviewPlan, type Review } from './review.ts';
 import { loadRbac } from './rights/load.ts';
 
@@ -30,15 +34,17 @@ interface Options {
   asker?: string;
   /** For a reinstall: the `objectId` of all that will have gone by then, along with the installed version. */
   going?: Set<string>;
+  /** As if the namespace's OperatorGroup watched these. */
+  targets?: string[];
 }
 
 /** `plan` must be whole, not brief. */
 export async function loadReview(
   lookup: Lookup,
   plan: InstallPlan,
-  { asker, going }: Options = {},
+  { asker, going, targets }: Options = {},
 ): Promise<Review> {
-  const evidence = await new EvidenceLoader(lookup, plan).load();
+  const evidence = await new EvidenceLoader(lookup, plan).load(targets);
   for (const id of going ?? []) evidence.existing.delete(id);
   return reviewPlan(evidence, asker);
 }
@@ -55,14 +61,15 @@ class EvidenceLoader {
     this.namespace = namespaceOf(plan);
   }
 
-  async load(): Promise<Evidence> {
+  async load(assumedTargets?: string[]): Promise<Evidence> {
     const { lookup, plan, namespace } = this;
-    const [subscriptions, version, rbac, targets] = await Promise.all([
+    const [subscriptions, version, rbac, group] = await Promise.all([
       lookup.list({ kind: Subscriptions, namespace }),
       lookup.kubernetesVersion(),
       loadRbac(lookup, namespace),
-      this.targets(),
+      this.group(),
     ]);
+    const targets = assumedTargets ?? (group && targetsOf(group));
     const operators = await Promise.all(
       plan.spec.clusterServiceVersionNames.map((name) => this.incoming(name, subscriptions)),
     );
@@ -70,9 +77,10 @@ class EvidenceLoader {
     const deployments = operators
       .flatMap(({ csv }) => (csv ? deploymentsOf(csv) : []))
       .map(({ name }) => headerOf(Deployments, name));
-    const [existing, absentApis] = await Promise.all([
+    const [existing, absentApis, rivals] = await Promise.all([
       this.existing([...manifests, ...deployments]),
       this.absentApis(operators, manifests),
+      group && this.rivals(operators, group, targets),
     ]);
     const changing = manifests.flatMap((next) => {
       const live = existing.get(objectId(next));
@@ -94,7 +102,7 @@ class EvidenceLoader {
       );
     const instances = await byCrd((live, next) => this.instances(live, next));
     return {
-      ...{ plan, subscriptions, operators, existing, absentApis, instances, rbac, targets },
+      ...{ plan, subscriptions, operators, existing, absentApis, instances, rbac, targets, rivals },
       misfits: await byCrd((live, next) =>
         misfitsOf(instances.get(nameOf(live)) ?? [], schemaOf(next, commonVersion(live, next))),
       ),
@@ -204,12 +212,38 @@ class EvidenceLoader {
   }
 
   /** Without it a plan's rights are less certain, but nothing is at risk. */
-  private async targets(): Promise<string[] | undefined> {
+  private async group(): Promise<OperatorGroup | undefined> {
     const groups = await this.lookup
       .list({ kind: OperatorGroups, namespace: this.namespace })
       .catch(ignoring(403, 404));
     const [group, rival] = groups ?? [];
-    return group && !rival ? targetsOf(group) : undefined;
+    return rival ? undefined : group;
+  }
+
+  /** A group lists the APIs that are provided in it, so CSVs are read only where one of the plan's is listed. */
+  private async rivals(operators: Incoming[], own: OperatorGroup, targets: string[] = []): Promise<Snapshot> {
+    const { lookup, plan, namespace } = this;
+    const apis = operators.flatMap(({ csv }) => ownedApis(csv?.spec));
+    const groups = (await lookup.list({ kind: OperatorGroups }).catch(ignoring(403, 404))) ?? [own];
+    const claiming = groups.filter(
+      (group) =>
+        overlaps(group, namespace, targets) && providedApisOf(group).some((api) => apis.includes(api)),
+    );
+    const csvs = await Promise.all(
+      distinct(claiming.map(namespaceOf)).map(
+        async (where) => (await lookup.list(csvsQuery(where)).catch(ignoring(403))) ?? [],
+      ),
+    );
+    const isReplaced = (csv: Csv) =>
+      namespaceOf(csv) === namespace &&
+      (operators.some(({ csvName, installed }) =>
+        [csvName, installed?.metadata.name].includes(nameOf(csv)),
+      ) ||
+        packagesOf(plan).includes(packageOfCsv(csv) ?? packageByName(nameOf(csv))));
+    return new Snapshot([
+      { kind: OperatorGroups, objects: groups },
+      { kind: Csvs, objects: csvs.flat().filter((csv) => !isReplaced(csv)) },
+    ]);
   }
 }
 

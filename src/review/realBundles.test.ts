@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { hasShared, realCatalogFolder } from '../../tests/support/shared.ts';
 import { isSwept } from '../../tests/support/sweep.ts';
 import { filesIn, loadCatalog } from '../sandbox/catalog/load.ts';
+import { supportedModes } from '../olm/bundle/installModes.ts';
 import { decodeBundle } from './bundle.ts';
 import { objectId } from './evidence.ts';
 import { reviewPlan } from './review.ts';
@@ -34,7 +35,7 @@ test.skipIf(!hasShared)(
         misfits: new Map(),
         sharers: new Map(),
         rbac: { objects: [], unread: [] },
-        targets: [''],
+        targets: supportedModes(csv.spec).includes('AllNamespaces') ? [''] : undefined,
         absentApis: [],
         unread: [],
       };

@@ -9,6 +9,7 @@ import { listOf, t } from '../text/translate.ts';
 import { note, stop, type Concern } from './concern.ts';
 import { changeOf, crdConcerns, type CrdChange } from './crds.ts';
 import { objectId, type Evidence, type Incoming } from './evidence.ts';
+import { fitConcerns } from './fit.ts';
 import { deploymentConcerns, overwriteConcerns } from './overwrites.ts';
 import type { PermissionLine } from './permissions.ts';
 import { changeOfRights, type RightsChange } from './rights/report.ts';
@@ -82,6 +83,7 @@ function reviewOperator(incoming: Incoming, evidence: Evidence, asker: string | 
     ...overwriteConcerns(incoming, evidence),
     ...crds.flatMap((crd) => crd.concerns),
     ...deploymentConcerns(incoming, evidence),
+    ...fitConcerns(incoming, evidence),
     ...[
       tooOld(incoming, evidence),
       takenForCopy(incoming, evidence),

@@ -3,8 +3,8 @@ import { intentOf } from '../../engine/intent.ts';
 import { finishStep, uidOf } from '../../engine/plan.ts';
 import { refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
+import { reviewForApproval } from '../../engine/steps/gating/review.ts';
 import { subscribed } from '../../engine/steps/subscribed.ts';
-import { liveLookup } from '../../kube/lookup.ts';
 import { nameOf, namespaceOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { readNamespace } from '../../observer/readNamespace.ts';
@@ -13,7 +13,6 @@ import { gatedApproval } from '../../olm/gate.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import type { Subscription } from '../../olm/types.ts';
 import { note, refusal, type Concern } from '../../review/concern.ts';
-import { loadReview } from '../../review/load.ts';
 import { textAt } from '../../text/json.ts';
 import { t } from '../../text/translate.ts';
 import { openGateStep, readinessStep, targetOf } from '../gateSteps.ts';
@@ -38,7 +37,7 @@ export async function draftApproval(
   }
   const objection = approvalObjection(snapshot, plan);
   if (objection) return refused('not-approvable', objection);
-  const review = await loadReview(liveLookup(context.client), plan, { asker: asker?.name });
+  const review = await reviewForApproval(context.client, plan, asker?.name);
   const title = t('Approve InstallPlan {{name}}', { name: nameOf(plan) });
   return {
     ...common,

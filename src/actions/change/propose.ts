@@ -1,7 +1,7 @@
 import { findOffered } from '../../catalog/packageServer.ts';
 import { gitOpsConcern } from '../../engine/gitOps.ts';
 import { intentOf, type IntentOf } from '../../engine/intent.ts';
-import { finishStep, intentStep } from '../../engine/plan.ts';
+import { finishStep, intentStep, type OnSubscription, type Step } from '../../engine/plan.ts';
 import { merging, refused, type Context, type Draft } from '../../engine/proposal.ts';
 import type { RequestOf } from '../../engine/request.ts';
 import { TIMINGS } from '../../engine/timings.ts';
@@ -16,12 +16,22 @@ import { isWaiting } from '../../olm/classic/plans.ts';
 import { configProblems } from '../../olm/classic/subscriptionConfig.ts';
 import { upgradePath } from '../../olm/classic/upgradePath.ts';
 import { gatedApproval } from '../../olm/gate.ts';
+import type { PackageIn } from '../../olm/intents.ts';
 import { Subscriptions } from '../../olm/kinds.ts';
 import { note, refusal } from '../../review/concern.ts';
 import { t } from '../../text/translate.ts';
 import { gateSteps, holdStep, readinessStep, targetOf, withSpec } from '../gateSteps.ts';
 import { releasedUpgrades } from '../removal/concerns.ts';
 import { changeIntent, noPathWarning, settingsOf, settingsStep, withoutEmptied } from './settings.ts';
+
+const waitingPlanRemoval = (target: OnSubscription & PackageIn): Step => ({
+  name: 'plans',
+  title: t('Delete the waiting plan, which was not made from this channel'),
+  do: 'clear-plans',
+  ...target,
+  csvNames: [],
+  waitingFor: target.subscription,
+});
 
 /** A change that lets OLM upgrade by itself passes the gate. Under Manual, the plan waits for review anyway. */
 export async function draftChange(
@@ -42,8 +52,11 @@ export async function draftChange(
   const { merged, clashes, concerns: conflicts } = merging(request, live);
   const wanted = { ...merged, config: withoutEmptied(merged.config, live.config) };
   const switches = wanted.channel !== live.channel;
+  const upgradeWaits = plan !== undefined && isWaiting(plan);
   const offer =
-    switches || earlier?.channel ? await findOffered(client, subscription).catch(ignoring(403)) : undefined;
+    switches || earlier?.channel || upgradeWaits
+      ? await findOffered(client, subscription).catch(ignoring(403))
+      : undefined;
   const channel = findChannel(offer, wanted.channel);
   const path = channel && csv && upgradePath(channel, nameOf(csv), csv.spec.version ?? '');
   const becomesAutomatic =
@@ -68,15 +81,18 @@ export async function draftChange(
     ],
   };
 
-  const upgradeWaits = plan !== undefined && isWaiting(plan);
+  // OLM keeps a waiting plan whatever the channel, and plans again only once it has gone.
+  const isListed = (csvName?: string) => !channel || channel.entries.some((entry) => entry.name === csvName);
+  const isOutdated = upgradeWaits && (switches || !isListed(subscription.status?.currentCSV));
   const mayUpgrade = switches
-    ? !['at-head', 'none'].includes(path?.kind ?? '')
+    ? isOutdated || !['at-head', 'none'].includes(path?.kind ?? '')
     : becomesAutomatic && upgradeWaits;
   if (!earlier && (wanted.installPlanApproval === 'Manual' || !mayUpgrade))
     return {
       ...common,
       steps: [
         ...settingsStep(subscription, live, wanted),
+        ...(isOutdated ? [waitingPlanRemoval(target)] : []),
         ...(becomesAutomatic ? [readinessStep(target)] : []),
       ],
     };
@@ -90,10 +106,9 @@ export async function draftChange(
   const isAtGate = gatedApproval(subscription) !== undefined;
   const mustHold = !isAtGate && (!isSameJson(live, wanted) || !subscription.status?.currentCSV);
   const held = { installPlanApproval: 'Manual' } as const;
-  const isListed = (csvName?: string) => !channel || channel.entries.some((entry) => entry.name === csvName);
-  const isOutdated = upgradeWaits && (switches || !isListed(subscription.status?.currentCSV));
   const hasUpgraded = intent.csv !== undefined && intent.csv !== csv?.metadata.name;
-  const upgradeFollows = intent.channel ? path?.kind === 'listed' || path?.kind === 'skip' : upgradeWaits;
+  const upgradeFollows =
+    intent.channel || isOutdated ? path?.kind === 'listed' || path?.kind === 'skip' : upgradeWaits;
   const gate = gateSteps(target, {
     expect: !csv ? 'install' : upgradeFollows && !hasUpgraded ? 'upgrade' : 'optional',
     outdated: isOutdated ? nameOf(plan) : undefined,

@@ -1,21 +1,15 @@
 import { Namespaces } from '../../kube/kinds.ts';
-import { isNamespaceName, nameOf, namespaceOf } from '../../kube/objects.ts';
+import { isNamespaceName, nameOf } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import type { InstallationId } from '../../model/installation.ts';
-import { missingMode, modeLabel, supportedModes } from '../../olm/bundle/installModes.ts';
-import { apiId, apisOf } from '../../olm/classic/csv.ts';
-import {
-  describeTargets,
-  hasTargets,
-  overlaps,
-  providedApisOf,
-  targetsOf,
-} from '../../olm/classic/operatorGroups.ts';
+import { describeTargets, hasTargets, targetsOf } from '../../olm/classic/operatorGroups.ts';
 import { operatorsIn } from '../../olm/classic/operators.ts';
 import { OperatorGroups, Subscriptions } from '../../olm/kinds.ts';
 import { ClusterExtensions, packageOfExtension } from '../../olm/v1/types.ts';
-import { listOf, someOf, t } from '../../text/translate.ts';
-import type { InstallRequest } from './request.ts';
+import { modeMisfit } from '../../review/fit.ts';
+import { otherProviders } from '../../review/providers.ts';
+import { listOf, t } from '../../text/translate.ts';
+import { isHead, type InstallRequest } from './request.ts';
 
 export interface Blocker {
   code:
@@ -65,18 +59,10 @@ function invalidRequest(
     : undefined;
 }
 
-function unsupportedMode({ channel, namespace, targets }: InstallRequest): Blocker | undefined {
-  const missing = missingMode(channel.bundle, namespace, targets);
-  if (!missing) return undefined;
-  const message = t(
-    '{{csv}} does not support the mode "{{mode}}", which this needs. It supports: {{supported}}.',
-    {
-      csv: channel.head,
-      mode: modeLabel(missing),
-      supported: listOf(supportedModes(channel.bundle).map(modeLabel)) || t('none'),
-    },
-  );
-  return { code: 'unsupported-mode', message };
+/** A catalog tells only the modes of a channel's head. Those of an older version are left to the gate. */
+function unsupportedMode(request: InstallRequest): Blocker | undefined {
+  const message = modeMisfit(request.channel.head, request.channel.bundle, request);
+  return message && isHead(request) ? { code: 'unsupported-mode', message } : undefined;
 }
 
 function alreadyInstalled(
@@ -144,31 +130,8 @@ function unfitGroup({ namespace, targets }: InstallRequest, snapshot: Snapshot):
   return { code: 'operator-group', message };
 }
 
-/** Two operators may not own one API in any namespace that both watch or run in. */
-function apiConflicts({ channel, namespace, targets }: InstallRequest, snapshot: Snapshot): Blocker[] {
-  const ours = new Set(apisOf(channel.bundle, 'owned').map(apiId));
-  const rivals = snapshot.list(OperatorGroups).filter((group) => overlaps(group, namespace, targets));
-  return rivals.flatMap((group): Blocker[] => {
-    const where = { namespace: namespaceOf(group), targets: describeTargets(targetsOf(group)) };
-    const owners = operatorsIn(snapshot, where.namespace).flatMap((operator): Blocker[] => {
-      const shared = apisOf(operator.csv?.spec ?? {}, 'owned')
-        .map(apiId)
-        .filter((api) => ours.has(api));
-      if (shared.length === 0) return [];
-      const message = t('{{title}} in {{namespace}} already provides {{apis}} for {{targets}}.', {
-        ...where,
-        title: operator.title,
-        apis: someOf(shared, 3),
-      });
-      return [{ code: 'api-conflict', message, operator }];
-    });
-    const claimed = providedApisOf(group).filter((api) => ours.has(api));
-    if (owners.length > 0 || claimed.length === 0 || where.namespace === namespace) return owners;
-    const message = t('OperatorGroup {{name}} in {{namespace}} already claims {{apis}} for {{targets}}.', {
-      ...where,
-      name: nameOf(group),
-      apis: someOf(claimed, 3),
-    });
-    return [{ code: 'api-conflict', message }];
-  });
-}
+const apiConflicts = (request: InstallRequest, snapshot: Snapshot): Blocker[] =>
+  otherProviders(request.channel.bundle, request, snapshot).map((found) => ({
+    code: 'api-conflict',
+    ...found,
+  }));

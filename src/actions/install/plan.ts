@@ -1,5 +1,6 @@
 import type { IntentOf } from '../../engine/intent.ts';
 import { finishStep, intentStep, type Prerequisite, type Step } from '../../engine/plan.ts';
+import type { GateStep } from '../../engine/steps/gate.ts';
 import { headerOf, Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
@@ -17,6 +18,8 @@ interface Options {
   gated: boolean;
   /** Whether Manual approval means that even a clean first plan is shown. */
   askIfManual?: boolean;
+  /** Whether the mode is a default, which the gate may narrow to one that the bundle supports. */
+  modeIsOpen?: boolean;
   /** The intent of an install that this picks up. */
   earlier?: IntentOf<'install'>;
 }
@@ -46,7 +49,7 @@ function installIntent(request: InstallRequest, snapshot: Snapshot): IntentOf<'i
 export function planInstall(
   request: InstallRequest,
   snapshot: Snapshot,
-  { gated, askIfManual, earlier }: Options,
+  { gated, askIfManual, modeIsOpen, earlier }: Options,
 ): Step[] {
   const { namespace, subscription, approval } = request;
   const intent = installIntent(request, snapshot);
@@ -70,17 +73,23 @@ export function planInstall(
       ...plugins,
       readinessStep(target),
     ];
+  const makesGroup = intent.makesGroup || (earlier?.makesGroup ?? false);
+  const gate: Pick<GateStep, 'expect' | 'alwaysAsk' | 'mayNarrow'> = {
+    expect: 'install',
+    alwaysAsk: askIfManual && approval === 'Manual',
+    mayNarrow: modeIsOpen && makesGroup,
+  };
   return [
     ...namespaces,
     {
-      ...intentStep({ ...intent, makesGroup: intent.makesGroup || (earlier?.makesGroup ?? false) }),
+      ...intentStep({ ...intent, makesGroup }),
       needs: needsNamespace,
     },
     ...monitoringSteps(request),
     ...group,
     // With no OperatorGroup until now, no resolution can be running.
     { ...subscribe, held: !intent.makesGroup },
-    ...gateSteps(target, { expect: 'install', alwaysAsk: askIfManual && approval === 'Manual' }),
+    ...gateSteps(target, gate),
     ...plugins,
     readinessStep(target),
     finishStep(intent),

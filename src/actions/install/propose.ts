@@ -8,24 +8,37 @@ import { readSnapshot } from '../../kube/readSnapshot.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { ignoring } from '../../kube/transport.ts';
 import { catalogKey, packageKey } from '../../model/package.ts';
+import { supportedModes } from '../../olm/bundle/installModes.ts';
 import { hasTargets } from '../../olm/classic/operatorGroups.ts';
 import { findOperator, subscribedPackage, type Operator } from '../../olm/classic/operators.ts';
 import type { ClassicPackage } from '../../olm/classic/package.ts';
 import { chosenApproval, HELD_CSV } from '../../olm/gate.ts';
 import { InstallPlans, OperatorGroups } from '../../olm/kinds.ts';
-import { refusal, stop } from '../../review/concern.ts';
-import { listOf, t } from '../../text/translate.ts';
+import { note, refusal, stop, type Concern } from '../../review/concern.ts';
+import { modeMisfit } from '../../review/fit.ts';
+import { listOf, sentences, t } from '../../text/translate.ts';
 import { accessBlockers } from './access.ts';
 import { blockersOf, type Blocker } from './blockers.ts';
 import { extrasConcerns, wishQueries } from './extras.ts';
+import { blockage, comingProviders } from './neighbours.ts';
 import { deprecationConcerns, soleOffer } from './offer.ts';
 import { planInstall } from './plan.ts';
-import { completeRequest, installQueries, type InstallRequest } from './request.ts';
+import { completeRequest, installQueries, isHead, type InstallRequest } from './request.ts';
 
 type InstallOrder = RequestOf<'install'>;
 
 export async function draftInstall(context: Context, order: InstallOrder): Promise<Draft> {
-  return draftResolved(context, await resolveOrder(context.client, order), order);
+  const current = (await wasNarrowed(context, order)) ? { ...order, mode: 'OwnNamespace' as const } : order;
+  return draftResolved(context, await resolveOrder(context.client, current), current);
+}
+
+/** Whether this picks up an install whose group the gate has narrowed since its intent was saved. */
+async function wasNarrowed(context: Context, order: InstallOrder): Promise<boolean> {
+  const { namespace, mode } = order;
+  const earlier = mode === 'AllNamespaces' ? intentOf(await context.unfinished(order), 'install') : undefined;
+  if (!earlier?.makesGroup || earlier.mode !== mode) return false;
+  const [group] = await context.client.list({ kind: OperatorGroups, namespace });
+  return group !== undefined && hasTargets(group, [namespace]);
 }
 
 /** An order with its defaults filled in, and the cluster that they were taken from. */
@@ -54,22 +67,53 @@ export async function draftResolved(
   const steps = planInstall(request, snapshot, {
     gated,
     askIfManual,
+    modeIsOpen: order.mode === undefined && !upgradesPastOwnNamespace(request),
     earlier: intentOf(unfinished, 'install'),
   });
   const unchecked = t(
     'You may not approve plans in {{namespace}}, so nothing can be checked first: OLM may overwrite roles or downgrade a shared CRD.',
     { namespace },
   );
+  const isNew = !isRepeat && seen.length === 0;
+  const [denied, ...neighbours] = await Promise.all([
+    accessBlockers(client, request, steps, snapshot),
+    ...(isNew ? [blockage(client, namespace, snapshot), comingProviders(client, request, snapshot)] : []),
+  ]);
   return {
     holds: [{ namespace, packageName, continues: gated && unfinished?.action === 'install' }],
     steps: steps.map((step) => (isRepeat && step.do === 'create' ? { ...step, same: [] } : step)),
     concerns: [
-      ...refusals([...seen, ...(await accessBlockers(client, request, steps, snapshot))]),
+      ...refusals([...seen, ...denied]),
+      ...neighbours.flat(),
+      ...(isNew
+        ? olderModes(
+            request,
+            steps.some((step) => 'mayNarrow' in step && step.mayNarrow),
+          )
+        : []),
       ...extrasConcerns(request),
       ...deprecationConcerns(request.offer, request.channel, request.entry),
       ...(gated ? [] : [stop('unchecked', unchecked)]),
     ],
   };
+}
+
+const upgradesPastOwnNamespace = (request: InstallRequest): boolean =>
+  request.approval === 'Automatic' && !supportedModes(request.channel.bundle).includes('OwnNamespace');
+
+/** What can be said of an older version's modes before OLM has unpacked it. */
+function olderModes(request: InstallRequest, mayNarrow: boolean): Concern[] {
+  if (isHead(request)) return [];
+  const { channel, entry, namespace, mode } = request;
+  const misfit = modeMisfit(channel.head, channel.bundle, request);
+  const values = { csv: entry.name, namespace };
+  const message = misfit
+    ? sentences(misfit, t('Even if {{csv}} runs in this mode, it cannot be upgraded that far.', values))
+    : mayNarrow &&
+      mode === 'AllNamespaces' &&
+      t('If {{csv}} turns out not to support all namespaces, it will watch only {{namespace}}.', values);
+  const concern = misfit && request.approval === 'Automatic' ? stop : note;
+  return message ? [concern('unsupported-mode', message)] : [];
 }
 
 export async function resolveOrder(client: KubeClient, order: InstallOrder): Promise<Resolved> {

@@ -47,7 +47,7 @@ export function completeRequest(
   const versions = channel.entries;
   const entry = versions.find(({ name }) => name === choices.csv) ?? versions[0];
   const suggested = suggestedNamespace(channel.bundle);
-  const fitted = fitExistingGroup(channel, choices.namespace ?? suggested, snapshot);
+  const fitted = fitExistingGroup({ channel, entry }, choices.namespace ?? suggested, snapshot);
   const mode = choices.mode ?? fitted?.mode ?? supportedModes(channel.bundle)[0] ?? 'AllNamespaces';
   const namespace = choices.namespace ?? suggested ?? defaultNamespace(offer, mode, snapshot);
   const wishes = wishesOf(
@@ -71,12 +71,16 @@ export function completeRequest(
   };
 }
 
-/** A namespace's OperatorGroup leaves one mode possible there. */
-function fitExistingGroup(channel: Channel, namespace: string | undefined, snapshot: Snapshot) {
+/** A namespace's OperatorGroup leaves one mode possible there, which an older version may have even if the head does not. */
+function fitExistingGroup(
+  version: Pick<InstallRequest, 'channel' | 'entry'>,
+  namespace: string | undefined,
+  snapshot: Snapshot,
+) {
   const [group] = namespace ? snapshot.list(OperatorGroups, namespace) : [];
   if (!group || !namespace) return undefined;
   const targets = targetsOf(group);
-  return missingMode(channel.bundle, namespace, targets)
+  return isHead(version) && missingMode(version.channel.bundle, namespace, targets)
     ? undefined
     : { mode: modeOf(namespace, targets), targets };
 }

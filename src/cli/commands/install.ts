@@ -1,6 +1,6 @@
 import { endStateOf } from '../../actions/install/plan.ts';
 import { resolveOrder } from '../../actions/install/propose.ts';
-import type { InstallRequest } from '../../actions/install/request.ts';
+import { isHead, type InstallRequest } from '../../actions/install/request.ts';
 import { propose } from '../../actions/propose.ts';
 import { createdBy } from '../../engine/plan.ts';
 import type { Cluster } from '../../engine/proposal.ts';
@@ -10,7 +10,7 @@ import type { InstallMode } from '../../model/bundle.ts';
 import { clusterOf } from '../cluster.ts';
 import { expectNames } from '../names.ts';
 import { runAction, type ActionOptions } from '../runAction.ts';
-import { printDocument } from '../terminal.ts';
+import { printDocument, report } from '../terminal.ts';
 import { writeExport } from './export.ts';
 import { goesToV1, installExtension } from './installExtension.ts';
 
@@ -97,10 +97,16 @@ export async function install(options: Options, packageName: string): Promise<vo
       resolve(cluster),
       propose(cluster, order()),
     ]);
-    const invalid = concerns.find(({ code }) =>
-      ['invalid-request', 'unsupported-mode', 'operator-group', 'catalog-not-visible'].includes(code),
+    const invalid = concerns.find(
+      ({ code, level }) =>
+        level === 'refusal' &&
+        ['invalid-request', 'unsupported-mode', 'operator-group', 'catalog-not-visible'].includes(code),
     );
     if (invalid) throw new Error(invalid.message);
+    if (!isHead(request))
+      report(
+        `Note: the install modes of ${request.entry.name} are unverified, because the catalog tells only those of ${request.channel.head}. If it lacks ${request.mode}, OLM will fail it.`,
+      );
     return writeExport(
       endStateOf(request, snapshot),
       options.export === true ? undefined : options.export,

@@ -1,6 +1,5 @@
-import { liveLookup } from '../../kube/lookup.ts';
 import { isSameJson } from '../../kube/merge/sameJson.ts';
-import { nameOf, trueCondition } from '../../kube/objects.ts';
+import { nameOf, namespaceOf, trueCondition } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
 import { readNamespace } from '../../observer/readNamespace.ts';
 import { installsFor, owns } from '../../olm/classic/ownership.ts';
@@ -9,33 +8,49 @@ import { isPlanRunning } from '../../olm/classic/status/installPlan.ts';
 import { approvalOf, GATE, gatedApproval, GENERATED_BY } from '../../olm/gate.ts';
 import { InstallPlans, Subscriptions } from '../../olm/kinds.ts';
 import type { InstallPlan, Subscription } from '../../olm/types.ts';
-import { unaccepted } from '../../review/concern.ts';
-import { loadReview } from '../../review/load.ts';
+import { unaccepted, type Concern } from '../../review/concern.ts';
+import type { Review } from '../../review/review.ts';
+import { surprisesIn } from '../../review/surprises.ts';
 import { t } from '../../text/translate.ts';
 import { Hopeless, Moved } from '../errors.ts';
+import { findUnfinished } from '../intent.ts';
 import { uidOf, type OnSubscription, type StepOf } from '../plan.ts';
 import { lastingFor, waitUntil, type Run } from '../run.ts';
 import { TIMINGS } from '../timings.ts';
 import { approve } from './approve.ts';
+import { narrowGroup } from './gating/narrow.ts';
+import { alsoAtGate, firstToAnswer, wantedCsv } from './gating/neighbours.ts';
+import { reviewForApproval } from './gating/review.ts';
 import { subscribed } from './subscribed.ts';
 import { healthJudge } from './waiting/health.ts';
 import { TOUCHED } from './waiting/recheck.ts';
 
+/** `mayNarrow` where the OperatorGroup was made for this install, in a mode that nobody chose. */
+export type GateStep = StepOf<'gate'> & { mayNarrow?: boolean };
+
 /** Checks a waiting plan and approves that very revision, asking first if it would do harm. False if it has changed meanwhile. */
-export async function passGate(
+export const passGate = async (run: Run, plan: InstallPlan, asker: string): Promise<boolean> =>
+  approveReviewed(run, await reviewForApproval(run.client, plan, asker), asker);
+
+const hasStops = ({ concerns }: Review) => unaccepted(concerns, []).length > 0;
+
+async function approveReviewed(
   run: Run,
-  plan: InstallPlan,
+  checked: Review,
   asker: string,
-  alwaysAsk = false,
+  { surprises = [], alwaysAsk = false }: { surprises?: Concern[]; alwaysAsk?: boolean } = {},
 ): Promise<boolean> {
-  const review = await loadReview(liveLookup(run.client), plan, { asker });
+  const { plan } = checked;
+  const review = { ...checked, concerns: [...checked.concerns, ...surprises] };
+  const asks = hasStops(checked) || surprises.length > 0 || alwaysAsk;
+  if (asks && !(await stillWaits(run, plan))) return false;
   run.emit({ type: 'review', review });
-  const { concerns } = review;
-  if (unaccepted(concerns, []).length > 0 || alwaysAsk) {
-    if (!(await run.decide({ concerns, review }))) throw new Hopeless(t('The plan was not approved.'));
+  if (asks) {
+    if (!(await run.decide({ concerns: review.concerns, review })))
+      throw new Hopeless(t('The plan was not approved.'));
     // The user may have taken long over it, and what the plan would overwrite may have changed.
-    const latest = await loadReview(liveLookup(run.client), plan, { asker });
-    if (!isSameJson(latest.concerns, concerns)) return false;
+    const latest = await reviewForApproval(run.client, plan, asker);
+    if (!isSameJson(latest.concerns, checked.concerns)) return false;
   }
   return approve(run.client, plan).then(
     () => true,
@@ -46,9 +61,30 @@ export async function passGate(
   );
 }
 
+/** A neighbour may have approved the plan, or withdrawn from it, while it was being checked. */
+async function stillWaits({ client }: Run, plan: InstallPlan): Promise<boolean> {
+  const snapshot = await readNamespace(client, namespaceOf(plan));
+  const live = snapshot.get(InstallPlans, nameOf(plan), namespaceOf(plan));
+  return live !== undefined && isWaiting(live) && !approvalObjection(snapshot, live);
+}
+
+/** A reinstall brings back the rights that the operator had a moment ago. */
+async function unexpected(run: Run, review: Review, ours: Subscription, others: Subscription[]) {
+  const surprises = surprisesIn(review, others.map(wantedCsv));
+  if (surprises.length === 0) return [];
+  const found = await findUnfinished(run.client, {
+    namespace: namespaceOf(ours),
+    packageName: ours.spec.name,
+  });
+  const operators = review.operators.filter(({ reason }) => reason !== 'asked');
+  return found?.action === 'reinstall'
+    ? surprisesIn({ ...review, operators }, others.map(wantedCsv))
+    : surprises;
+}
+
 export async function gate(
   run: Run,
-  { namespace, subscription: name, expect, alwaysAsk, outdated }: StepOf<'gate'>,
+  { namespace, subscription: name, expect, alwaysAsk, outdated, mayNarrow }: GateStep,
 ): Promise<void> {
   if (outdated) await run.client.delete(InstallPlans, { metadata: { namespace, name: outdated } });
   const [isSlow, isOverdue] = [lastingFor(TIMINGS.firstOpinion), lastingFor(TIMINGS.optionalPlan)];
@@ -63,7 +99,26 @@ export async function gate(
     if (plan?.spec.approved && (uidOf(plan) === tried || isPlanRunning(plan))) return undefined;
     if (plan && isWaiting(plan) && !approvalObjection(snapshot, plan)) {
       tried = uidOf(plan);
-      if (await passGate(run, plan, name, alwaysAsk)) return undefined;
+      const review = await reviewForApproval(run.client, plan, name);
+      if (mayNarrow && (await narrowGroup(run, snapshot, review))) {
+        again(TIMINGS.poll);
+        return t('Waiting for OLM to take note of the OperatorGroup.');
+      }
+      const others = await alsoAtGate(run.client, snapshot, plan, name);
+      const surprises = await unexpected(run, review, subscription, others);
+      const first =
+        (hasStops(review) || surprises.length > 0) &&
+        (await firstToAnswer(run.client, plan, subscription, others));
+      if (first) {
+        again(TIMINGS.renewal);
+        return t(
+          'Waiting for whoever is installing {{csv}} to approve or cancel: OLM has made one plan for both.',
+          {
+            csv: wantedCsv(first),
+          },
+        );
+      }
+      if (await approveReviewed(run, review, name, { surprises, alwaysAsk })) return undefined;
       again(0);
     }
     const quiet = !isPending && !trueCondition(subscription, 'BundleUnpacking');

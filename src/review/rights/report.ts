@@ -14,7 +14,7 @@ import {
   type Placement,
 } from './installed.ts';
 import { Authorizer, isBinding, keyInRbac, subjectsFor, subjectsOf, type Account } from './rbac.ts';
-import { verdictOn, type RightsVerdict } from './verdict.ts';
+import { sweepingPowerOf, verdictOn, type RightsVerdict, type SweepingPower } from './verdict.ts';
 
 export interface RightsReport extends RightsVerdict {
   serviceAccounts: (Account & { rights: PermissionLine[] })[];
@@ -47,6 +47,8 @@ export function reportOnCsv(csv: Csv, rbac: Rbac): RightsReport {
 export interface RightsChange {
   /** On what it will hold. Absent if its bundle could not be read. */
   verdict?: RightsVerdict;
+  /** Set where the version before it had no such power. */
+  gains?: SweepingPower;
   permissions: { added: PermissionLine[]; removed: PermissionLine[] };
 }
 
@@ -78,7 +80,9 @@ export function changeOfRights(incoming: Incoming, rbac: Rbac, placement: Placem
       text: t('let {{subjects}} {{right}}', { subjects: someOf(others, 3), right: line.text }),
     }));
   };
+  const [oldPower, power] = [had, has].map(sweepingPowerOf);
   return {
+    gains: oldPower === power || oldPower === 'cluster-admin' ? undefined : power,
     verdict: verdictOn(has, targets ? rbac.unread : [...rbac.unread, OperatorGroups.kind]),
     permissions: {
       added: [...linesOf(beyond(has, had)), ...shipped.filter(isBinding).flatMap(toOthers)],

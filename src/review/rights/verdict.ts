@@ -62,6 +62,15 @@ function wayToAdmin(rights: Right[]): { reason: string; right: Right } | undefin
   return right && { reason, right };
 }
 
+export type SweepingPower = 'cluster-admin' | 'all-secrets';
+
+/** The greater of the two powers that put a whole cluster at stake, if these rights hold one. */
+export function sweepingPowerOf(rights: Right[]): SweepingPower | undefined {
+  const clusterWide = rights.filter((right) => right.clusterWide);
+  if (wayToAdmin(clusterWide)) return 'cluster-admin';
+  return finderIn(clusterWide)(['get', 'list', 'watch'], '', ['secrets']) && 'all-secrets';
+}
+
 function powersOf(rights: Right[]): string[] {
   const may = finderIn(rights);
   const runsPods = Object.entries(WORKLOADS).some(([group, resources]) =>

@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { blockersOf } from '../../actions/install/blockers.ts';
 import { wishQueries } from '../../actions/install/extras.ts';
+import { complaintsIn } from '../../actions/install/neighbours.ts';
 import { planInstall } from '../../actions/install/plan.ts';
 import { draftResolved } from '../../actions/install/propose.ts';
 import { completeRequest, installQueries, type InstallRequest } from '../../actions/install/request.ts';
 import { proposalOf } from '../../engine/proposal.ts';
 import type { InstallChoices, RequestOf } from '../../engine/request.ts';
-import { isNamespaceName } from '../../kube/objects.ts';
+import { isNamespaceName, keyOf } from '../../kube/objects.ts';
 import { messageOf } from '../../kube/transport.ts';
 import { catalogKey } from '../../model/package.ts';
 import type { ClassicPackage } from '../../olm/classic/package.ts';
@@ -33,8 +34,23 @@ export function useInstallReview(offer: ClassicPackage, choices: InstallChoices)
   const valid = live !== undefined && !seen.some(({ code }) => code === 'invalid-request');
   const order = orderOf(request);
   const outline = planInstall(request, snapshot, { gated: true, askIfManual: true });
+  // What the proposal says of other Subscriptions changes with these.
+  const neighbours = [
+    complaintsIn(snapshot, request.namespace),
+    snapshot
+      .list(Subscriptions)
+      .filter(({ status }) => !status?.installedCSV)
+      .map(keyOf),
+  ];
   const access = useQuery({
-    queryKey: ['install proposal', order, outline, request.wishes, seen.map(({ message }) => message)],
+    queryKey: [
+      'install proposal',
+      order,
+      outline,
+      request.wishes,
+      neighbours,
+      seen.map(({ message }) => message),
+    ],
     queryFn: () => proposalOf(host, (context) => draftResolved(context, { request, snapshot }, order), order),
     enabled: valid,
     gcTime: 0,
