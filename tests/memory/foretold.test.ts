@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ConfigMaps } from '../../src/kube/kinds.ts';
+import { ConfigMaps, Namespaces } from '../../src/kube/kinds.ts';
 import { nameOf } from '../../src/kube/objects.ts';
 import { pause } from '../../src/kube/pause.ts';
 import { Csvs, InstallPlans, OperatorGroups, Subscriptions } from '../../src/olm/kinds.ts';
@@ -118,6 +118,24 @@ describe('two providers of an API', () => {
       { operators },
     ),
   );
+
+  test('do not include a Subscription in a namespace that is being deleted', () =>
+    onStage(
+      async (stage) => {
+        const other = elsewhere(stage);
+        await makeNamespace(other);
+        await subscribe(other, { installPlanApproval: 'Manual' });
+        await waitingPlan(other);
+        for (const [kind, name] of [
+          [Subscriptions, 'birch'],
+          [OperatorGroups, 'own'],
+        ])
+          await other.patch(kind, name, { metadata: { finalizers: ['example.com/hold'] } });
+        await stage.user.delete(Namespaces, { metadata: { name: 'birch' } });
+        expect(codesOf(await new Tab(stage).propose(install('birch')), 'stop')).toEqual([]);
+      },
+      { operators },
+    ));
 
   test('stop an approval', () =>
     onStage(

@@ -1,5 +1,6 @@
 import { findOffered } from '../../catalog/packageServer.ts';
 import type { KubeClient } from '../../kube/client.ts';
+import { Namespaces } from '../../kube/kinds.ts';
 import { liveLookup } from '../../kube/lookup.ts';
 import { namespaceOf, trueCondition } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
@@ -60,7 +61,9 @@ export async function comingProviders(
     .filter((group) => overlaps(group, namespace, targets))
     .flatMap((group) => operatorsIn(snapshot, namespaceOf(group)))
     .map(async ({ subscription, csv, name, namespace: where }) => {
-      if (!subscription || csv) return [];
+      if (!subscription || csv || subscription.status?.installedCSV) return [];
+      if ([subscription, snapshot.get(Namespaces, where)].some((each) => each?.metadata.deletionTimestamp))
+        return [];
       // What its catalog cannot serve will not be installed either.
       const offer = await findOffered(client, subscription).catch(() => undefined);
       const theirs = ownedApis(findChannel(offer, subscription.spec.channel)?.bundle);
