@@ -48,6 +48,26 @@ describe.skipIf(!hasShared)('doctor --from', () => {
     expect((await doctor(sharedPath('states/pod-crash-loop.json'), '-n', 'lantern-system')).code).toBe(0);
   });
 
+  test('exits 1 for a warning under --fail-on warning', async () => {
+    const exitFor = async (state) =>
+      (await doctor(sharedPath(`states/${state}.json`), '--fail-on', 'warning')).code;
+    expect([await exitFor('deprecated'), await exitFor('healthy')]).toEqual([1, 0]);
+  });
+
+  test('gives no all-clear for a namespace that is not in the file', async () =>
+    expect(await doctor(sharedPath('states/healthy.json'), '-n', 'typo')).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('nothing from namespace typo'),
+    }));
+
+  test('does not miss workloads in namespaces that a must-gather did not inspect', async () => {
+    const { code, stdout } = await doctor(sharedPath('faults/openshift/must-gather'), '--json');
+    const { findings, unchecked } = JSON.parse(stdout);
+    expect([code, findings]).toEqual([0, []]);
+    expect(unchecked.join()).toMatch(/Deployments in amberly-system and lantern-system/);
+  });
+
   test('reads a must-gather with its logs, whose escapes do not reach the terminal', async () => {
     const root = scratch();
     const folder = join(root, 'quay-io-must-gather');

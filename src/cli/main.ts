@@ -165,6 +165,11 @@ withPlan(withCluster(program.command('doctor')))
   .option('--fix', 'offer each repair, run it, and diagnose again')
   .option('--images', 'also list the images of OLM, the catalogs and each operator')
   .option('--upgrade-to <version>', 'also name the operators that block this OpenShift or Kubernetes version')
+  .addOption(
+    new Option('--fail-on <severity>', 'exit 1 at this severity or worse')
+      .choices(['error', 'warning'])
+      .default('error'),
+  )
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .hook('preAction', () => void (failureCode = 2))
   .action(run(async () => (await import('./commands/doctor.ts')).doctor));

@@ -17,19 +17,20 @@ import {
 import { blockedClusterUpgrade, blockersOfUpgrade } from './causes/clusterUpgrade.ts';
 import { withGitOpsAdvice } from './causes/gitOps.ts';
 import { olmDown, olmParts, type OlmPart } from './causes/olmDown.ts';
-import { failedPlan } from './causes/plans/failedPlan.ts';
+import { failedLonePlan, failedPlan } from './causes/plans/failedPlan.ts';
 import { stalePlans } from './causes/plans/stalePlans.ts';
 import { failedUnpacking } from './causes/plans/unpacking.ts';
 import { waitingPlan } from './causes/plans/waitingPlan.ts';
-import { deadApiServices, deadWebhooks } from './causes/removal/deadServices.ts';
+import { deadApiServices, deadWebhooks, failingWebhooks } from './causes/removal/deadServices.ts';
 import { leftoverCrds, stuckWithOperator } from './causes/removal/leftovers.ts';
 import { stuckCsv, terminatingNamespaces, withStuckNamespaces } from './causes/removal/stuckDeletion.ts';
 import { wrongGroupCount } from './causes/resolving/groupCount.ts';
-import { groupMisfit } from './causes/resolving/groupFit.ts';
+import { absentTargets, groupMisfit } from './causes/resolving/groupFit.ts';
 import { failedResolution } from './causes/resolving/resolution.ts';
 import { crdMissing } from './causes/running/crdMissing.ts';
 import { csvMissing } from './causes/running/csvMissing.ts';
 import { failedInstall, notUpgradeable } from './causes/running/failedCsv.ts';
+import { installLoop } from './causes/running/installLoop.ts';
 import { brokenWorkloads } from './causes/running/pods.ts';
 import { unmetRequirements } from './causes/running/requirements.ts';
 import { serviceAccountMissing } from './causes/running/serviceAccountMissing.ts';
@@ -75,6 +76,7 @@ const INSTALL_CHECKS: OperatorCheck[] = [
   serviceAccountMissing,
   failedInstall,
   brokenWorkloads,
+  installLoop,
 ];
 
 const isError = ({ severity }: Finding) => severity === 'error';
@@ -149,7 +151,7 @@ function judged(installations: Installation[], findings: Finding[]): Diagnosed[]
 }
 
 /** Warnings that account for an operator's standing still. */
-const EXPLAINING: Code[] = ['not-upgradeable', 'scaled-to-zero', 'unfinished-action'];
+const EXPLAINING: Code[] = ['install-loops', 'not-upgradeable', 'scaled-to-zero', 'unfinished-action'];
 
 /** Its result is remembered by what it reads, so it must take nothing from elsewhere. */
 function examineNamespace(exam: Examination, hood: Neighbourhood): Finding[] {
@@ -175,9 +177,10 @@ function examineNamespace(exam: Examination, hood: Neighbourhood): Finding[] {
       affects: [...cause.affects, ...blocked.map(installationId)],
     }));
   });
-  const found = [...blocking, ...own, ...waitingPlan(exam, hood)];
+  const found = [...blocking, ...own, ...failedLonePlan(exam, hood), ...waitingPlan(exam, hood)];
   return [
     ...found,
+    ...absentTargets(exam, hood),
     ...stalePlans(exam, hood, found),
     ...hood.subscribed.flatMap(deprecated),
     ...(blocking.some(isError) ? [] : hood.subscribed.flatMap((operator) => noUpgradePath(exam, operator))),
@@ -191,6 +194,7 @@ function withSurroundings(exam: Examination, findings: Finding[], installations:
     ...leftoverCrds(exam, operators),
     ...stuckWithOperator(exam, operators),
     ...deadWebhooks(exam),
+    ...failingWebhooks(exam, operators),
     ...deadApiServices(exam),
     // Of two findings about one object, the first one's words stay.
     ...(exam.scope.upgradeTo ? blockersOfUpgrade(exam, installations, exam.scope.upgradeTo) : []),

@@ -44,6 +44,7 @@ export const CODES = {
   'crd-upgrade-unsafe': 'error',
   'plan-failed': 'error',
   'upgrade-stuck': 'error',
+  'object-conflict': 'error',
   'csv-missing': 'error',
   'crd-missing': 'error',
   'service-account-missing': 'error',
@@ -53,6 +54,7 @@ export const CODES = {
   'kind-missing': 'error',
   'crash-loop': 'error',
   'pod-cannot-start': 'error',
+  'install-loops': 'error',
   'finalizer-stuck': 'error',
   'dead-webhook': 'error',
   'dead-api-service': 'error',
@@ -82,6 +84,7 @@ const MAY_PASS: Code[] = [
   'package-server-down',
   'catalog-unreachable',
   'pod-cannot-start',
+  'install-loops',
   'finalizer-stuck',
   'unrecognised',
 ];

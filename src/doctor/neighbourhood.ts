@@ -1,13 +1,14 @@
 import type { Kind } from '../kube/kinds.ts';
-import { namespaceOf } from '../kube/objects.ts';
+import { nameOf, namespaceOf } from '../kube/objects.ts';
 import type { Snapshot } from '../kube/snapshot.ts';
 import { findChannel, packageKey, type Channel, type Package } from '../model/package.ts';
 import { checkedOperatorsIn, type CheckedOperator } from '../olm/classic/installation.ts';
 import { subscribedPackage, type Operator } from '../olm/classic/operators.ts';
 import { packageOfManifest } from '../olm/classic/package.ts';
+import { holds, newestPlan } from '../olm/classic/plans.ts';
 import { isPlanRunning } from '../olm/classic/status/installPlan.ts';
 import { Csvs, InstallPlans, PackageManifests, Subscriptions } from '../olm/kinds.ts';
-import type { Subscription } from '../olm/types.ts';
+import type { InstallPlan, Subscription } from '../olm/types.ts';
 import { distinct } from '../text/groupBy.ts';
 import type { Examination } from './examination.ts';
 
@@ -44,9 +45,19 @@ export function neighbourhoodOf(snapshot: Snapshot, namespace: string): Neighbou
 export const isUnresolved = ({ subscription }: Operator): boolean =>
   subscription !== undefined && !subscription.status?.currentCSV;
 
+/** The plan that its CSV depends on. The Subscription moves on to the next one while that is still unfinished. */
+export function planBehind(
+  { snapshot }: Examination,
+  { plan, csv, namespace }: Operator,
+): InstallPlan | undefined {
+  if (!csv || csv.status?.phase === 'Succeeded') return plan;
+  const own = newestPlan(snapshot.list(InstallPlans, namespace).filter((found) => holds(found, nameOf(csv))));
+  return own?.spec.approved && own.status?.phase && own.status.phase !== 'Complete' ? own : plan;
+}
+
 /** What its CSV lacks may be the plan's to create, if that still runs or cannot be read. */
-export const awaitsPlan = ({ plan, checks }: CheckedOperator): boolean =>
-  isPlanRunning(plan) || checks.csv.some(({ state }) => state === 'unknown');
+export const awaitsPlan = (exam: Examination, operator: CheckedOperator): boolean =>
+  isPlanRunning(planBehind(exam, operator)) || operator.checks.csv.some(({ state }) => state === 'unknown');
 
 const packagesNamed = (exam: Examination, name: string, namespace: string, routine: boolean) =>
   exam.objects({ kind: PackageManifests, namespace, name, view: 'brief' }, routine)?.map(packageOfManifest);

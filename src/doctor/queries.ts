@@ -1,5 +1,5 @@
 import { Deployments, Events, Pods } from '../kube/kinds.ts';
-import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
+import { nameOf, namespaceOf, type KubeEvent, type KubeObject } from '../kube/objects.ts';
 import type { Query } from '../kube/query.ts';
 import { isCopied } from '../olm/classic/csv.ts';
 import { csvsQuery } from '../olm/classic/operators.ts';
@@ -13,6 +13,10 @@ import type { Examination } from './examination.ts';
 import { quote, type Quote } from './finding.ts';
 
 export const OLM_PROGRAMS = ['olm-operator', 'catalog-operator', 'packageserver'];
+
+export const CATALOG_POD = 'olm.catalogSource';
+
+export const UNPACK_REF = 'operatorframework.io/bundle-unpack-ref';
 
 const labelSelector = `app in (${OLM_PROGRAMS.join()})`;
 
@@ -41,18 +45,27 @@ export function csvsEverywhere(exam: Examination): Csv[] | undefined {
   return csvs?.filter((csv) => !isCopied(csv));
 }
 
-/** The newest warning of each kind about an object. */
-export function warningsAbout(exam: Examination, object: KubeObject): Quote[] {
-  const events =
-    exam.objects({ kind: Events, namespace: namespaceOf(object), fieldSelector: 'type=Warning' }) ?? [];
-  const about = events
+/** Oldest first. By default, the warnings. */
+export function eventsAbout(
+  exam: Examination,
+  object: KubeObject,
+  field: 'type' | 'reason' = 'type',
+  value = 'Warning',
+): KubeEvent[] {
+  const query = { kind: Events, namespace: namespaceOf(object), fieldSelector: `${field}=${value}` };
+  return (exam.objects(query) ?? [])
     .filter(
-      ({ type, involvedObject }) =>
-        type === 'Warning' && involvedObject?.kind === object.kind && involvedObject.name === nameOf(object),
+      ({ [field]: found, involvedObject }) =>
+        found === value && involvedObject?.kind === object.kind && involvedObject.name === nameOf(object),
     )
     .sort((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''));
-  const newest = new Map(about.map((event) => [event.reason, event]));
-  return [...newest.values()].flatMap(({ reason, message }) =>
-    quote(object, t('event {{reason}}', { reason }), message),
-  );
+}
+
+export const quoteEvent = (object: KubeObject, { reason, message }: KubeEvent): Quote[] =>
+  quote(object, t('event {{reason}}', { reason }), message);
+
+/** The newest warning of each kind about an object. */
+export function warningsAbout(exam: Examination, object: KubeObject): Quote[] {
+  const newest = new Map(eventsAbout(exam, object).map((event) => [event.reason, event]));
+  return [...newest.values()].flatMap((event) => quoteEvent(object, event));
 }

@@ -1,5 +1,6 @@
-import { groupOf, Namespaces } from '../kube/kinds.ts';
-import { namespaceOf, type KubeObject } from '../kube/objects.ts';
+import { Leases } from '../doctor/kinds.ts';
+import { Deployments, groupOf, Namespaces, Pods } from '../kube/kinds.ts';
+import { nameOf, namespaceOf, type KubeObject } from '../kube/objects.ts';
 import { kindKey, type Reading } from '../kube/snapshot.ts';
 import { Subscriptions } from '../olm/kinds.ts';
 import { distinct, groupBy } from '../text/groupBy.ts';
@@ -14,9 +15,18 @@ const isOlms = (object: KubeObject) => groupOf(object) === groupOf(Subscriptions
 export function guessReadings(objects: KubeObject[], isGathered: boolean): Reading[] {
   const namespacesOf = (found: KubeObject[]) => distinct(found.map(namespaceOf)).filter(Boolean);
   const withOlm = namespacesOf(objects.filter(isOlms));
-  const withOthers = namespacesOf(
-    objects.filter((object) => !groupOf(object).includes('.') || groupOf(object).endsWith('.k8s.io')),
-  );
+  const ofKinds = (...kinds: { kind: string }[]) =>
+    objects.filter((object) => kinds.some(({ kind }) => kind === object.kind));
+  // A gather takes some kinds from every namespace, but workloads only from those that it inspects.
+  const withOthers = isGathered
+    ? distinct([...ofKinds(Namespaces).map(nameOf), ...namespacesOf(ofKinds(Pods, Deployments))])
+    : namespacesOf(
+        objects.filter(
+          (object) =>
+            object.kind !== Leases.kind &&
+            (!groupOf(object).includes('.') || groupOf(object).endsWith('.k8s.io')),
+        ),
+      );
   return [...groupBy(objects, kindKey).values()].flatMap((same): Reading[] => {
     const [first] = same;
     const kind = { apiVersion: first.apiVersion, kind: first.kind };

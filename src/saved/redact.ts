@@ -1,3 +1,4 @@
+import { BUNDLE_TOO_BIG } from '../doctor/causes/plans/unpackJobs.ts';
 import {
   FOLLOWS_FROM_EARLIER,
   IS_AN_ERROR,
@@ -29,7 +30,7 @@ function redactLog(log: string): string {
     const said = [...denialsIn(line.text).map(({ text }) => text), missingKindIn(line.text)?.text ?? '']
       .join(' ')
       .trim();
-    const context = [IS_AN_ERROR, STOPS_A_CONTROLLER, FOLLOWS_FROM_EARLIER].map(
+    const context = [IS_AN_ERROR, STOPS_A_CONTROLLER, FOLLOWS_FROM_EARLIER, BUNDLE_TOO_BIG].map(
       (pattern) => pattern.exec(line.text)?.[0],
     );
     if (!said && line !== words) return [];

@@ -1,3 +1,4 @@
+import { Leases, NetworkPolicies } from '../doctor/kinds.ts';
 import {
   ApiServices,
   ClusterRoleBindings,
@@ -58,6 +59,11 @@ const unchanged = scalar((text) => text);
 const redacted = scalar(() => REDACTED);
 const message = scalar((text, treatment) => treatment.message(text));
 const output = scalar((text, treatment) => treatment.output(text));
+/** Which probe failed is the kubelet's word, and what follows is the program's. */
+const probeOutput = scalar((text, treatment) => {
+  const [probe = ''] = /^(Startup|Liveness|Readiness) probe (failed|errored): /.exec(text) ?? [];
+  return probe + treatment.output(text.slice(probe.length));
+});
 const aliased = scalar((text, { alias }) => text && alias(text));
 
 const labelValue = (key: unknown) => (SAFE_LABEL.test(String(key)) ? plain : aliased);
@@ -158,7 +164,7 @@ const eventWith = (said: Rule) =>
     { involvedObject: reference, message: said },
     'type reason count firstTimestamp lastTimestamp eventTime',
   );
-const [eventOfController, eventWithOutput] = [eventWith(message), eventWith(output)];
+const [eventOfController, eventWithOutput] = [eventWith(message), eventWith(probeOutput)];
 const event: Rule = (value, treatment) =>
   (EVENTS_WITH_OUTPUT.includes(textAt(value, 'reason') ?? '') ? eventWithOutput : eventOfController)(
     value,
@@ -340,6 +346,16 @@ const RULES: (readonly [Kind, Rule])[] = [
     }),
   ],
   [Events, event],
+  [Leases, objectWith({ spec: fields('holderIdentity') })],
+  [
+    NetworkPolicies,
+    objectWith({
+      spec: fields('policyTypes', {
+        podSelector: selector,
+        ingress: fields('', { from: fields(''), ports: fields('port endPort') }),
+      }),
+    }),
+  ],
   [Namespaces, objectWith({ status: conditioned })],
   [ApiServices, objectWith({ spec: fields('group version', { service }), status: conditioned })],
   [ClusterOperators, objectWith({ status: conditioned })],

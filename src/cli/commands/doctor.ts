@@ -1,10 +1,12 @@
 import { describeSubject, type Severity } from '../../doctor/finding.ts';
 import { imageReport, ownerName } from '../../doctor/imageReport.ts';
+import { Namespaces, type Kind } from '../../kube/kinds.ts';
 import { installationKey } from '../../model/installation.ts';
 import type { Examined } from '../../observer/diagnosis.ts';
 import { examineFile } from '../../observer/examine.ts';
 import { mirrorList } from '../../olm/bundle/images.ts';
-import { upgradeTarget } from '../../olm/openshift/compatibility.ts';
+import { CatalogSources, InstallPlans, OperatorGroups } from '../../olm/kinds.ts';
+import { upgradeTarget, type UpgradeTarget } from '../../olm/openshift/compatibility.ts';
 import { sentences } from '../../text/translate.ts';
 import { expectNamespace } from '../names.ts';
 import { readSavedCluster } from '../savedCluster.ts';
@@ -22,10 +24,26 @@ export async function doctor(options: DoctorOptions): Promise<void> {
   const { examined, repairs } =
     from === undefined
       ? await (await import('./doctorLive.ts')).examineAndFix(options, target)
-      : { examined: await examineFile(await readSavedCluster(from), namespace, target), repairs: undefined };
+      : { examined: await examineSaved(from, namespace, target), repairs: undefined };
   if (options.json) printJson({ ...asJson(examined), repairs });
   else printDiagnosis(examined, options);
-  process.exitCode = examined.findings.some(({ severity }) => severity === 'error') ? 1 : 0;
+  const failing: Severity[] = ['error', options.failOn ?? 'error'];
+  process.exitCode = examined.findings.some(({ severity }) => failing.includes(severity)) ? 1 : 0;
+}
+
+async function examineSaved(from: string, namespace?: string, target?: UpgradeTarget): Promise<Examined> {
+  const saved = await readSavedCluster(from);
+  const examined = await examineFile(saved, namespace, target);
+  const isInFile =
+    namespace === undefined ||
+    namespace === saved.namespace ||
+    examined.installations.length > 0 ||
+    saved.snapshot.get(Namespaces, namespace) !== undefined ||
+    [InstallPlans, OperatorGroups, CatalogSources].some(
+      (kind: Kind) => saved.snapshot.list(kind, namespace).length > 0,
+    );
+  if (!isInFile) throw new Error(`The file holds nothing from namespace ${namespace}.`);
+  return examined;
 }
 
 /** As in a subject, what belongs to the whole cluster has an empty namespace. */

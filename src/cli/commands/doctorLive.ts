@@ -1,6 +1,7 @@
 import { repairRequest } from '../../actions/repair/request.ts';
 import { findingId, type Finding } from '../../doctor/finding.ts';
-import { messageOf } from '../../kube/transport.ts';
+import { Namespaces } from '../../kube/kinds.ts';
+import { ignoring, messageOf } from '../../kube/transport.ts';
 import type { Examined } from '../../observer/diagnosis.ts';
 import { examineCluster } from '../../observer/examine.ts';
 import type { UpgradeTarget } from '../../olm/openshift/compatibility.ts';
@@ -15,6 +16,7 @@ export interface DoctorOptions extends Omit<ActionOptions, 'namespace'> {
   fix?: boolean;
   images?: boolean;
   upgradeTo?: string;
+  failOn?: 'error' | 'warning';
 }
 
 interface Attempt extends Outcome {
@@ -32,6 +34,15 @@ export async function examineAndFix(
   const examine = () =>
     within(cluster, options, interrupted, ({ client }) => examineCluster(client, options.namespace, target));
   let examined = await examine();
+  const { namespace } = options;
+  if (namespace !== undefined && examined.installations.length === 0) {
+    await within(cluster, options, interrupted, async ({ client }) => {
+      const found = await client
+        .list({ kind: Namespaces, name: namespace, view: 'metadata' })
+        .catch(ignoring(403));
+      if (found?.length === 0) throw new Error(`Namespace ${namespace} does not exist.`);
+    });
+  }
   if (!options.fix) return { examined };
   const offered = ({ repairs: [first] }: Finding) => (first?.attended && options.yes ? undefined : first);
   const repairs: Attempt[] = [];

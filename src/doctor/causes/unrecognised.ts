@@ -1,6 +1,9 @@
-import { trueCondition } from '../../kube/objects.ts';
+import { Deployments } from '../../kube/kinds.ts';
+import { conditionOf, nameOf, trueCondition } from '../../kube/objects.ts';
+import { deploymentsOf } from '../../olm/classic/csv.ts';
 import type { CheckedOperator } from '../../olm/classic/installation.ts';
 import { isPlanRunning } from '../../olm/classic/status/installPlan.ts';
+import { HELD_CSV } from '../../olm/gate.ts';
 import { PATIENCE_SECONDS } from '../../olm/status/check.ts';
 import { sentences, t } from '../../text/translate.ts';
 import type { Examination } from '../examination.ts';
@@ -14,7 +17,7 @@ import {
   type Quote,
   type Severity,
 } from '../finding.ts';
-import { isUnresolved } from '../neighbourhood.ts';
+import { followedChannel, isUnresolved, offerOf, planBehind } from '../neighbourhood.ts';
 import { warningsAbout } from '../queries.ts';
 
 // Image pulls and OLM's own deadline for a Deployment both end before this.
@@ -56,7 +59,12 @@ export function unrecognised(exam: Examination, operator: CheckedOperator): Find
   const isBlip =
     ['ComponentUnhealthy', 'NeedsReinstall'].includes(csv?.status?.reason ?? '') &&
     !exam.longAgo(csv?.status?.lastTransitionTime);
-  const failed = [...checks.workloads, ...(isBlip ? [] : checks.csv), ...checks.apis].find(
+  // What a CSV lacks while its plan still runs is the plan's to explain.
+  const isEarly =
+    csv?.status?.reason === 'RequirementsNotMet' &&
+    !exam.longAgo(csv.metadata.creationTimestamp) &&
+    isPlanRunning(planBehind(exam, operator));
+  const failed = [...checks.workloads, ...(isBlip || isEarly ? [] : checks.csv), ...checks.apis].find(
     ({ state }) => state === 'failed',
   );
   if (failed) return report('error', failed.message, [...evidence, ...(csv ? warningsAbout(exam, csv) : [])]);
@@ -76,5 +84,37 @@ export function unrecognised(exam: Examination, operator: CheckedOperator): Find
   const stalled =
     csvCheck?.state === 'warning' ||
     (csvCheck?.state === 'progressing' && exam.secondsSince(since) > STALLED_SECONDS);
-  return csv && stalled ? report('warning', csvCheck.message, evidence) : [];
+  if (csv && stalled) return report('warning', csvCheck.message, evidence);
+  for (const { name } of csv?.status?.phase === 'Succeeded' ? deploymentsOf(csv) : []) {
+    const deployment = exam.snapshot.get(Deployments, name, operator.namespace);
+    const available = deployment && conditionOf(deployment, 'Available');
+    if (deployment && available?.status === 'False' && exam.longAgo(available.lastTransitionTime)) {
+      const message = t('Deployment {{name}} is not available, though OLM reports success.', { name });
+      return report('warning', message, quoteCondition(deployment, 'Available'));
+    }
+  }
+  const head = unplannedUpgrade(exam, operator);
+  return subscription && head
+    ? report(
+        'warning',
+        t('Its channel holds {{head}}, but OLM makes no plan, and still reports that resolution failed.', {
+          head,
+        }),
+        quoteCondition(subscription, 'ResolutionFailed'),
+      )
+    : [];
+}
+
+/** A ResolutionFailed that is out of date is harmless only while there is nothing left to upgrade to. */
+function unplannedUpgrade(exam: Examination, operator: CheckedOperator): string | undefined {
+  const { subscription, csv, settled } = operator;
+  const failure = subscription && trueCondition(subscription, 'ResolutionFailed');
+  if (!failure || failure.message?.includes(HELD_CSV) || !csv || !settled) return undefined;
+  if (subscription.status?.currentCSV !== nameOf(csv) || !exam.longAgo(csv.status?.lastTransitionTime))
+    return undefined;
+  const offer = offerOf(exam, { ...operator, subscription }, true);
+  const channel = offer && followedChannel(offer, subscription);
+  return channel?.head !== nameOf(csv) && channel?.entries.some(({ name }) => name === nameOf(csv))
+    ? channel.head
+    : undefined;
 }

@@ -6,7 +6,7 @@ import {
   type Pod,
 } from '../../kube/objects.ts';
 import { t } from '../../text/translate.ts';
-import { secondsSince } from './check.ts';
+import { PATIENCE_SECONDS, secondsSince } from './check.ts';
 import { gistOf, lastWords, logLines } from './log.ts';
 
 // The kubelet's back-off tops out at five minutes, and resets after ten without a crash.
@@ -22,8 +22,8 @@ export interface PodTrouble {
   container?: ContainerStatus;
 }
 
-/** Undefined for a pod that runs, or is still on its way. */
-export function troubleOf(pod: Pod, now: number): PodTrouble | undefined {
+/** Undefined for a pod that runs, or is still on its way. One that OLM has given up on gets less time. */
+export function troubleOf(pod: Pod, now: number, isOverdue = false): PodTrouble | undefined {
   const name = nameOf(pod);
   const scheduled = conditionOf(pod, 'PodScheduled');
   if (scheduled?.status === 'False' && scheduled.reason !== 'SchedulingGated') {
@@ -37,14 +37,14 @@ export function troubleOf(pod: Pod, now: number): PodTrouble | undefined {
     if (trouble) return { ...trouble, container };
   }
   const ready = conditionOf(pod, 'Ready');
-  if (
-    ready?.status === 'True' ||
-    secondsSince(ready?.lastTransitionTime ?? pod.metadata.creationTimestamp, now) <= CALM_SECONDS
-  )
-    return undefined;
+  const waited = secondsSince(ready?.lastTransitionTime ?? pod.metadata.creationTimestamp, now);
+  if (ready?.status === 'True' || waited <= (isOverdue ? PATIENCE_SECONDS : CALM_SECONDS)) return undefined;
   return {
     cause: 'not-ready',
-    message: t('Pod {{name}} has not been ready for over ten minutes.', { name }),
+    message:
+      waited > CALM_SECONDS
+        ? t('Pod {{name}} has not been ready for over ten minutes.', { name })
+        : t('Pod {{name}} is not ready, and OLM has timed out waiting for it.', { name }),
   };
 }
 

@@ -33,6 +33,8 @@ const TITLES: Record<Code, () => string> = {
   'crd-upgrade-unsafe': () => t('Unsafe CRD upgrade'),
   'plan-failed': () => t('The plan failed'),
   'upgrade-stuck': () => t('Upgrade stuck halfway'),
+  'object-conflict': () => t('Two operators claim one object'),
+  'install-loops': () => t('The install keeps starting again'),
   'csv-missing': () => t('CSV deleted'),
   'crd-missing': () => t('CRD missing'),
   'service-account-missing': () => t('ServiceAccount missing'),

@@ -13,10 +13,9 @@ import { sentences, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
 import { finding, operatorKey, quote, subjectOf, type Finding } from '../../finding.ts';
 import { isUnresolved } from '../../neighbourhood.ts';
-import { GLOBAL_CATALOG_NAMESPACES } from '../../queries.ts';
-import { causeOfPod } from '../running/pods.ts';
-
-const CATALOG_POD = 'olm.catalogSource';
+import { CATALOG_POD, GLOBAL_CATALOG_NAMESPACES } from '../../queries.ts';
+import { causeOfPod, causeOfRefusal } from '../running/pods.ts';
+import { closedByPolicy } from './networkPolicies.ts';
 
 const catalogPods = (exam: Examination, { namespace, name }: OperatorName, routine = false): Pod[] =>
   (exam.objects({ kind: Pods, namespace, labelSelector: CATALOG_POD, view: 'brief' }, routine) ?? []).filter(
@@ -38,10 +37,14 @@ export function unreachableCatalog(
   more: Partial<Pick<Finding, 'affects' | 'evidence'>> = {},
 ): Finding {
   const source = exam.snapshot.get(CatalogSources, catalog.name, catalog.namespace);
-  const cause = catalogPods(exam, catalog)
-    .map((pod) => causeOfPod(exam, pod))
-    .find(Boolean);
   const { message, connectionState } = source?.status ?? {};
+  const pods = catalogPods(exam, catalog);
+  const cause =
+    pods.map((pod) => causeOfPod(exam, pod)).find(Boolean) ??
+    pods.map((pod) => closedByPolicy(exam, pod)).find(Boolean) ??
+    (source && message && /pods "[^"]*" is forbidden|admission webhook/.test(message)
+      ? causeOfRefusal(catalog.name, message, quote(source, 'status.message', message))
+      : undefined);
   const where = source?.spec.image ?? source?.spec.address;
   return finding(
     'catalog-unreachable',
@@ -55,7 +58,7 @@ export function unreachableCatalog(
         cause?.message ?? message ?? (where && t('It is served from {{where}}.', { where })),
       ),
       remedy: sentences(
-        cause?.code === 'image-pull' ? cause.remedy : t('Get its pod or address to answer.'),
+        cause?.remedy ?? t('Get its pod or address to answer.'),
         t('Remove the catalog only if no Subscription uses it.'),
       ),
       evidence: [

@@ -80,6 +80,15 @@ export function explainFailedWrite(exam: Examination, error: string): Explanatio
       remedy: t('Uninstall one of them, and keep the CRD.'),
     };
   }
+  if (/request is too large|Request entity too large|message larger than max/i.test(error)) {
+    return {
+      code: 'plan-failed',
+      message: t('The bundle makes an object too large for etcd to store: {{error}}', { error }),
+      remedy: t(
+        'A retry cannot help. Choose a smaller version, or a catalog that refers to bundle images instead of holding the bundles.',
+      ),
+    };
+  }
   const denials = denialsIn(
     logLines(error)
       .map(({ text }) => text)
@@ -92,9 +101,11 @@ export function explainFailedWrite(exam: Examination, error: string): Explanatio
       t('The account that OLM installs as lacks rights.'),
       explainDenials(exam, denials)?.message ?? error,
     ),
-    remedy: t(
-      "Give the OperatorGroup's ServiceAccount the right to create all that the bundle holds, and every right that the operator gets. If the plan has failed by then, reinstall.",
-    ),
+    remedy: denials.some(({ user }) => user.endsWith(':olm-operator-serviceaccount'))
+      ? t("That is OLM's own ServiceAccount. Restore its ClusterRole and binding from OLM's manifests.")
+      : t(
+          "Give the OperatorGroup's ServiceAccount the right to create all that the bundle holds, and every right that the operator gets. If the plan has failed by then, reinstall.",
+        ),
   };
 }
 

@@ -1,14 +1,5 @@
-import { ConfigMaps, headerOf, Jobs, Pods, type Kind } from '../../../kube/kinds.ts';
-import {
-  conditionOf,
-  containersOf,
-  nameOf,
-  namespaceOf,
-  trueCondition,
-  type Job,
-  type KubeObject,
-  type PodSpec,
-} from '../../../kube/objects.ts';
+import { ConfigMaps, headerOf, Jobs } from '../../../kube/kinds.ts';
+import { conditionOf, nameOf, namespaceOf, trueCondition, type Job } from '../../../kube/objects.ts';
 import { Subscriptions } from '../../../olm/kinds.ts';
 import { distinct } from '../../../text/groupBy.ts';
 import { sentences, t } from '../../../text/translate.ts';
@@ -21,39 +12,10 @@ import {
   type Neighbourhood,
   type Subscribed,
 } from '../../neighbourhood.ts';
+import { UNPACK_REF } from '../../queries.ts';
 import { deleting } from '../../repair.ts';
-import { causeOfPod, type PodCause } from '../running/pods.ts';
-
-const UNPACK_REF = 'operatorframework.io/bundle-unpack-ref';
-
-interface Unpack {
-  image: string;
-  job?: Job;
-  cause?: PodCause;
-}
-
-/** Unpack Jobs that have failed, or whose pods cannot run. Nothing on them says which Subscription they are for. */
-function troubledUnpacks(exam: Examination, namespace: string): Unpack[] {
-  const read = <T extends KubeObject>(kind: Kind<T>) =>
-    (exam.objects({ kind, namespace, labelSelector: UNPACK_REF, view: 'brief' }) ?? []).filter(
-      ({ metadata }) => metadata.labels?.[UNPACK_REF],
-    );
-  const bundleIn = (spec: PodSpec | undefined) =>
-    containersOf(spec).find(({ name }) => name === 'pull')?.image ?? '';
-  const jobs = read(Jobs);
-  const unpacked = new Set(
-    jobs.filter((job) => trueCondition(job, 'Complete')).map((job) => bundleIn(job.spec.template?.spec)),
-  );
-  return [
-    ...read(Pods).flatMap((pod) => {
-      const cause = pod.status?.phase === 'Pending' ? causeOfPod(exam, pod) : undefined;
-      return cause ? [{ image: bundleIn(pod.spec), cause }] : [];
-    }),
-    ...jobs
-      .filter((job) => trueCondition(job, 'Failed'))
-      .map((job) => ({ image: bundleIn(job.spec.template?.spec), job })),
-  ].filter(({ image }) => !unpacked.has(image));
-}
+import { causeRemains, explainFailedWrite } from './failedWrite.ts';
+import { troubledUnpacks, type Unpack } from './unpackJobs.ts';
 
 function complaintOf({ subscription, plan }: Subscribed): Quote[] {
   if (trueCondition(subscription, 'BundleUnpackFailed'))
@@ -80,12 +42,30 @@ function wantsABundle(exam: Examination, operator: Subscribed): boolean {
     : trueCondition(subscription, 'BundleUnpackFailed') !== undefined;
 }
 
+/** OLM also reports under BundleUnpackFailed that it could not write the plan, when nothing is being unpacked. */
+function unwrittenPlan(exam: Examination, waiting: Subscribed[]): Finding | undefined {
+  for (const { subscription } of waiting) {
+    const { reason, message = '' } = trueCondition(subscription, 'BundleUnpackFailed') ?? {};
+    if (reason !== 'EnsureInstallPlanFailed') continue;
+    const known = explainFailedWrite(exam, message);
+    return finding(known?.code ?? 'unrecognised', subscription, {
+      message: sentences(t('OLM cannot write an InstallPlan for this namespace.'), known?.message ?? message),
+      remedy: known?.remedy ?? t("Change what the message names; catalog-operator's log may say more."),
+      evidence: quoteCondition(subscription, 'BundleUnpackFailed'),
+      affects: waiting,
+    });
+  }
+  return undefined;
+}
+
 export function failedUnpacking(exam: Examination, { subscribed, namespace }: Neighbourhood): Finding[] {
   const waiting = subscribed.filter(
     (operator) =>
       (complaintOf(operator).length > 0 || trueCondition(operator.subscription, 'BundleUnpacking')) &&
       wantsABundle(exam, operator),
   );
+  const unwritten = unwrittenPlan(exam, waiting);
+  if (unwritten) return [unwritten];
   const troubled = distinct(waiting.map(({ subscription }) => subscription.spec.sourceNamespace)).flatMap(
     (where) => troubledUnpacks(exam, where),
   );
@@ -99,6 +79,7 @@ export function failedUnpacking(exam: Examination, { subscribed, namespace }: Ne
   const unpacks = own.length > 0 || distinct(troubled.map(({ image }) => image)).length > 1 ? own : troubled;
   const complaint = complaintOf(operator);
   const cause = unpacks.find((unpack) => unpack.cause)?.cause;
+  const isFutile = unpacks.some((unpack) => unpack.isFutile);
   const jobs = unpacks.flatMap(({ job }) => job ?? []);
   const configMapOf = (job: Job) =>
     headerOf(ConfigMaps, job.metadata.labels?.[UNPACK_REF] ?? '', namespaceOf(job));
@@ -115,12 +96,12 @@ export function failedUnpacking(exam: Examination, { subscribed, namespace }: Ne
           ),
       ),
       remedy: sentences(
-        cause?.code === 'image-pull'
-          ? cause.remedy
-          : t(
-              "Check that the bundle's image can be pulled, and that a pod can be scheduled in the catalog's namespace.",
-            ),
-        t('Once the unpack Job has failed, delete it and its ConfigMap, or OLM may reuse the failure.'),
+        cause?.remedy ??
+          t(
+            "Check that the bundle's image can be pulled, and that a pod can be scheduled in the catalog's namespace.",
+          ),
+        !isFutile &&
+          t('Once the unpack Job has failed, delete it and its ConfigMap, or OLM may reuse the failure.'),
       ),
       evidence: [
         ...complaint,
@@ -134,6 +115,7 @@ export function failedUnpacking(exam: Examination, { subscribed, namespace }: Ne
               {
                 action: 'edit',
                 title: t('Unpack it again'),
+                risk: cause && cause.code !== 'image-pull' ? causeRemains() : undefined,
                 edits: [
                   // Only the Job tells which ConfigMap it is, so that goes first.
                   ...deleting(ConfigMaps, ...jobs.map(configMapOf)),

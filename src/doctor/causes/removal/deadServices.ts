@@ -1,11 +1,21 @@
-import { ApiServices, Namespaces, Services, WEBHOOK_KINDS, type Kind } from '../../../kube/kinds.ts';
+import {
+  ApiServices,
+  Deployments,
+  Namespaces,
+  Services,
+  WEBHOOK_KINDS,
+  type Kind,
+} from '../../../kube/kinds.ts';
 import {
   conditionOf,
   nameOf,
   type Crd,
   type KubeObject,
   type ServiceReference,
+  type WebhookConfiguration,
 } from '../../../kube/objects.ts';
+import { deploymentsOf } from '../../../olm/classic/csv.ts';
+import type { CheckedOperator } from '../../../olm/classic/installation.ts';
 import { Csvs, PACKAGE_API } from '../../../olm/kinds.ts';
 import { stop } from '../../../review/concern.ts';
 import { objectId } from '../../../review/evidence.ts';
@@ -79,6 +89,78 @@ export function deadWebhooks(exam: Examination): Finding[] {
       });
     }),
   );
+}
+
+/** Webhooks whose Service is an operator's and exists, and that fail all the same. */
+export function failingWebhooks(exam: Examination, operators: CheckedOperator[]): Finding[] {
+  // OLM names a webhook's Service after its Deployment.
+  const servers = new Map<string, { operator: CheckedOperator; deployment: string }>(
+    operators.flatMap((operator) =>
+      (operator.csv ? deploymentsOf(operator.csv) : []).map(
+        ({ name }) =>
+          [
+            `${operator.namespace}/${name.replaceAll('.', '-')}-service`,
+            { operator, deployment: name },
+          ] as const,
+      ),
+    ),
+  );
+  return WEBHOOK_KINDS.flatMap((kind) =>
+    (exam.objects({ kind }) ?? []).flatMap((configuration) => {
+      const service = configuration.webhooks?.find(({ failurePolicy }) => failurePolicy !== 'Ignore')
+        ?.clientConfig?.service;
+      const server = service && servers.get(operatorKey(service));
+      return server ? failingWebhook(exam, kind, configuration, server.operator, server.deployment) : [];
+    }),
+  );
+}
+
+function failingWebhook(
+  exam: Examination,
+  kind: Kind,
+  configuration: WebhookConfiguration,
+  operator: CheckedOperator,
+  name: string,
+): Finding[] {
+  const { csv, namespace, settled } = operator;
+  const { labels = {} } = configuration.metadata;
+  const values = { webhook: objectId(configuration), name, owner: labels['olm.owner'] };
+  const deployment = exam.snapshot.get(Deployments, name, namespace);
+  if (deployment?.spec.replicas === 0) {
+    return [
+      finding('dead-webhook', configuration, {
+        message: t(
+          '{{webhook}} calls Deployment {{name}}, which is scaled to zero, so the writes that it checks fail.',
+          values,
+        ),
+        remedy: t('Scale Deployment {{name}} up again.', values),
+        evidence: quote(deployment, 'spec.replicas', '0'),
+        affects: [operator],
+      }),
+    ];
+  }
+  const isFormer =
+    labels['olm.owner.kind'] === Csvs.kind &&
+    labels['olm.owner.namespace'] === namespace &&
+    !exam.snapshot.get(Csvs, values.owner, namespace);
+  if (!isFormer || !settled || !exam.longAgo(csv?.status?.lastTransitionTime)) return [];
+  return [
+    finding('dead-webhook', configuration, {
+      message: t(
+        '{{webhook}} belongs to {{owner}}, which is gone, and still calls Deployment {{name}}. OLM no longer updates its CA, so the writes that it checks fail once the certificate has changed.',
+        values,
+      ),
+      remedy: t('Delete it. OLM makes the webhooks that the installed version has.'),
+      evidence: quote(configuration, 'label olm.owner', values.owner),
+      affects: [operator],
+      repairs: [
+        {
+          ...removing(kind, configuration),
+          risk: stop('gone-for-good', t('What only this webhook checked is then no longer checked.')),
+        },
+      ],
+    }),
+  ];
 }
 
 export function deadApiServices(exam: Examination): Finding[] {

@@ -1,3 +1,4 @@
+import { Namespaces } from '../../../kube/kinds.ts';
 import { byAge, keyOf, nameOf, namespaceOf } from '../../../kube/objects.ts';
 import { ALL_NAMESPACES, missingMode, supportedModes } from '../../../olm/bundle/installModes.ts';
 import { apiId, apisOf } from '../../../olm/classic/csv.ts';
@@ -15,7 +16,7 @@ import type { Csv, OperatorGroup } from '../../../olm/types.ts';
 import { stop } from '../../../review/concern.ts';
 import { listOf, sentences, someOf, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
-import { finding, quoteCsv, type Finding } from '../../finding.ts';
+import { finding, quote, quoteCsv, type Finding } from '../../finding.ts';
 import type { Neighbourhood } from '../../neighbourhood.ts';
 import { csvsEverywhere } from '../../queries.ts';
 import type { Repair } from '../../repair.ts';
@@ -37,6 +38,32 @@ export function groupMisfit(exam: Examination, operator: CheckedOperator, hood: 
     default:
       return [];
   }
+}
+
+/** OLM takes a group's targets on trust, so its operators succeed and watch nothing. */
+export function absentTargets(exam: Examination, { namespace, operators }: Neighbourhood): Finding[] {
+  const [group] = exam.snapshot.list(OperatorGroups, namespace);
+  const targets = group?.spec?.targetNamespaces ?? [];
+  if (!group || operators.length === 0 || targets.length === 0) return [];
+  if (targets.includes(namespace) || targets.includes(ALL_NAMESPACES)) return [];
+  const exists = (name: string) => exam.exists(Namespaces, name, undefined, true);
+  // A file without the group's own namespace does not hold them all.
+  if (!targets.every((target) => exists(target) === false) || !exists(namespace)) return [];
+  return [
+    finding('namespace-missing', group, {
+      severity: 'warning',
+      message: t(
+        'No namespace that OperatorGroup {{name}} targets exists ({{targets}}), so its operators watch nothing.',
+        {
+          name: nameOf(group),
+          targets: someOf(targets, 5),
+        },
+      ),
+      remedy: t("Correct the group's spec.targetNamespaces, or create the namespace."),
+      evidence: quote(group, 'spec.targetNamespaces', targets.join(', ')),
+      affects: operators,
+    }),
+  ];
 }
 
 function unsupportedMode(

@@ -1,3 +1,4 @@
+import type { Kind } from '../../../kube/kinds.ts';
 import { trueCondition } from '../../../kube/objects.ts';
 import { installationId } from '../../../model/installation.ts';
 import { catalogKey } from '../../../model/package.ts';
@@ -5,7 +6,7 @@ import { catalogHealth } from '../../../olm/classic/catalogHealth.ts';
 import { subscribedPackage, type OperatorName } from '../../../olm/classic/operators.ts';
 import { parseResolverMessage, type Clause } from '../../../olm/classic/resolverMessage.ts';
 import { HELD_CSV } from '../../../olm/gate.ts';
-import { CatalogSources, Csvs } from '../../../olm/kinds.ts';
+import { CatalogSources, Csvs, OperatorGroups } from '../../../olm/kinds.ts';
 import { groupBy } from '../../../text/groupBy.ts';
 import { t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
@@ -78,7 +79,8 @@ function isOutdated({ snapshot }: Examination, { namespace, named }: Neighbourho
     return true;
   if (!('subscription' in clause)) return false;
   const operator = named.get(clause.subscription);
-  if (!operator) return true;
+  // A file that holds nothing but one Subscription does not show that its neighbour has gone.
+  if (!operator) return [Csvs, OperatorGroups].some((kind: Kind) => snapshot.sees(kind, namespace));
   const { spec, status } = operator.subscription;
   switch (clause.type) {
     case 'requires':

@@ -14,7 +14,7 @@ import { reinstalling } from '../../repair.ts';
 /** A CSV can go on saying Succeeded after its CRD has gone. */
 export function crdMissing(exam: Examination, operator: CheckedOperator): Finding[] {
   const { csv, checks } = operator;
-  if (!csv || awaitsPlan(operator)) return [];
+  if (!csv || awaitsPlan(exam, operator)) return [];
   const unmet =
     csv.status?.reason === 'RequirementsNotMet'
       ? (csv.status.requirementStatus ?? []).filter(

@@ -2,6 +2,7 @@ import { Deployments } from '../../../kube/kinds.ts';
 import {
   byAge,
   containersOf,
+  containerStatusesOf,
   nameOf,
   trueCondition,
   type ContainerStatus,
@@ -10,36 +11,39 @@ import {
 import { deploymentsOf } from '../../../olm/classic/csv.ts';
 import type { CheckedOperator } from '../../../olm/classic/installation.ts';
 import { podsOf } from '../../../olm/classic/operators.ts';
-import { lastWords, logLines } from '../../../olm/status/log.ts';
+import { hasTimedOut } from '../../../olm/classic/status/csv.ts';
+import { gistOf, lastWords, logLines } from '../../../olm/status/log.ts';
 import { crashMessage, lastExit, troubleOf } from '../../../olm/status/podTrouble.ts';
 import { judgeDeployment } from '../../../olm/status/workloads.ts';
+import { textAt } from '../../../text/json.ts';
 import { sentences, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
 import { finding, quote, quoteCondition, type Finding, type Quote } from '../../finding.ts';
-import { warningsAbout } from '../../queries.ts';
+import { quoteEvent, warningsAbout } from '../../queries.ts';
 import { causeOfCrash, causeWhileRunning, crashLog, type LogCause } from './containerLog.ts';
 import { explainDenials, granting } from './forbidden.ts';
+import { killingProbe, lockHeldAgainst, setupFailure } from './podEvents.ts';
+import { pullRemedy, refusalRemedy, remediesFor } from './podRemedies.ts';
 
 /** A finding, short of whom it is about. OLM's own pods and the catalogs' fail in the same ways as operators'. */
 export type PodCause = Pick<Finding, 'code' | 'message' | 'remedy' | 'evidence'> &
   Partial<Pick<Finding, 'repairs' | 'severity'>>;
 
-export function causeOfDeployment(exam: Examination, namespace: string, name: string): PodCause | undefined {
+/** `isOverdue` says that OLM has given up waiting for it, so a pod that is not ready gets no more time. */
+export function causeOfDeployment(
+  exam: Examination,
+  namespace: string,
+  name: string,
+  isOverdue = false,
+): PodCause | undefined {
   const pods = podsOf(exam.snapshot, namespace, name).sort(byAge).reverse();
   for (const pod of pods) {
-    const cause = causeOfPod(exam, pod);
+    const cause = causeOfPod(exam, pod, { siblings: pods, isOverdue });
     if (cause) return cause;
   }
   const deployment = exam.snapshot.get(Deployments, name, namespace);
   const refusal = deployment && trueCondition(deployment, 'ReplicaFailure')?.message;
-  if (refusal) {
-    return {
-      code: /serviceaccount "\S+" not found/.test(refusal) ? 'service-account-missing' : 'pod-cannot-start',
-      message: t('Kubernetes refuses the pods of {{name}}: {{message}}', { name, message: refusal }),
-      remedy: t('Mend what the refusal names, such as a quota, a pod security level or a ServiceAccount.'),
-      evidence: quoteCondition(deployment, 'ReplicaFailure'),
-    };
-  }
+  if (refusal) return causeOfRefusal(name, refusal, quoteCondition(deployment, 'ReplicaFailure'));
   if (deployment?.spec.replicas === 0) {
     return {
       code: 'scaled-to-zero',
@@ -53,8 +57,32 @@ export function causeOfDeployment(exam: Examination, namespace: string, name: st
   return pods.map((pod) => fromLog(exam, pod, causeWhileRunning(exam, pod), false)).find(Boolean);
 }
 
-export function causeOfPod(exam: Examination, pod: Pod): PodCause | undefined {
-  const trouble = troubleOf(pod, exam.snapshot.now);
+export const causeOfRefusal = (name: string, refusal: string, evidence: Quote[]): PodCause => ({
+  code: /serviceaccount "\S+" not found/.test(refusal) ? 'service-account-missing' : 'pod-cannot-start',
+  message: t('Kubernetes refuses the pods of {{name}}: {{message}}', { name, message: refusal }),
+  remedy: refusalRemedy(refusal),
+  evidence,
+});
+
+/** Why a pod does not run, whether it is an operator's, a catalog's, an unpack Job's or OLM's. */
+export function causeOfPod(
+  exam: Examination,
+  pod: Pod,
+  { siblings = [], isOverdue = false }: { siblings?: Pod[]; isOverdue?: boolean } = {},
+): PodCause | undefined {
+  if (pod.status?.phase === 'Failed') return causeOfEnd(exam, pod);
+  const trouble = troubleOf(pod, exam.snapshot.now, isOverdue);
+  const failure = !trouble || trouble.cause === 'not-ready' ? setupFailure(exam, pod) : undefined;
+  if (failure) {
+    return {
+      code: 'pod-cannot-start',
+      message: t('Pod {{name}} cannot start: {{message}}', { name: nameOf(pod), message: failure.message }),
+      remedy: /(secret|configmap) "\S+" not found/.test(failure.message ?? '')
+        ? t('Create that object, or install what should make it, such as cert-manager for a certificate.')
+        : t("Repair the volume or the node's network that the event names."),
+      evidence: quoteEvent(pod, failure),
+    };
+  }
   if (!trouble) return undefined;
   const { cause, container, message } = trouble;
   const state = container
@@ -80,25 +108,50 @@ export function causeOfPod(exam: Examination, pod: Pod): PodCause | undefined {
     return {
       code: cause,
       message: sentences(message, limit && t('Its limit is {{limit}}.', { limit })),
-      remedy: t(
-        "Raise the memory limit in the operator's settings (the Subscription's spec.config.resources). OLM undoes edits to the Deployment.",
-      ),
+      remedy: remediesFor(pod).memory,
       evidence,
     };
   }
-  return (
-    fromLog(exam, pod, causeWhileRunning(exam, pod), false) ?? {
+  const logged = fromLog(exam, pod, causeWhileRunning(exam, pod), false);
+  if (logged) return logged;
+  const lock = cause === 'not-ready' ? lockHeldAgainst(exam, pod, siblings) : undefined;
+  return {
+    code: 'pod-cannot-start',
+    message: sentences(message, lock?.message, cause === 'not-ready' && events[0]?.text),
+    remedy:
+      cause === 'unschedulable'
+        ? remediesFor(pod).node
+        : (lock?.remedy ??
+          t('Supply what the pod waits for, such as a Secret, a volume or a probe that passes.')),
+    evidence: [...evidence, ...quoteCondition(pod, cause === 'unschedulable' ? 'PodScheduled' : 'Ready')],
+  };
+}
+
+/** Of a pod that is not restarted, such as a Job's. */
+function causeOfEnd(exam: Examination, pod: Pod): PodCause | undefined {
+  const container = containerStatusesOf(pod).find(({ state }) => state?.terminated?.exitCode);
+  const eviction = textAt(pod, 'status', 'message');
+  if (eviction) {
+    return {
       code: 'pod-cannot-start',
-      message: sentences(message, cause === 'not-ready' && events[0]?.text),
-      remedy:
-        cause === 'unschedulable'
-          ? t(
-              "Free or add a node that fits, or change the node selector, tolerations or resources in the operator's settings.",
-            )
-          : t('Supply what the pod waits for, such as a Secret, a volume or a probe that passes.'),
-      evidence: [...evidence, ...quoteCondition(pod, cause === 'unschedulable' ? 'PodScheduled' : 'Ready')],
-    }
-  );
+      message: t('Pod {{name}} was stopped: {{message}}', { name: nameOf(pod), message: eviction }),
+      remedy: remediesFor(pod).node,
+      evidence: quote(pod, 'status.message', eviction),
+    };
+  }
+  if (!container) return undefined;
+  const { reason, exitCode } = lastExit(container) ?? {};
+  const isOutOfMemory = reason === 'OOMKilled';
+  const words = isOutOfMemory
+    ? reason
+    : (gistOf(lastWords(logLines(crashLog(exam, pod, container)))) ??
+      t('exit code {{code}}', { code: exitCode }));
+  return {
+    code: isOutOfMemory ? 'out-of-memory' : 'crash-loop',
+    message: t('Container {{name}} failed: {{words}}', { name: container.name, words }),
+    remedy: remediesFor(pod)[isOutOfMemory ? 'memory' : 'crash'],
+    evidence: quote(pod, t('container {{name}}', { name: container.name }), words),
+  };
 }
 
 function causeOfCrashLoop(exam: Examination, pod: Pod, container: ContainerStatus, state: Quote[]): PodCause {
@@ -111,14 +164,25 @@ function causeOfCrashLoop(exam: Examination, pod: Pod, container: ContainerStatu
     t('log of {{container}}', { container: container.name }),
     lastWords(logLines(log))?.text,
   );
+  const probe = killingProbe(exam, pod, container, words[0]?.text);
+  if (probe) {
+    return {
+      code: 'crash-loop',
+      message: t('The kubelet keeps killing container {{name}} (restarts: {{restarts}}): {{message}}', {
+        name: container.name,
+        restarts: container.restartCount,
+        message: probe.message,
+      }),
+      remedy: remediesFor(pod).probe,
+      evidence: [...quoteEvent(pod, probe), ...words, ...state],
+    };
+  }
   return {
     code: 'crash-loop',
     message: crashMessage(container, log),
     remedy: logged
       ? t('That right has been granted since. Wait for the next restart, or delete the pod.')
-      : t(
-          "Supply what it asks for in the operator's settings (the Subscription's spec.config), or report this to its provider. OLM undoes edits to the Deployment.",
-        ),
+      : remediesFor(pod).crash,
     evidence: [...words, ...state, ...warningsAbout(exam, pod)],
   };
 }
@@ -156,22 +220,10 @@ function fromLog(
   };
 }
 
-export function pullRemedy(error: string): string {
-  if (/unauthori[sz]ed|authenticat|denied|forbidden|\b40[13]\b/i.test(error))
-    return t('The registry refuses the login. Add or renew the pull secret.');
-  if (/x509|certificate/i.test(error))
-    return t("The nodes do not trust the registry's certificate. Add its CA to them.");
-  if (/no such host|timeout|unreachable|connection refused/i.test(error))
-    return t('The nodes cannot reach the registry. Open the way, or mirror the image.');
-  return t(
-    'Check that the image exists, and that your mirror holds it. A mirror rule for digests does not cover a tag.',
-  );
-}
-
 export function brokenWorkloads(exam: Examination, operator: CheckedOperator): Finding[] {
   const { csv, namespace } = operator;
   return (csv ? deploymentsOf(csv) : []).flatMap(({ name }) => {
-    const cause = causeOfDeployment(exam, namespace, name);
+    const cause = causeOfDeployment(exam, namespace, name, csv && hasTimedOut(csv));
     return cause
       ? [finding(cause.code, { kind: Deployments.kind, namespace, name }, { ...cause, affects: [operator] })]
       : [];

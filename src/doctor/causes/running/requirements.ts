@@ -1,17 +1,33 @@
-import { nameOf } from '../../../kube/objects.ts';
+import { ServiceAccounts } from '../../../kube/kinds.ts';
+import { nameOf, namespaceOf } from '../../../kube/objects.ts';
 import type { CheckedOperator } from '../../../olm/classic/installation.ts';
-import { apiVersionOf } from '../../../olm/classic/plans.ts';
+import { apiVersionOf, packageByName } from '../../../olm/classic/plans.ts';
 import { isMet } from '../../../olm/classic/status/csv.ts';
 import { isPlanRunning } from '../../../olm/classic/status/installPlan.ts';
-import type { Requirement } from '../../../olm/types.ts';
+import { Csvs } from '../../../olm/kinds.ts';
+import type { Csv, Requirement } from '../../../olm/types.ts';
 import { someOf, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
 import { finding, quote, type Code, type Finding } from '../../finding.ts';
+import { planBehind } from '../../neighbourhood.ts';
 import { reinstalling, type Repair } from '../../repair.ts';
+
+/** The CSV of another package that owns the ServiceAccount which this one is denied. */
+function otherOwner(exam: Examination, csv: Csv, { kind, name }: Requirement): string | undefined {
+  if (kind !== ServiceAccounts.kind) return undefined;
+  const [account] =
+    exam.objects({ kind: ServiceAccounts, namespace: namespaceOf(csv), name, view: 'metadata' }) ?? [];
+  return account?.metadata.ownerReferences?.find(
+    (owner) =>
+      owner.kind === Csvs.kind &&
+      owner.name !== csv.spec.replaces &&
+      packageByName(owner.name) !== packageByName(nameOf(csv)),
+  )?.name;
+}
 
 /** Why a CSV stays Pending. Where it can, it checks OLM's word against the cluster, as that is often out of date. */
 export function unmetRequirements(exam: Examination, operator: CheckedOperator): Finding[] {
-  const { csv, plan, csvs, checks } = operator;
+  const { csv, csvs, checks } = operator;
   if (!csv || csv.status?.reason !== 'RequirementsNotMet') return [];
   const unmet = csv.status.requirementStatus?.filter((requirement) => !isMet(requirement)) ?? [];
   const found = (
@@ -56,12 +72,26 @@ export function unmetRequirements(exam: Examination, operator: CheckedOperator):
     });
   }
   // The plan creates the CSV first, and then what it requires.
-  if (isPlanRunning(plan)) return [];
+  if (isPlanRunning(planBehind(exam, operator))) return [];
   const lasting = checks.csv.some(({ state }) => state === 'failed');
   if (!lasting) return [];
   const halfRun = unmet.find(({ message }) =>
     /owned by another ClusterServiceVersion|installed alongside/.test(message),
   );
+  const owner = halfRun && csvs.length === 1 ? otherOwner(exam, csv, halfRun) : undefined;
+  if (halfRun && owner) {
+    return found('object-conflict', halfRun, {
+      message: t(
+        '{{csv}} needs ServiceAccount {{name}}, which belongs to another operator here, {{owner}}.',
+        {
+          csv: nameOf(csv),
+          name: halfRun.name,
+          owner,
+        },
+      ),
+      remedy: t('Move one of the two to another namespace. A reinstall would only take it from the other.'),
+    });
+  }
   if (halfRun) {
     const old = csvs.at(-1);
     return found('upgrade-stuck', halfRun, {

@@ -12,7 +12,7 @@ import { reinstalling } from '../../repair.ts';
 /** OLM notices only when it next looks at the CSV, and the pod runs on until its token is refused. */
 export function serviceAccountMissing(exam: Examination, operator: CheckedOperator): Finding[] {
   const { csv, namespace, checks } = operator;
-  if (!csv || awaitsPlan(operator)) return [];
+  if (!csv || awaitsPlan(exam, operator)) return [];
   const missed = csv.status?.requirementStatus?.find(
     ({ kind, status: state }) => kind === ServiceAccounts.kind && state === 'NotPresent',
   );

@@ -4,7 +4,7 @@ import { listOf, sentences, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
 import type { Code, Finding } from '../../finding.ts';
 import { explainFailedWrite } from '../plans/failedWrite.ts';
-import { pullRemedy } from '../running/pods.ts';
+import { pullRemedy } from '../running/podRemedies.ts';
 
 type Explanation = Pick<Finding, 'code' | 'message' | 'remedy'>;
 

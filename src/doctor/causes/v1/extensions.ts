@@ -10,7 +10,8 @@ import { sentences, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
 import { finding, quoteCondition, type Finding } from '../../finding.ts';
 import { partOf, type OlmPart } from '../olmDown.ts';
-import { causeOfDeployment, pullRemedy } from '../running/pods.ts';
+import { pullRemedy } from '../running/podRemedies.ts';
+import { causeOfDeployment } from '../running/pods.ts';
 import { explainExtensionError } from './extensionErrors.ts';
 
 const V1_PROGRAMS = ['operator-controller-controller-manager', 'catalogd-controller-manager'];

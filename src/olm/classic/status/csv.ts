@@ -5,7 +5,7 @@ import { verdict, type Check, type Verdict } from '../../../model/state.ts';
 import { t } from '../../../text/translate.ts';
 import { Csvs, InstallPlans, Subscriptions } from '../../kinds.ts';
 import { secondsSince } from '../../status/check.ts';
-import type { Csv, Requirement } from '../../types.ts';
+import type { Csv, CsvPhase, Requirement } from '../../types.ts';
 import type { Operator } from '../operators.ts';
 import { isPlanRunning } from './installPlan.ts';
 
@@ -83,6 +83,16 @@ function judge(csv: Csv, { plan, namespace }: Operator, snapshot: Snapshot): Ver
   const state = reason === 'OperatorConditionNotUpgradeable' ? 'warning' : 'progressing';
   return verdict(state, t('CSV {{name}} is {{phase}}: {{message}}', { name, phase, message }));
 }
+
+/** The phases that it has gone through since it last succeeded. OLM keeps the last twenty. */
+export function sinceSuccess({ status }: Csv): CsvPhase[] {
+  const history = status?.phase === 'Succeeded' ? [] : (status?.conditions ?? []);
+  return history.slice(history.findLastIndex(({ phase }) => phase === 'Succeeded') + 1);
+}
+
+/** OLM gave up on its Deployments after five minutes, and started again. */
+export const hasTimedOut = (csv: Csv): boolean =>
+  sinceSuccess(csv).some(({ message }) => message === 'install timeout');
 
 /** OLM retries a failed install at once, so the cause is mostly found a few phases back. */
 export function lastFailure({ status }: Csv): string | undefined {
