@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { groupOf } from '../src/kube/kinds.ts';
 import { toYaml, toYamlStream } from '../src/kube/yaml.ts';
 import { runHub, spawnHub } from './support/hub.ts';
@@ -16,6 +18,30 @@ function write(path, content) {
 
 const asList = (items) => ({ apiVersion: 'v1', items, kind: 'List' });
 const doctor = (from, ...more) => runHub(['doctor', '--from', from, ...more]);
+
+test('doctor -n exits 2 for a namespace that does not exist, but not for an empty or hidden one', async () => {
+  const server = createServer(({ url }, response) => {
+    const asked = url.startsWith('/api/v1/namespaces?') && /empty|hidden/.exec(url)?.[0];
+    const items = asked === 'empty' ? [{ metadata: { name: asked } }] : [];
+    response.writeHead(asked === 'hidden' ? 403 : 200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ metadata: {}, items }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const config = {
+    'current-context': 'test',
+    contexts: [{ name: 'test', context: { cluster: 'test' } }],
+    clusters: [{ name: 'test', cluster: { server: `http://127.0.0.1:${server.address().port}` } }],
+  };
+  const kubeconfig = write(join(scratch(), 'config'), JSON.stringify(config));
+  const run = (namespace) => runHub(['doctor', '-n', namespace, '--kubeconfig', kubeconfig]);
+  expect(await run('typo')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('typo does not exist'),
+  });
+  for (const namespace of ['empty', 'hidden'])
+    expect((await run(namespace)).stdout).toContain('Operators: 0.');
+});
 
 describe.skipIf(!hasShared)('doctor --from', () => {
   test('reads a file however it was saved, and standard input', async () => {

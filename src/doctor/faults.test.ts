@@ -133,6 +133,22 @@ describe.skipIf(!hasShared)('failures from public reports', () => {
       },
     ],
     [
+      "an upgrade's plan that never got a status",
+      'gate-service-immutable',
+      /^error stale-install-plan.*install-qscc2.*$/,
+      (of) => {
+        const plan = of('InstallPlan', 'install-qscc2');
+        plan.metadata.creationTimestamp = later(plan.metadata.creationTimestamp, -600);
+        delete plan.status;
+      },
+    ],
+    [
+      'a restored plan, whose CSV is there and has trouble of its own',
+      'missing-secret-early',
+      /^error pod-cannot-start.*$/,
+      (of) => delete of('InstallPlan').status,
+    ],
+    [
       'a plan whose status is about to be written',
       'plan-without-status',
       /^$/,

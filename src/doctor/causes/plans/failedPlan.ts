@@ -29,10 +29,10 @@ export function failedPlan(exam: Examination, operator: CheckedOperator): Findin
   const { subscription, csv } = operator;
   const plan = planBehind(exam, operator);
   if (!plan) return failedOutOfSight(exam, operator);
-  const phase = plan?.status?.phase;
+  const phase = plan.status?.phase;
   if (!phase) return withoutStatus(exam, plan, operator);
   if (!plan.spec.approved || phase === 'Complete') return [];
-  const isInstalled = csv?.status?.phase === 'Succeeded' && nameOf(csv) === subscription?.status?.currentCSV;
+  const isInstalled = csv?.status?.phase === 'Succeeded' && hasItsCsv(operator);
   if (isInstalled && !holds(plan, nameOf(csv))) return [];
   const error = errorOf(plan);
   if (!csv && /clusterserviceversions\S{0,63} "\S+" not found/.test(error))
@@ -69,10 +69,13 @@ export function failedPlan(exam: Examination, operator: CheckedOperator): Findin
   ];
 }
 
+const hasItsCsv = ({ csv, subscription }: CheckedOperator) =>
+  csv !== undefined && nameOf(csv) === subscription?.status?.currentCSV;
+
 /** OLM writes a plan and its status in two requests, and skips a plan whose second one was lost. */
 function withoutStatus(exam: Examination, plan: InstallPlan, operator: CheckedOperator): Finding[] {
   const name = nameOf(plan);
-  if (!exam.longAgo(plan.metadata.creationTimestamp) || operator.running) return [];
+  if (!exam.longAgo(plan.metadata.creationTimestamp) || hasItsCsv(operator)) return [];
   return [
     finding('stale-install-plan', plan, {
       message: t('InstallPlan {{name}} never got a status, and OLM skips such a plan for ever.', { name }),
@@ -88,7 +91,8 @@ function withoutStatus(exam: Examination, plan: InstallPlan, operator: CheckedOp
 function failedOutOfSight(exam: Examination, operator: CheckedOperator): Finding[] {
   const { subscription, namespace } = operator;
   const failure = subscription && trueCondition(subscription, 'InstallPlanFailed');
-  if (!failure || operator.running || exam.snapshot.sees(InstallPlans, namespace)) return [];
+  if (!failure || (operator.running && hasItsCsv(operator)) || exam.snapshot.sees(InstallPlans, namespace))
+    return [];
   const name = subscription.status?.installPlanRef?.name ?? '';
   const cause = explainFailure(exam, name, failure.message ?? failure.reason ?? '');
   const evidence = quoteCondition(subscription, 'InstallPlanFailed');

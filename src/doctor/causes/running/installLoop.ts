@@ -20,8 +20,11 @@ export function installLoop(exam: Examination, operator: CheckedOperator): Findi
   const history = csv.status?.conditions ?? [];
   const rounds = sinceSuccess(csv).filter(({ phase }) => phase === 'InstallReady').length;
   const successes = history.filter(
-    ({ phase, lastTransitionTime }) =>
-      phase === 'Succeeded' && lastTransitionTime && !exam.longAgo(lastTransitionTime),
+    ({ phase, lastTransitionTime }, index) =>
+      phase === 'Succeeded' &&
+      history[index - 1]?.phase !== phase &&
+      lastTransitionTime &&
+      !exam.longAgo(lastTransitionTime),
   );
   // OLM also goes round while it waits for a pod's webhook. A pod that never starts has a finding of its own.
   const loops = rounds >= ROUNDS_OF_A_LOOP && pods.every((pod) => trueCondition(pod, 'Ready'));
