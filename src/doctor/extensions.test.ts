@@ -61,6 +61,26 @@ describe('an extension that is scaled to zero', () => {
     expect(await codes(others)).not.toContain('warning catalog-missing');
   });
 
+  test('shares one finding with the others that find no bundle in a switched-off catalog', async () => {
+    const [catalog, extension] = objects;
+    const off = { ...catalog, spec: { ...catalog.spec, availabilityMode: 'Unavailable' } };
+    const message =
+      'error upgrading from currently installed version "1.0.0": no bundles found for package "paused"';
+    const conditions = [{ type: 'Progressing', status: 'True', reason: 'Retrying', message }];
+    const failing = ['one', 'two'].map((name) => ({
+      ...extension,
+      metadata: { name },
+      status: { ...extension.status, conditions },
+    }));
+    expect((await examine([off, ...failing])).findings).toMatchObject([
+      { code: 'catalog-missing', subject: { name: 'shelf' }, affects: [{ name: 'one' }, { name: 'two' }] },
+    ]);
+    const other = { ...catalog, metadata: { name: 'other' } };
+    expect((await examine([off, other, failing[0]])).findings).toMatchObject([
+      { code: 'no-upgrade-path', message: expect.stringContaining('shelf is switched off') },
+    ]);
+  });
+
   test('tells the same from a snapshot', async () => {
     const redactor = new Redactor(objects, []);
     const [whole, redacted] = await Promise.all(

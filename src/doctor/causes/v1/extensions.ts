@@ -6,9 +6,9 @@ import { sourceOf } from '../../../olm/sourceAdapters.ts';
 import { failureOf, type CheckedExtension } from '../../../olm/v1/extensions.ts';
 import { selectedCatalogs } from '../../../olm/v1/resolve.ts';
 import { ClusterCatalogs, type ClusterCatalog } from '../../../olm/v1/types.ts';
-import { sentences, t } from '../../../text/translate.ts';
+import { listOf, sentences, t } from '../../../text/translate.ts';
 import type { Examination } from '../../examination.ts';
-import { finding, quoteCondition, type Finding } from '../../finding.ts';
+import { finding, quote, quoteCondition, type Finding } from '../../finding.ts';
 import { partOf, type OlmPart } from '../olmDown.ts';
 import { pullRemedy } from '../running/podRemedies.ts';
 import { causeOfDeployment } from '../running/pods.ts';
@@ -140,5 +140,29 @@ function failedExtension(exam: Examination, checked: CheckedExtension): Finding[
   const [ofCatalog] = catalog ? failingCatalog(catalog) : [];
   if (ofCatalog) return [{ ...ofCatalog, affects: [installationId(checked)] }];
   const known = explainExtensionError(exam, extension, error);
-  return [finding(known.code, extension, { ...shared, ...known })];
+  const selected = error.includes('no bundles found')
+    ? selectedCatalogs(exam.snapshot.list(ClusterCatalogs), extension.spec.source.catalog?.selector)
+    : [];
+  const off = selected.filter(({ spec }) => spec.availabilityMode === 'Unavailable');
+  if (off.length > 0 && off.length === selected.length)
+    return off.map((found) => switchedOff(found, checked));
+  const hint =
+    off.length > 0 &&
+    t('ClusterCatalog {{names}} is switched off, and may hold it.', { names: listOf(off.map(nameOf)) });
+  return [finding(known.code, extension, { ...shared, ...known, message: sentences(known.message, hint) })];
+}
+
+/** One finding, however many extensions find no bundle for it. */
+function switchedOff(catalog: ClusterCatalog, checked: CheckedExtension): Finding {
+  return finding('catalog-missing', catalog, {
+    message: t('ClusterCatalog {{name}} is switched off, so the extensions that select it find no bundle.', {
+      name: nameOf(catalog),
+    }),
+    remedy: t('Set its spec.availabilityMode to Available, or let them select another catalog.'),
+    evidence: [
+      ...quote(catalog, 'spec.availabilityMode', 'Unavailable'),
+      ...quoteCondition(checked.extension, 'Progressing'),
+    ],
+    affects: [checked],
+  });
 }
