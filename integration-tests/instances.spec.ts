@@ -133,9 +133,8 @@ test("an edit shows someone else's change and overwrites nothing; deleting shows
   await expect(page.getByRole('region', { name: 'Goes' })).toContainText(/production.*its-own/);
   await cluster.client.patch(kind, instance, { spec: { size: 5 } });
   await button(dialog(page), 'Delete').click();
-  await expect(dialog(page)).toContainText('has been edited since it was shown');
-  await dialog(page).getByText('Close').click();
-  await button(page, 'Delete').click();
+  await expect(dialog(page)).toContainText('The cluster has changed');
+  expect(await stored('production')).toBeDefined();
   await button(dialog(page), 'Delete').click();
   await expect(page.getByText('No instance was found.')).toBeVisible();
   expect(await stored('production')).toBeUndefined();

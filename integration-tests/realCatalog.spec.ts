@@ -17,6 +17,8 @@ test.describe('the real catalog', () => {
     await tiles(page).first().click();
     await page.getByRole('link', { name: 'Install', exact: true }).click();
     await installButton(page).click();
+    // It may read every Secret, so a person is asked.
+    await page.getByRole('button', { name: 'Approve', exact: true }).click({ timeout: 60_000 });
     // Its ten large CRDs keep a busy API server at work for long.
     await expect(status(page)).toHaveText('Ready', { timeout: 90_000 });
     await expect(page.getByRole('region', { name: 'CRDs and APIs' })).toContainText(

@@ -21,7 +21,7 @@ export const openGateStep = (target: OnSubscription): Step => ({
 /** The two steps that follow a Subscription's being set to Manual for the gate. */
 export const gateSteps = (
   target: OnSubscription,
-  options: Pick<StepOf<'gate'>, 'expect' | 'alwaysAsk' | 'outdated'>,
+  options: Pick<StepOf<'gate'>, 'expect' | 'alwaysAsk' | 'mayNarrow' | 'outdated'>,
 ): [Step, Step] => [
   {
     name: 'approval',

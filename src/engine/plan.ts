@@ -118,12 +118,14 @@ export type Write =
   | { do: 'approve'; plan: InstallPlan }
   /**
    * Waits for the Subscription's plan, checks it and approves it. `optional` if OLM may make none.
-   * `outdated` names a plan for its previous channel, which is deleted instead.
+   * `outdated` names a plan for its previous channel, which is deleted instead. `mayNarrow` where the
+   * OperatorGroup was made for this install, in a mode that nobody chose.
    */
   | ({
       do: 'gate';
       expect: 'install' | 'upgrade' | 'optional';
       alwaysAsk?: boolean;
+      mayNarrow?: boolean;
       outdated?: string;
     } & OnSubscription)
   | ({ do: 'open-gate' } & OnSubscription)

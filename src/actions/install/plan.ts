@@ -1,6 +1,5 @@
 import type { IntentOf } from '../../engine/intent.ts';
-import { finishStep, intentStep, type Prerequisite, type Step } from '../../engine/plan.ts';
-import type { GateStep } from '../../engine/steps/gate.ts';
+import { finishStep, intentStep, type Prerequisite, type Step, type StepOf } from '../../engine/plan.ts';
 import { headerOf, Namespaces } from '../../kube/kinds.ts';
 import { isNamespaceName, type Manifest, type ObjectMeta } from '../../kube/objects.ts';
 import type { Snapshot } from '../../kube/snapshot.ts';
@@ -74,7 +73,7 @@ export function planInstall(
       readinessStep(target),
     ];
   const makesGroup = intent.makesGroup || (earlier?.makesGroup ?? false);
-  const gate: Pick<GateStep, 'expect' | 'alwaysAsk' | 'mayNarrow'> = {
+  const gate: Pick<StepOf<'gate'>, 'expect' | 'alwaysAsk' | 'mayNarrow'> = {
     expect: 'install',
     alwaysAsk: askIfManual && approval === 'Manual',
     mayNarrow: modeIsOpen && makesGroup,

@@ -88,7 +88,7 @@ export async function draftResolved(
       ...(isNew
         ? olderModes(
             request,
-            steps.some((step) => 'mayNarrow' in step && step.mayNarrow),
+            steps.some((step) => step.do === 'gate' && step.mayNarrow),
           )
         : []),
       ...extrasConcerns(request),

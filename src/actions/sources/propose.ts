@@ -146,7 +146,8 @@ export async function draftSourceEdit(
         )
       : note('dependents', t('These come from it: {{names}}.', { names }));
   // An edit of a broken catalog is meant to mend it, so it has not succeeded until the catalog works.
-  const isBroken = source.state === 'failed' || source.state === 'progressing';
+  // So is one that changes nothing, where the status may still speak of an earlier location.
+  const isBroken = ['failed', 'progressing'].includes(source.state) || (!changes && source.state === 'ready');
   return {
     clashes,
     undo: { action: 'edit-source', base: merged, wanted: live, undoing: true },

@@ -25,9 +25,6 @@ import { subscribed } from './subscribed.ts';
 import { healthJudge } from './waiting/health.ts';
 import { TOUCHED } from './waiting/recheck.ts';
 
-/** `mayNarrow` where the OperatorGroup was made for this install, in a mode that nobody chose. */
-export type GateStep = StepOf<'gate'> & { mayNarrow?: boolean };
-
 /** Checks a waiting plan and approves that very revision, asking first if it would do harm. False if it has changed meanwhile. */
 export const passGate = async (run: Run, plan: InstallPlan, asker: string): Promise<boolean> =>
   approveReviewed(run, await reviewForApproval(run.client, plan, asker), asker);
@@ -84,7 +81,7 @@ async function unexpected(run: Run, review: Review, ours: Subscription, others: 
 
 export async function gate(
   run: Run,
-  { namespace, subscription: name, expect, alwaysAsk, outdated, mayNarrow }: GateStep,
+  { namespace, subscription: name, expect, alwaysAsk, outdated, mayNarrow }: StepOf<'gate'>,
 ): Promise<void> {
   if (outdated) await run.client.delete(InstallPlans, { metadata: { namespace, name: outdated } });
   const [isSlow, isOverdue] = [lastingFor(TIMINGS.firstOpinion), lastingFor(TIMINGS.optionalPlan)];
