@@ -114,7 +114,10 @@ export function Instances({ apis, provider, targets }: Props) {
       <ShowMore hidden={matches.length - shown} onClick={() => setShown(shown + PAGE)} />
       {!loading && unread.length > 0 && (
         <p className="oh-subtle">
-          {t('Not listed everywhere, as you may not: {{kinds}}.', { kinds: someOf(unread, 6) })}
+          {t(
+            'These could not be listed everywhere: {{kinds}}. You may lack the right, or their conversion webhook may be down.',
+            { kinds: someOf(unread, 6) },
+          )}
         </p>
       )}
       <ApiCards apis={offered.filter(({ name }) => name === (only || name))} provider={provider} />
