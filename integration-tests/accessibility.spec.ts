@@ -1,5 +1,5 @@
 import { expectAccessible } from './support/accessible.ts';
-import { expect, installButton, packagePath, rows, test, tiles } from './support/test.ts';
+import { expect, packagePath, rows, test, tiles } from './support/test.ts';
 
 for (const colorScheme of ['light', 'dark']) {
   test(`no page has an axe violation or overflows at 768 px, in ${colorScheme}`, async ({
@@ -14,7 +14,8 @@ for (const colorScheme of ['light', 'dark']) {
       ['/catalog', tiles(page).first()],
       [packagePath('acorn'), page.getByText('Getting started')],
       [`${packagePath('acorn')}?tab=channels`, page.getByRole('table')],
-      [`${packagePath('acorn')}/install`, installButton(page)],
+      // The Subscription above will provide the same API, which is a stop.
+      [`${packagePath('acorn')}/install`, page.getByLabel('I understand').first()],
       [`/installed/${namespace}/acorn`, page.getByRole('button', { name: 'Approve' })],
       [`/installed/${namespace}/acorn?tab=settings`, page.getByLabel('Channel', { exact: true })],
       ['/plans', page.getByRole('table').first()],
