@@ -50,13 +50,11 @@ export function boundClient(
   );
 }
 
-export class TimedOut extends Error {}
-
-/** Aborts with `signal`, or with `TimedOut`. */
+/** Aborts with `signal`, or after `ms`. Its reason is an error that says which. */
 export function deadline(ms: number, signal?: AbortSignal): { signal: AbortSignal; clear: () => void } {
   const ended = new AbortController();
   const stopped = () => ended.abort(new Error(t('Stopped.')));
-  const timer = setTimeout(() => ended.abort(new TimedOut(t('Timed out.'))), ms);
+  const timer = setTimeout(() => ended.abort(new Error(t('Timed out.'))), ms);
   if (signal?.aborted) stopped();
   signal?.addEventListener('abort', stopped);
   return {

@@ -3,14 +3,14 @@ import { pause } from '../kube/pause.ts';
 import { hasCode, messageOf } from '../kube/transport.ts';
 import { readNamespace } from '../observer/readNamespace.ts';
 import { describeAction, harmOf, type PackageIn } from '../olm/intents.ts';
-import { CONCERN_CODES, unaccepted } from '../review/concern.ts';
+import { unaccepted } from '../review/concern.ts';
 import { sentences, t } from '../text/translate.ts';
 import { boundClient, deadline } from './boundClient.ts';
 import { isAsShown, isPartOf } from './difference.ts';
 import { Hopeless, LostHold, mayPass, Moved } from './errors.ts';
 import { Holds } from './holds.ts';
 import { uidOf, type Step, type StepName } from './plan.ts';
-import { isRefused, proposalOf, type Cluster, type Drafter, type Proposal } from './proposal.ts';
+import { proposalOf, type Cluster, type Drafter, type Proposal } from './proposal.ts';
 import type { ActionRequest } from './request.ts';
 import { LEAVE, type Question, type Run, type RunEvent } from './run.ts';
 import { runStep } from './steps/runStep.ts';
@@ -72,7 +72,6 @@ class Execution {
   private agreed: Proposal;
   /** From the one that runs now. */
   private remaining: Step[] = [];
-  private step?: Step;
   /** Whether anything but an intent has been written, or may have been. */
   private wrote = false;
 
@@ -112,10 +111,8 @@ class Execution {
       const next = await retrying(signal, () => this.propose(client, this.agreed.request));
       const hasBegun = this.wrote || this.holds.held.length > 0;
       if (!hasBegun && !isAsShown(next, this.agreed)) return { state: 'changed', proposal: next };
-      if (isRefused(next))
-        throw new Hopeless(
-          sentences(...unaccepted(next.concerns, [...CONCERN_CODES]).map(({ message }) => message)),
-        );
+      const refusals = next.concerns.filter(({ level }) => level === 'refusal');
+      if (refusals.length > 0) throw new Hopeless(sentences(...refusals.map(({ message }) => message)));
       if (hasBegun && !isPartOf(next, this.agreed) && !(await untilAborted(confirm(next), signal)))
         throw new Hopeless(t('The cluster changed meanwhile, and the rest was not agreed to.'));
       this.agreed = next;
@@ -164,14 +161,15 @@ class Execution {
     };
     await retrying(signal, () => holds.enter(unchecked, proposal.holds));
     for (const [index, step] of steps.entries()) {
-      if (!isCleanUp) [this.step, this.remaining] = [step, steps.slice(index)];
+      if (!isCleanUp) this.remaining = steps.slice(index);
       run.emit({ type: 'step', step });
       await retrying(signal, () => runStep(run, step));
     }
   }
 
   private async afterFailure(failure: unknown, ended: AbortSignal): Promise<Ending> {
-    const { session, step } = this;
+    const { session } = this;
+    const [step] = this.remaining;
     const reason = messageOf(failure);
     const ending = {
       state: session.signal.aborted ? ('cancelled' as const) : ('failed' as const),

@@ -2,7 +2,14 @@ import type { KubeClient } from '../kube/client.ts';
 import { ConfigMaps } from '../kube/kinds.ts';
 import type { ConfigMap, Labels } from '../kube/objects.ts';
 import { ignoring } from '../kube/transport.ts';
-import { describeAction, HOLDER, RENEWED, type PackageIn, type UnfinishedAction } from '../olm/intents.ts';
+import {
+  describeAction,
+  HOLDER,
+  intentKey,
+  RENEWED,
+  type PackageIn,
+  type UnfinishedAction,
+} from '../olm/intents.ts';
 import { textAt } from '../text/json.ts';
 import { t } from '../text/translate.ts';
 import { LostHold, Moved } from './errors.ts';
@@ -37,8 +44,6 @@ export async function identify(client: KubeClient): Promise<Identity> {
   };
 }
 
-const keyOfHold = ({ namespace, packageName }: PackageIn) => `${namespace}/${packageName}`;
-
 const someoneElse = (found: UnfinishedAction) =>
   new Moved(t('{{action}} has begun meanwhile.', { action: describeAction(found) }));
 
@@ -66,19 +71,19 @@ export class Holds {
   }
 
   get held(): PackageIn[] {
-    return [...this.known.values()].filter((target) => this.mine.has(keyOfHold(target)));
+    return [...this.known.values()].filter((target) => this.mine.has(intentKey(target)));
   }
 
   /** Whether this run saved that intent first, and did not take it over. */
   began(target: PackageIn): boolean {
-    return this.begun.has(keyOfHold(target));
+    return this.begun.has(intentKey(target));
   }
 
   /** Takes over the unfinished actions that the user saw, and no others. */
   async enter(client: KubeClient, holds: Hold[]): Promise<void> {
     for (const { namespace, packageName, found } of holds) {
       const target = { namespace, packageName };
-      this.known.set(keyOfHold(target), target);
+      this.known.set(intentKey(target), target);
       if (!found) continue;
       const live = await findUnfinished(client, target);
       if (!live) throw new Moved(t('{{action}} has ended meanwhile.', { action: describeAction(found) }));
@@ -87,10 +92,10 @@ export class Holds {
         [undefined, this.id, found.holder.id].includes(live.holder.id);
       if (!isAsShown) throw someoneElse(live);
       if (live.holder.id !== this.id) {
-        this.begun.delete(keyOfHold(target));
+        this.begun.delete(intentKey(target));
         await this.update(client, live, await this.marks(client));
       }
-      this.mine.add(keyOfHold(target));
+      this.mine.add(intentKey(target));
     }
   }
 
@@ -103,8 +108,8 @@ export class Holds {
       metadata: { labels },
     } = unmarked;
     const annotations = await this.marks(client);
-    const isNew = !this.mine.has(keyOfHold(target));
-    if (isNew) this.begun.add(keyOfHold(target));
+    const isNew = !this.mine.has(intentKey(target));
+    if (isNew) this.begun.add(intentKey(target));
     const object = { ...unmarked, metadata: { ...unmarked.metadata, annotations } };
     if (!isNew || !(await client.create(ConfigMaps, object).catch(ignoring(409)))) {
       const live = await findUnfinished(client, target);
@@ -112,7 +117,7 @@ export class Holds {
       if (live.object.data?.intent !== data.intent)
         await this.update(client, live, annotations, { labels, data });
     }
-    this.mine.add(keyOfHold(target));
+    this.mine.add(intentKey(target));
     return isNew;
   }
 
@@ -136,8 +141,8 @@ export class Holds {
     if (live?.holder.id === this.id) {
       await deleteSecret(client, target);
       await client.delete(ConfigMaps, live.object, live.object.metadata.resourceVersion);
-    } else if (live && this.mine.has(keyOfHold(target))) throw this.lost(target, live);
-    this.mine.delete(keyOfHold(target));
+    } else if (live && this.mine.has(intentKey(target))) throw this.lost(target, live);
+    this.mine.delete(intentKey(target));
   }
 
   /** Leaves the intents for anyone to resume. */

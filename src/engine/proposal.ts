@@ -6,6 +6,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import {
   describeAction,
   describeHolder,
+  intentKey,
   isHeld,
   type PackageIn,
   type UnfinishedAction,
@@ -82,7 +83,7 @@ export function readerOf(cluster: Cluster): ClusterReader {
     catalogs: cluster.catalogs,
     dependents: new Dependents(cluster.client),
     unfinished(target) {
-      const key = `${target.namespace}/${target.packageName}`;
+      const key = intentKey(target);
       const found = intents.get(key) ?? findUnfinished(cluster.client, target);
       intents.set(key, found);
       return found;

@@ -1,6 +1,6 @@
 import { groupBy } from '../text/groupBy.ts';
 import { groupOf, type Kind } from './kinds.ts';
-import { nameOf, namespaceOf, type KubeObject } from './objects.ts';
+import { keyOf, nameOf, namespaceOf, type KubeObject } from './objects.ts';
 
 /** The objects of one kind that could be read in one namespace, or everywhere if there is none. */
 export interface Reading {
@@ -29,6 +29,9 @@ interface KindIndex {
 
 /** The same for every version of an API. */
 export const kindKey = (kind: Reading['kind']): string => `${kind.kind}.${groupOf(kind)}`;
+
+/** Tells objects apart by kind and place, where they may have no UID. */
+export const identityOf = (object: KubeObject): string => `${kindKey(object)} ${keyOf(object)}`;
 
 /** The cluster at one moment. Ask `sees` before taking an absent object for a missing one. */
 export class Snapshot {

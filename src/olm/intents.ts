@@ -34,6 +34,8 @@ export interface PackageIn {
   packageName: string;
 }
 
+export const intentKey = ({ namespace, packageName }: PackageIn): string => `${namespace}/${packageName}`;
+
 /** An action that has not finished. Anyone who can write a ConfigMap can forge all of this. */
 export interface UnfinishedAction extends PackageIn {
   object: ConfigMap;

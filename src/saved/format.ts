@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { AnswerTo, Need } from '../doctor/examination.ts';
 import { groupOf } from '../kube/kinds.ts';
-import { keyOf, type KubeObject } from '../kube/objects.ts';
-import { kindKey } from '../kube/snapshot.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { identityOf } from '../kube/snapshot.ts';
 import { PackageManifests } from '../olm/kinds.ts';
 import { CONCERN_CODES } from '../review/concern.ts';
 
@@ -94,5 +94,5 @@ export function answersIn(record: SnapshotRecord, objects: KubeObject[]): Answer
 
 export function itemId(object: KubeObject): string {
   const catalog = object.kind === PackageManifests.kind ? ` ${object.metadata.labels?.catalog ?? ''}` : '';
-  return `${kindKey(object)} ${keyOf(object)}${catalog}`;
+  return `${identityOf(object)}${catalog}`;
 }

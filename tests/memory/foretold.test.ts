@@ -102,6 +102,14 @@ describe('two providers of an API', () => {
   ];
   const elsewhere = (stage) => new Stage('birch', stage);
 
+  async function waitingElsewhere(stage) {
+    const other = elsewhere(stage);
+    await makeNamespace(other);
+    await subscribe(other, { installPlanApproval: 'Manual' });
+    await waitingPlan(other);
+    return other;
+  }
+
   test.each([
     ['AllNamespaces', ['api-conflict']],
     ['OwnNamespace', []],
@@ -122,10 +130,7 @@ describe('two providers of an API', () => {
   test('do not include a Subscription in a namespace that is being deleted', () =>
     onStage(
       async (stage) => {
-        const other = elsewhere(stage);
-        await makeNamespace(other);
-        await subscribe(other, { installPlanApproval: 'Manual' });
-        await waitingPlan(other);
+        const other = await waitingElsewhere(stage);
         for (const [kind, name] of [
           [Subscriptions, 'birch'],
           [OperatorGroups, 'own'],
@@ -141,10 +146,7 @@ describe('two providers of an API', () => {
     onStage(
       async (stage) => {
         await succeed(stage, install('twin', { mode: 'AllNamespaces' }));
-        const other = elsewhere(stage);
-        await makeNamespace(other);
-        await subscribe(other, { installPlanApproval: 'Manual' });
-        await waitingPlan(other);
+        await waitingElsewhere(stage);
         const { concerns } = await new Tab(stage).propose({
           action: 'approve',
           namespace: 'birch',
@@ -165,10 +167,7 @@ describe('two providers of an API', () => {
   ])('%s as %s, beside a Subscription with no CSV yet', (name, mode, stops) =>
     onStage(
       async (stage) => {
-        const other = elsewhere(stage);
-        await makeNamespace(other);
-        await subscribe(other, { installPlanApproval: 'Manual' });
-        await waitingPlan(other);
+        await waitingElsewhere(stage);
         expect(codesOf(await new Tab(stage).propose(install(name, { mode })), 'stop')).toEqual(stops);
       },
       { operators },

@@ -1,5 +1,5 @@
-import { keyOf, type Manifest } from '../../kube/objects.ts';
-import { kindKey } from '../../kube/snapshot.ts';
+import type { Manifest } from '../../kube/objects.ts';
+import { identityOf } from '../../kube/snapshot.ts';
 import { documentsInYaml } from '../../kube/yaml.ts';
 import { objectId } from '../../review/evidence.ts';
 import { fieldOf, listAt, textAt } from '../../text/json.ts';
@@ -22,7 +22,7 @@ export function objectsInBackup(text: string): Manifest[] {
         t('Object {{number}} has no {{field}}.', { number: index + 1, field: lacking.join('.') }),
       );
     const manifest = object as Manifest;
-    const id = `${kindKey(manifest)} ${keyOf(manifest)}`;
+    const id = identityOf(manifest);
     if (seen.has(id)) throw new Error(t('It holds {{object}} twice.', { object: objectId(manifest) }));
     seen.add(id);
     return manifest;

@@ -19,6 +19,9 @@ import type { Examination } from '../examination.ts';
 import { finding, quote, type Finding } from '../finding.ts';
 import { deleting, type Repair } from '../repair.ts';
 
+const mayBeRunning = () =>
+  stop('may-be-running', t('It may still be running, in a tab or terminal that is asleep.'));
+
 /** One of our own actions that is under way, or was cut short. */
 export function unfinishedActions(exam: Examination): Finding[] {
   const unfinished = unfinishedIn(exam.snapshot, exam.scope.namespace);
@@ -53,7 +56,7 @@ function ofIntent({ snapshot }: Examination, unfinished: UnfinishedAction): Find
   const harm = harmOf(unfinished, snapshot);
   const common = {
     operator: { namespace, name: packageName },
-    risk: stop('may-be-running', t('It may still be running, in a tab or terminal that is asleep.')),
+    risk: mayBeRunning(),
     attended: action === 'uninstall',
   };
   const canResume = action !== 'restore' && fieldOf(unfinished.saved, 'format') !== undefined;
@@ -85,7 +88,7 @@ function ofIntent({ snapshot }: Examination, unfinished: UnfinishedAction): Find
 function ofPlaceholder(exam: Examination, subscription: Subscription): Finding[] {
   if (!exam.longAgo(subscription.metadata.creationTimestamp)) return [];
   const [name, namespace] = [nameOf(subscription), namespaceOf(subscription)];
-  const risk = stop('may-be-running', t('It may still be running, in a tab or terminal that is asleep.'));
+  const risk = mayBeRunning();
   return [
     finding('unfinished-action', subscription, {
       severity: 'error',

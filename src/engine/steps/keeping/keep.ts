@@ -2,8 +2,8 @@ import type { KubeClient } from '../../../kube/client.ts';
 import { headerOf } from '../../../kube/kinds.ts';
 import { liveLookup } from '../../../kube/lookup.ts';
 import { isSameJson } from '../../../kube/merge/sameJson.ts';
-import { keyOf, nameOf, type KubeObject, type Manifest } from '../../../kube/objects.ts';
-import { kindKey } from '../../../kube/snapshot.ts';
+import { nameOf, type Manifest } from '../../../kube/objects.ts';
+import { identityOf } from '../../../kube/snapshot.ts';
 import { chosenApproval, GATE } from '../../../olm/gate.ts';
 import { intentName, type PackageIn } from '../../../olm/intents.ts';
 import { Csvs, Subscriptions } from '../../../olm/kinds.ts';
@@ -44,11 +44,9 @@ export async function readKept(client: KubeClient, target: PackageIn): Promise<K
   return { owned: [], ...((await readSecret(client, target)) as Partial<Kept> | undefined) };
 }
 
-const idOfCopy = (object: KubeObject) => `${kindKey(object)} ${keyOf(object)}`;
-
 /** A later copy of an object takes the place of an earlier one. */
 const latestOf = (...copies: Manifest[]) => [
-  ...new Map(copies.map((copy) => [idOfCopy(copy), copy])).values(),
+  ...new Map(copies.map((copy) => [identityOf(copy), copy])).values(),
 ];
 
 /** Saves what will go, and takes what should stay from its owners. What has gone already stays as it was saved. */
